@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: MIT
+#include "common/json.h"
+
+json_t *json_text(const char *string)
+{
+	auto_free char *ascii = NULL;
+	json_t *json = json_string(string);
+
+	if (json || !string)
+		return json;
+	ascii = xstrdup(string);
+	for (char *at = ascii; *at; at++)
+		if (*at & 0x80)
+			*at = '?';
+	return json_string(ascii);
+}
+
+json_t *json_from_strv(const struct strv *list)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < list->count; i++)
+		json_array_append_new(array, json_text(list->items[i]));
+	return array;
+}
+
+void json_to_strv(const json_t *array, struct strv *list)
+{
+	for (size_t i = 0; i < json_array_size(array); i++)
+		strv_add(list, json_string_value(json_array_get(array, i)) ?: "");
+}
+
+void json_set_text(json_t *object, const char *key, const char *string)
+{
+	if (string)
+		json_object_set_new(object, key, json_text(string));
+}
+
+void json_set_count(json_t *object, const char *key, uint64_t count)
+{
+	json_object_set_new(object, key, json_integer((json_int_t)MIN(count, INT64_MAX)));
+}
+
+void json_set_real(json_t *object, const char *key, double real)
+{
+	json_object_set_new(object, key, json_real(real));
+}
+
+const char *json_get_text(const json_t *object, const char *key)
+{
+	return json_string_value(json_object_get(object, key)) ?: "";
+}
+
+uint64_t json_get_count(const json_t *object, const char *key)
+{
+	json_int_t count = json_integer_value(json_object_get(object, key));
+
+	return MAX(count, 0);
+}
+
+double json_get_real(const json_t *object, const char *key)
+{
+	return json_number_value(json_object_get(object, key));
+}
+
+json_t *json_child(json_t *object, const char *key)
+{
+	if (!json_is_object(json_object_get(object, key)))
+		json_object_set_new(object, key, json_object());
+	return json_object_get(object, key);
+}

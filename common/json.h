@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef COMMON_JSON_H
+#define COMMON_JSON_H
+
+#include <jansson.h>
+
+#include "common/strv.h"
+
+#define auto_json __attribute__((cleanup(json_decrefp)))
+
+/* Twelve digits keep every measurement and hide the noise of binary fractions. */
+#define JSON_DIGITS JSON_REAL_PRECISION(12)
+
+/* Like json_string(), which refuses bad UTF-8; this one writes '?' for it. NULL gives NULL. */
+json_t *json_text(const char *string);
+json_t *json_from_strv(const struct strv *list);
+/* Adds the strings in the array @array to @list. */
+void json_to_strv(const json_t *array, struct strv *list);
+
+/* Leaves the member out if @string is NULL. */
+void json_set_text(json_t *object, const char *key, const char *string);
+void json_set_count(json_t *object, const char *key, uint64_t count);
+void json_set_real(json_t *object, const char *key, double real);
+
+/* A member that is missing or of another type reads as "" or 0. */
+const char *json_get_text(const json_t *object, const char *key);
+uint64_t json_get_count(const json_t *object, const char *key);
+double json_get_real(const json_t *object, const char *key);
+
+static inline bool json_get_bool(const json_t *object, const char *key)
+{
+	return json_is_true(json_object_get(object, key));
+}
+
+/* Returns the member that is an object, which it adds if need be. */
+json_t *json_child(json_t *object, const char *key);
+
+#endif

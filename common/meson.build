@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+common = declare_dependency(
+  include_directories: root,
+  dependencies: [jansson, libm],
+  link_with: static_library('common',
+    files('error.c', 'file.c', 'histogram.c', 'json.c', 'message.c', 'process.c', 'strv.c',
+      'text.c', 'units.c', 'util.c'),
+    include_directories: root,
+    dependencies: jansson))

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef COMMON_PROCESS_H
+#define COMMON_PROCESS_H
+
+#include <sys/types.h>
+
+#include "common/strv.h"
+
+/* In the child, the descriptors in spawn.extra have consecutive numbers from this one. */
+#define FIRST_EXTRA_FD 3
+#define MAX_EXTRA_FDS 8
+
+struct spawn {
+	const struct strv *argv;
+	const struct strv *env; /* NAME=VALUE, added to our own; may be NULL */
+	int out, err;
+	const int *extra;
+	size_t extra_count;
+	/* Runs in the child before the program does; may be NULL. */
+	int (*prepare)(const void *context, struct error *err);
+	const void *context;
+};
+
+/*
+ * Returns the child's id once its program runs, or -1. The child reads /dev/null, has a session
+ * of its own, so that the terminal's signals reach only us, and is killed when we die.
+ */
+pid_t process_spawn(const struct spawn *spawn, struct error *err);
+
+/* Returns whether the child ended within @ms, and if so gives wait()'s status. */
+bool process_wait(pid_t pid, unsigned int ms, int *status);
+
+/* "exited with code 1", "was killed by SIGSEGV". */
+char *process_describe(int status);
+
+/* Searches PATH and the sbin folders, unless @name has a slash. Returns a path or NULL. */
+char *process_find(const char *name);
+
+#endif

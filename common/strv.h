@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef COMMON_STRV_H
+#define COMMON_STRV_H
+
+#include "common/error.h"
+
+/* A list of owned strings. All zeroes is an empty one; any other ends with NULL, as argv does. */
+struct strv {
+	char **items;
+	size_t count;
+};
+
+void strv_add(struct strv *list, const char *string);
+void strv_addf(struct strv *list, const char *format, ...) PRINTF(2, 3);
+/* @strings ends with NULL, or is NULL. */
+void strv_extend(struct strv *list, const char *const *strings);
+#define strv_add_all(list, ...) strv_extend(list, (const char *const[]){ __VA_ARGS__, NULL })
+
+static inline void strv_concat(struct strv *list, const struct strv *more)
+{
+	strv_extend(list, (const char *const *)more->items);
+}
+
+bool strv_contains(const struct strv *list, const char *string);
+/* Adds the words of @line. Quotes group words as in a shell; nothing is expanded. */
+int strv_split(struct strv *list, const char *line, struct error *err);
+/* Returns a line that a shell would split into the same words. */
+char *strv_join(const struct strv *list);
+void strv_free(struct strv *list);
+
+#define auto_strv __attribute__((cleanup(strv_free)))
+
+#endif

@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: MIT
+#include "common/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+static char *reserve(struct text *text, size_t count)
+{
+	if (text->length + count >= text->capacity) {
+		text->capacity = 2 * (text->length + count) + 1;
+		text->data = xrealloc(text->data, text->capacity);
+	}
+	return text->data + text->length;
+}
+
+void text_add(struct text *text, const char *bytes, size_t count)
+{
+	*(char *)mempcpy(reserve(text, count), bytes, count) = '\0';
+	text->length += count;
+}
+
+void text_addf(struct text *text, const char *format, ...)
+{
+	va_list args;
+	int count;
+
+	va_start(args, format);
+	count = vsnprintf(NULL, 0, format, args);
+	va_end(args);
+	va_start(args, format);
+	text->length += vsnprintf(reserve(text, count), count + 1, format, args);
+	va_end(args);
+}
+
+void text_consume(struct text *text, size_t count)
+{
+	if (!count)
+		return;
+	text->length -= count;
+	memmove(text->data, text->data + count, text->length + 1);
+}
+
+char *text_steal(struct text *text)
+{
+	char *string = text->data ?: xstrdup("");
+
+	*text = (struct text){};
+	return string;
+}
+
+void text_free(struct text *text)
+{
+	free(text->data);
+	*text = (struct text){};
+}
+
+char *trim(char *string)
+{
+	size_t start = 0, end = strlen(string);
+
+	while (end && isspace((unsigned char)string[end - 1]))
+		end--;
+	while (start < end && isspace((unsigned char)string[start]))
+		start++;
+	memmove(string, string + start, end - start);
+	string[end - start] = '\0';
+	return string;
+}
+
+static const char *find_value(const char *string, const char *key)
+{
+	for_each_line(line, string) {
+		const char *rest = skip_prefix(line, key);
+
+		if (rest && *rest && strchr(" \t:=", *rest))
+			return rest + strspn(rest, " \t:=");
+	}
+	return NULL;
+}
+
+char *keyed_string(const char *string, const char *key)
+{
+	const char *value = find_value(string, key);
+
+	return value ? trim(xasprintf("%.*s", (int)strcspn(value, "\n"), value)) : NULL;
+}
+
+bool keyed_number(const char *string, const char *key, uint64_t *number)
+{
+	const char *value = find_value(string, key);
+
+	if (!value || !isdigit((unsigned char)*value))
+		return false;
+	*number = strtoull(value, NULL, 10);
+	return true;
+}

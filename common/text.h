@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef COMMON_TEXT_H
+#define COMMON_TEXT_H
+
+#include "common/util.h"
+
+/* A growing string. All zeroes is an empty one. */
+struct text {
+	char *data;
+	size_t length;
+	size_t capacity;
+};
+
+void text_add(struct text *text, const char *bytes, size_t count);
+void text_addf(struct text *text, const char *format, ...) PRINTF(2, 3);
+/* Removes @count bytes from the front. */
+void text_consume(struct text *text, size_t count);
+/* Hands the string to the caller and leaves @text empty. */
+char *text_steal(struct text *text);
+void text_free(struct text *text);
+
+static inline const char *text_str(const struct text *text)
+{
+	return text->data ?: "";
+}
+
+#define auto_text __attribute__((cleanup(text_free)))
+
+/* Strips white space from both ends, in place. */
+char *trim(char *string);
+
+static inline const char *next_line(const char *line)
+{
+	line = strchrnul(line, '\n');
+	return *line ? line + 1 : line;
+}
+
+/* @line points into @string: it ends at a newline, not at a NUL. */
+#define for_each_line(line, string) \
+	for (const char *(line) = (string); *(line); (line) = next_line(line))
+
+/*
+ * Most kernel files are lines of "KEY VALUE" or "KEY: VALUE". These find the first with @key.
+ * The first returns a new string or NULL; the second leaves @number alone if there is no such line.
+ */
+char *keyed_string(const char *string, const char *key);
+bool keyed_number(const char *string, const char *key, uint64_t *number);
+
+#endif

@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress-load: puts load on memcached, with memtier_benchmark's flags and output. */
+#include <inttypes.h>
+#include <libgen.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+
+#include "common/message.h"
+#include "loadgen/memcached/engines/engine.h"
+#include "loadgen/memcached/flags.h"
+#include "loadgen/memcached/output/live.h"
+#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/problems.h"
+
+struct results {
+	struct outcome **runs;
+	size_t count;
+	struct outcome *pooled;
+};
+
+/* Hours of measuring must not end in a file that cannot be made, nor an early error empty one. */
+static int check_writable(const char *path, bool prefix, struct error *err)
+{
+	auto_free char *copy = path ? xasprintf("%s%s", path, prefix ? "_" : "") : NULL;
+	struct stat status;
+
+	if (!copy)
+		return 0;
+	if (stat(copy, &status) ? access(dirname(copy), W_OK | X_OK) : access(copy, W_OK))
+		return error_sys_as(err, STATUS_USAGE, "cannot create %s", path);
+	if (!prefix && !stat(path, &status) && S_ISDIR(status.st_mode))
+		return error_usage(err, "%s is a folder; name a file", path);
+	return 0;
+}
+
+static int prepare(struct job *job, struct error *err)
+{
+	const struct load_options *options = job->options;
+	auto_strv struct strv warnings = {};
+	struct rlimit files;
+
+	if (check_writable(options->out_file, false, err) ||
+	    check_writable(options->json_out_file, false, err) ||
+	    check_writable(options->hdr_file_prefix, true, err))
+		return -1;
+	if (!getrlimit(RLIMIT_NOFILE, &files)) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+	/* Not getrandom(), which may block in a guest that has just booted. */
+	if (options->randomize)
+		job->seed = (clock_read(CLOCK_REALTIME) ^ getpid()) % INT32_MAX + 1;
+	job->engine = engine_choose(options->engine, &warnings, err);
+	/* The launcher's plan has these already. */
+	if (job->report_fd < 0)
+		load_options_warn(options, &warnings);
+	for (size_t i = 0; i < warnings.count; i++)
+		live_warning(job, warnings.items[i]);
+	return job->engine ? 0 : -1;
+}
+
+static int run_all(struct job *job, struct results *results, struct error *err)
+{
+	const char *hdr_prefix = job->options->hdr_file_prefix;
+	int result = 0;
+
+	while (results->count < job->options->run_count && !result && !job->signal) {
+		struct outcome *outcome = outcome_new(job->options);
+		struct error ignored;
+
+		result = load_run(job, results->count + 1, outcome, err);
+		if (result && !stats_ops(&outcome->totals.stats) &&
+		    !stats_refused(&outcome->totals.stats)) {
+			outcome_free(outcome);
+			break;
+		}
+		results->runs[results->count++] = outcome;
+		outcome_pool(results->pooled, outcome);
+		if (hdr_prefix &&
+		    hdr_files_write(hdr_prefix, results->count, outcome, result ? &ignored : err))
+			result = -1;
+	}
+	results->pooled->partial |= results->count < job->options->run_count;
+	return result;
+}
+
+static double ops_per_second(const struct outcome *outcome)
+{
+	return outcome_per_second(outcome, stats_ops(&outcome->totals.stats));
+}
+
+/* @sections has room for three more than there are runs. Returns how many it fills. */
+static size_t choose_sections(const struct job *job, const struct results *results,
+			      struct section *sections)
+{
+	const struct outcome *best = results->runs[0], *worst = best;
+	struct section *next = sections;
+
+	if (job->options->run_count == 1) {
+		*next = (struct section){ "ALL STATS", best };
+		return 1;
+	}
+	for (size_t i = 0; i < results->count; i++) {
+		const struct outcome *run = results->runs[i];
+
+		best = ops_per_second(run) > ops_per_second(best) ? run : best;
+		worst = ops_per_second(run) < ops_per_second(worst) ? run : worst;
+		if (job->options->print_all_runs) {
+			snprintf(next->title, sizeof(next->title), "RUN #%zu RESULTS", i + 1);
+			next++->outcome = run;
+		}
+	}
+	*next++ = (struct section){ "BEST RUN RESULTS", best };
+	*next++ = (struct section){ "WORST RUN RESULTS", worst };
+	snprintf(next->title, sizeof(next->title), "AGGREGATED AVERAGE RESULTS (%zu runs)",
+		 results->count);
+	next->outcome = results->pooled;
+	return next + 1 - sections;
+}
+
+/* Writes to standard output if @path is NULL. Returns whether it worked, and if not says why. */
+static bool write_results(const struct job *job, const struct results *results, const char *path,
+			  typeof(table_print) print)
+{
+	auto_free struct section *sections = xcalloc(results->count + 3, sizeof(*sections));
+	struct error err;
+	FILE *out = path ? output_open(path, &err) : stdout;
+
+	if (out) {
+		print(out, job, sections, choose_sections(job, results, sections));
+		if (!output_close(out, path ?: "the results", &err))
+			return true;
+	}
+	error_print(&err);
+	return false;
+}
+
+static int measure(struct job *job, struct results *results)
+{
+	const struct load_options *options = job->options;
+	int status = STATUS_PASS;
+	bool written = true;
+	struct error err;
+
+	if (run_all(job, results, &err) || (!job->signal && live_server_stats(job, &err))) {
+		error_print(&err);
+		status = err.status;
+	}
+	if (results->count && options->json_out_file)
+		written = write_results(job, results, options->json_out_file, document_print);
+	if (results->count && job->report_fd < 0)
+		written &= write_results(job, results, options->out_file, table_print);
+	if (problems_print(job, &results->pooled->totals))
+		return STATUS_FAIL;
+	if (job->signal)
+		return STATUS_INTERRUPTED + job->signal;
+	return status ?: written ? STATUS_PASS : STATUS_ERROR;
+}
+
+int main(int argc, char **argv)
+{
+	struct load_options options;
+	struct job job = { .options = &options, .report_fd = report_fd_claim() };
+	struct results results = {};
+	struct error err;
+	int status;
+
+	signal(SIGPIPE, SIG_IGN);
+	if (load_options_parse(&options, argv + 1, &err) ||
+	    (!options.help && !options.version && prepare(&job, &err))) {
+		error_print(&err);
+		return err.status;
+	}
+	if (options.help)
+		flags_print_help(stdout);
+	else if (options.version)
+		puts("kvmpress-load " KVMPRESS_VERSION);
+	if (options.help || options.version)
+		return STATUS_PASS;
+	if (options.show_config)
+		config_print(stdout, &job);
+
+	results.runs = xcalloc(options.run_count, sizeof(struct outcome *));
+	results.pooled = outcome_new(&options);
+	status = measure(&job, &results);
+	for (size_t i = 0; i < results.count; i++)
+		outcome_free(results.runs[i]);
+	outcome_free(results.pooled);
+	free(results.runs);
+	return status;
+}

@@ -1,0 +1,28 @@
+# SPDX-License-Identifier: MIT
+load_options = declare_dependency(
+  dependencies: common,
+  link_with: static_library('load-options',
+    files('flag-values.c', 'flags.c', 'options.c'),
+    dependencies: common))
+
+load_needs = [
+  load_options,
+  dependency('threads'),
+  dependency('liburing', version: '>= 2.1'),
+  dependency('libevent_core'),
+  dependency('libmemcached'),
+]
+
+load = declare_dependency(
+  dependencies: load_needs,
+  link_with: static_library('load',
+    files('client.c', 'collector.c', 'control.c', 'outcome.c', 'random.c', 'run.c', 'socket.c',
+      'stats.c', 'stream.c', 'value.c', 'wire.c', 'worker.c',
+      'engines/engine.c', 'engines/libevent.c', 'engines/libmemcached.c', 'engines/uring.c',
+      'output/client-log.c', 'output/config.c', 'output/distribution.c', 'output/document.c',
+      'output/hdr-files.c', 'output/live.c', 'output/output.c', 'output/problems.c',
+      'output/table.c',
+      'protocols/binary.c', 'protocols/line.c', 'protocols/meta.c', 'protocols/text.c'),
+    dependencies: load_needs))
+
+load_main = files('main.c')

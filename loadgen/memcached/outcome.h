@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* What a run measured. */
+#ifndef LOAD_OUTCOME_H
+#define LOAD_OUTCOME_H
+
+#include "loadgen/memcached/collector.h"
+
+/* One row of one second. Far smaller than a histogram, since a run may last for days. */
+struct digest {
+	uint64_t count, bytes_in, bytes_out;
+	double sum_ms;
+	float min_ms, max_ms;
+	float percentiles_ms[]; /* as in --print-percentiles */
+};
+
+struct outcome {
+	const struct load_options *options;
+	struct totals totals;
+	uint64_t start_ms; /* since the epoch */
+	uint64_t duration; /* in nanoseconds */
+	bool partial;
+	uint64_t connection_errors; /* the first ends the run */
+	char *series;		    /* digests, kept only for --json-out-file */
+	size_t seconds;
+};
+
+struct outcome *outcome_new(const struct load_options *options);
+void outcome_free(struct outcome *outcome);
+
+void outcome_add_second(struct outcome *outcome, const struct stats *stats);
+/* An empty digest for ROW_WAITS. */
+const struct digest *outcome_digest(const struct outcome *outcome, size_t second, enum row row);
+/* Pools @run into @sum, as if it had followed without a break. The series is left out. */
+void outcome_pool(struct outcome *sum, const struct outcome *run);
+
+double outcome_per_second(const struct outcome *outcome, uint64_t count);
+
+#endif

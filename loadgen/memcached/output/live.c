@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+#include "loadgen/memcached/output/live.h"
+
+#include <inttypes.h>
+
+#include "common/message.h"
+#include "loadgen/memcached/control.h"
+#include "loadgen/memcached/engines/engine.h"
+
+/* Where stderr is no terminal, a line for every second would flood the log. */
+#define SECONDS_PER_PLAIN_LINE 10
+
+static json_t *measurement(const char *type, const struct stats *stats)
+{
+	auto_free struct tally *all = stats_row(stats, ROW_TOTALS);
+	json_t *message = message_new(type);
+
+	json_set_count(message, "ops", all->latency.count);
+	json_set_count(message, "hits", all->hits);
+	json_set_count(message, "misses", all->misses);
+	json_set_count(message, "errors", stats_refused(stats));
+	if (!all->latency.count)
+		return message;
+	json_set_real(message, "latency_avg_ms", tally_average_ms(all));
+	json_set_real(message, "latency_p50_ms", tally_percentile_ms(all, 50));
+	json_set_real(message, "latency_p99_ms", tally_percentile_ms(all, 99));
+	json_set_real(message, "latency_p999_ms", tally_percentile_ms(all, 99.9));
+	json_set_real(message, "latency_max_ms", tally_percentile_ms(all, 100));
+	return message;
+}
+
+static void report_totals(const struct job *job, const struct outcome *outcome)
+{
+	const struct totals *totals = &outcome->totals;
+	json_t *message = measurement("totals", &totals->stats);
+
+	json_object_set_new(message, "complete", json_boolean(!outcome->partial));
+	json_set_real(message, "seconds", ns_to_sec(outcome->duration));
+	if (job->options->verify)
+		json_set_count(message, "corrupt", totals->stats.counts.corrupt);
+	json_set_count(message, "stored_gets", totals->stats.counts.stored_gets);
+	json_set_count(message, "stored_misses", totals->stats.counts.stored_misses);
+	json_object_set_new(message, "corrupt_examples",
+			    json_from_strv(&totals->examples[EXAMPLE_CORRUPT]));
+	json_object_set_new(message, "missing_examples",
+			    json_from_strv(&totals->examples[EXAMPLE_MISSING]));
+	message_send(job->report_fd, message);
+}
+
+void live_start(const struct job *job)
+{
+	if (job->report_fd >= 0)
+		message_send(job->report_fd,
+			     json_pack("{s:s, s:s, s:I}", "type", "start", "engine",
+				       job->engine->name, "seed", (json_int_t)job->seed));
+}
+
+void live_second(const struct job *job, uint64_t index, const struct stats *stats)
+{
+	json_t *message;
+
+	if (job->report_fd < 0)
+		return;
+	message = measurement("second", stats);
+	json_set_count(message, "second", index);
+	message_send(job->report_fd, message);
+}
+
+static void print_progress(uint64_t run, const struct outcome *outcome, bool last)
+{
+	uint64_t ops = stats_ops(&outcome->totals.stats);
+	bool terminal = isatty(STDERR_FILENO);
+
+	if (!terminal && !last && outcome->duration / NS_PER_SEC % SECONDS_PER_PLAIN_LINE)
+		return;
+	fprintf(stderr, "%srun %" PRIu64 ": %" PRIu64 " ops in %.*f s, %.0f ops/s%s",
+		terminal ? "\r\033[K" : "", run, ops, last ? 3 : 0, ns_to_sec(outcome->duration),
+		outcome_per_second(outcome, ops), terminal && !last ? "" : "\n");
+}
+
+void live_progress(const struct job *job, uint64_t run, const struct outcome *outcome)
+{
+	if (job->report_fd >= 0)
+		report_totals(job, outcome);
+	else
+		print_progress(run, outcome, false);
+}
+
+void live_end(const struct job *job, uint64_t run, const struct outcome *outcome)
+{
+	if (job->report_fd >= 0)
+		report_totals(job, outcome);
+	else
+		print_progress(run, outcome, true);
+}
+
+void live_warning(const struct job *job, const char *text)
+{
+	if (job->report_fd >= 0)
+		message_send(job->report_fd,
+			     json_pack("{s:s, s:o}", "type", "warning", "text", json_text(text)));
+	else
+		fprintf(stderr, "kvmpress-load: warning: %s\n", text);
+}
+
+int live_server_stats(const struct job *job, struct error *err)
+{
+	json_t *stats;
+
+	if (job->report_fd < 0)
+		return 0;
+	stats = control_stats(job->options, err);
+	if (!stats)
+		return -1;
+	message_send(job->report_fd, json_pack("{s:s, s:o}", "type", "server", "stats", stats));
+	return 0;
+}

@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: MIT
+#include "loadgen/memcached/output/output.h"
+
+#include <math.h>
+
+#define MAX_DECIMALS 8
+
+const struct named_row table_rows[] = {
+	{ "Sets", "SET", ROW_SETS },
+	{ "Gets", "GET", ROW_GETS },
+	{ "Waits", "WAIT", ROW_WAITS },
+	{ "Totals", NULL, ROW_TOTALS },
+};
+
+int percent_decimals(double percent, int least)
+{
+	int decimals = least;
+
+	while (decimals < MAX_DECIMALS && fabs(remainder(percent * pow(10, decimals), 1)) > 1e-5)
+		decimals++;
+	return decimals;
+}
+
+FILE *output_open(const char *path, struct error *err)
+{
+	FILE *file = fopen(path, "we");
+
+	if (!file)
+		error_sys_as(err, STATUS_USAGE, "cannot create %s", path);
+	return file;
+}
+
+int output_close(FILE *file, const char *path, struct error *err)
+{
+	bool failed = ferror(file);
+
+	return fclose(file) || failed ? error_sys(err, "cannot write %s", path) : 0;
+}

@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef LOAD_RUN_H
+#define LOAD_RUN_H
+
+#include "loadgen/memcached/outcome.h"
+
+/* What the runs of one invocation share. */
+struct job {
+	const struct load_options *options;
+	const struct engine *engine;
+	unsigned int seed;
+	int report_fd; /* or -1 */
+	int signal;    /* the one that interrupted a run, or 0 */
+};
+
+/*
+ * Does run @number, counted from 1. If it fails or is interrupted, @outcome holds what was measured
+ * and is marked partial; its duration is 0 if no request was sent.
+ */
+int load_run(struct job *job, uint64_t number, struct outcome *outcome, struct error *err);
+
+#endif

@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: MIT
+project('kvmpress', 'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>= 0.61',
+  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=debugoptimized'])
+
+cc = meson.get_compiler('c')
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DKVMPRESS_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments([
+    '-Wshadow', '-Wformat=2', '-Wvla', '-Wundef', '-Wstrict-prototypes', '-Wmissing-prototypes',
+    # Rows of a table of operations share a signature, and leave out what they do not need.
+    '-Wno-unused-parameter', '-Wno-missing-field-initializers',
+    # A message that is too long is cut short on purpose.
+    '-Wno-format-truncation',
+  ]),
+  language: 'c')
+
+root = include_directories('.')
+jansson = dependency('jansson')
+libm = cc.find_library('m')
+
+subdir('common')
+subdir('loadgen/memcached')
+
+# The programs are defined here so that they land side by side, where the launcher looks for them.
+executable('kvmpress-load', load_main, dependencies: load, install: true)
