@@ -22,8 +22,19 @@ root = include_directories('.')
 jansson = dependency('jansson')
 libm = cc.find_library('m')
 
+libexec_dir = get_option('libexecdir') / 'kvmpress'
+data_dir = get_option('datadir') / 'kvmpress'
+
 subdir('common')
 subdir('loadgen/memcached')
+subdir('guest-image')
+subdir('host-scripts')
 
 # The programs are defined here so that they land side by side, where the launcher looks for them.
 executable('kvmpress-load', load_main, dependencies: load, install: true)
+executable('kvmpress', launcher_main, dependencies: launcher, install: true)
+executable('kvmpress-init', init_sources, dependencies: common,
+  install: true, install_dir: libexec_dir)
+foreach script : image_scripts
+  configure_file(input: script, output: '@PLAINNAME@', copy: true, install_dir: libexec_dir)
+endforeach

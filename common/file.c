@@ -2,6 +2,7 @@
 #include "common/file.h"
 
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 
 #include "common/units.h"
@@ -9,17 +10,15 @@
 int file_load(int dir, const char *path, size_t limit, struct text *text)
 {
 	auto_close int fd = openat(dir, path, O_RDONLY | O_CLOEXEC);
-	char chunk[16384];
 	ssize_t got;
 
 	if (fd < 0)
 		return -1;
-	while ((got = read(fd, chunk, sizeof(chunk))) > 0) {
-		if (text->length + got > limit) {
+	while ((got = text_read(text, fd)) > 0) {
+		if (text->length > limit) {
 			errno = EFBIG;
 			return -1;
 		}
-		text_add(text, chunk, got);
 	}
 	return got ? -1 : 0;
 }
@@ -37,6 +36,16 @@ bool file_read_number(int dir, const char *path, uint64_t *number)
 	struct error ignored;
 
 	return text && !parse_count(text, 0, UINT64_MAX, number, &ignored);
+}
+
+void raise_file_limit(void)
+{
+	struct rlimit files;
+
+	if (!getrlimit(RLIMIT_NOFILE, &files)) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
 }
 
 int write_all(int fd, const void *bytes, size_t count)

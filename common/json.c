@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "common/json.h"
 
+#include "common/file.h"
+
 json_t *json_text(const char *string)
 {
 	auto_free char *ascii = NULL;
@@ -34,6 +36,13 @@ void json_set_text(json_t *object, const char *key, const char *string)
 {
 	if (string)
 		json_object_set_new(object, key, json_text(string));
+}
+
+void json_set_file(json_t *object, const char *key, const char *path)
+{
+	auto_free char *text = file_read(AT_FDCWD, path);
+
+	json_set_text(object, key, text);
 }
 
 void json_set_count(json_t *object, const char *key, uint64_t count)

@@ -19,6 +19,8 @@ void json_to_strv(const json_t *array, struct strv *list);
 
 /* Leaves the member out if @string is NULL. */
 void json_set_text(json_t *object, const char *key, const char *string);
+/* A kernel file's content, if it can be read. */
+void json_set_file(json_t *object, const char *key, const char *path);
 void json_set_count(json_t *object, const char *key, uint64_t count);
 void json_set_real(json_t *object, const char *key, double real);
 

@@ -4,6 +4,6 @@ common = declare_dependency(
   dependencies: [jansson, libm],
   link_with: static_library('common',
     files('error.c', 'file.c', 'histogram.c', 'json.c', 'message.c', 'process.c', 'strv.c',
-      'text.c', 'units.c', 'util.c'),
+      'system.c', 'text.c', 'units.c', 'util.c'),
     include_directories: root,
     dependencies: jansson))

@@ -8,12 +8,7 @@
 
 ssize_t inbox_fill(struct inbox *inbox, int fd)
 {
-	char chunk[16384];
-	ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof(chunk)));
-
-	if (got > 0)
-		text_add(&inbox->pending, chunk, got);
-	return got;
+	return text_read(&inbox->pending, fd);
 }
 
 int inbox_next(struct inbox *inbox, json_t **message, struct error *err)
@@ -63,6 +58,22 @@ int message_send(int fd, json_t *message)
 
 	json_decref(message);
 	return write_all(fd, line, strlen(line));
+}
+
+json_t *message_from_error(const struct error *err)
+{
+	return json_pack("{s:s, s:i, s:o, s:o}", "type", "error", "status", err->status, "text",
+			 json_text(err->text), "fix", json_text(err->fix));
+}
+
+int message_to_error(const json_t *message, struct error *err)
+{
+	uint64_t status = json_get_count(message, "status");
+
+	if (status == STATUS_PASS || status > STATUS_ERROR)
+		status = STATUS_ERROR;
+	error_set(err, status, "%s", json_get_text(message, "text"));
+	return error_fix(err, "%s", json_get_text(message, "fix"));
 }
 
 int report_fd_claim(void)

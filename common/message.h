@@ -32,6 +32,10 @@ bool message_is(const json_t *message, const char *type);
 /* Takes over @message. Returns 0 or -1 with errno. */
 int message_send(int fd, json_t *message);
 
+/* An error crosses to another program as a message of the type "error". */
+json_t *message_from_error(const struct error *err);
+int message_to_error(const json_t *message, struct error *err);
+
 /* Returns the descriptor for reports, or -1 if nobody listens. */
 int report_fd_claim(void);
 

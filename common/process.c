@@ -74,6 +74,18 @@ pid_t process_spawn(const struct spawn *spawn, struct error *err)
 	return pid;
 }
 
+int process_pipe(int *ours, int *childs, struct error *err)
+{
+	int ends[2];
+
+	if (pipe2(ends, O_CLOEXEC))
+		return error_sys(err, "cannot make a pipe");
+	fcntl(ends[0], F_SETFL, O_NONBLOCK);
+	*ours = ends[0];
+	*childs = ends[1];
+	return 0;
+}
+
 bool process_wait(pid_t pid, unsigned int ms, int *status)
 {
 	uint64_t deadline = clock_ns() + ms * NS_PER_MS;

@@ -27,6 +27,9 @@ struct spawn {
  */
 pid_t process_spawn(const struct spawn *spawn, struct error *err);
 
+/* A pipe for a child's output. Our end does not block. */
+int process_pipe(int *ours, int *childs, struct error *err);
+
 /* Returns whether the child ended within @ms, and if so gives wait()'s status. */
 bool process_wait(pid_t pid, unsigned int ms, int *status);
 

@@ -2,6 +2,7 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -31,6 +32,16 @@ void text_addf(struct text *text, const char *format, ...)
 	va_start(args, format);
 	text->length += vsnprintf(reserve(text, count), count + 1, format, args);
 	va_end(args);
+}
+
+ssize_t text_read(struct text *text, int fd)
+{
+	char chunk[16384];
+	ssize_t got = TEMP_FAILURE_RETRY(read(fd, chunk, sizeof(chunk)));
+
+	if (got > 0)
+		text_add(text, chunk, got);
+	return got;
 }
 
 void text_consume(struct text *text, size_t count)
@@ -68,6 +79,18 @@ char *trim(char *string)
 	return string;
 }
 
+char *make_printable(char *string)
+{
+	for (unsigned char *at = (unsigned char *)string; *at; at++) {
+		/* U+0080 to U+009F are control characters too. */
+		if (at[0] == 0xc2 && at[1] >= 0x80 && at[1] <= 0x9f)
+			at[0] = at[1] = '?';
+		else if (iscntrl(*at) && *at != '\n' && *at != '\t')
+			*at = '?';
+	}
+	return string;
+}
+
 static const char *find_value(const char *string, const char *key)
 {
 	for_each_line(line, string) {
@@ -83,7 +106,11 @@ char *keyed_string(const char *string, const char *key)
 {
 	const char *value = find_value(string, key);
 
-	return value ? trim(xasprintf("%.*s", (int)strcspn(value, "\n"), value)) : NULL;
+	if (!value)
+		return NULL;
+	if (*value == '"')
+		return xasprintf("%.*s", (int)strcspn(value + 1, "\"\n"), value + 1);
+	return trim(xasprintf("%.*s", (int)strcspn(value, "\n"), value));
 }
 
 bool keyed_number(const char *string, const char *key, uint64_t *number)

@@ -13,6 +13,8 @@ struct text {
 
 void text_add(struct text *text, const char *bytes, size_t count);
 void text_addf(struct text *text, const char *format, ...) PRINTF(2, 3);
+/* Appends what one read() of @fd gives, and returns what that did. */
+ssize_t text_read(struct text *text, int fd);
 /* Removes @count bytes from the front. */
 void text_consume(struct text *text, size_t count);
 /* Hands the string to the caller and leaves @text empty. */
@@ -29,6 +31,14 @@ static inline const char *text_str(const struct text *text)
 /* Strips white space from both ends, in place. */
 char *trim(char *string);
 
+/* Replaces what could steer a terminal with '?', in place. Newlines, tabs and UTF-8 stay. */
+char *make_printable(char *string);
+
+static inline const char *plural(uint64_t count)
+{
+	return count == 1 ? "" : "s";
+}
+
 static inline const char *next_line(const char *line)
 {
 	line = strchrnul(line, '\n');
@@ -40,8 +50,9 @@ static inline const char *next_line(const char *line)
 	for (const char *(line) = (string); *(line); (line) = next_line(line))
 
 /*
- * Most kernel files are lines of "KEY VALUE" or "KEY: VALUE". These find the first with @key.
- * The first returns a new string or NULL; the second leaves @number alone if there is no such line.
+ * Most kernel files are lines of "KEY VALUE", "KEY: VALUE" or "KEY=VALUE". These find @key's line.
+ * The first returns a new string, less any quotes, or NULL; the second leaves @number alone if
+ * there is no such line.
  */
 char *keyed_string(const char *string, const char *key);
 bool keyed_number(const char *string, const char *key, uint64_t *number);

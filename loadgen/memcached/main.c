@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <libgen.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "common/file.h"
 #include "common/message.h"
 #include "loadgen/memcached/engines/engine.h"
 #include "loadgen/memcached/flags.h"
@@ -38,16 +38,12 @@ static int prepare(struct job *job, struct error *err)
 {
 	const struct load_options *options = job->options;
 	auto_strv struct strv warnings = {};
-	struct rlimit files;
 
 	if (check_writable(options->out_file, false, err) ||
 	    check_writable(options->json_out_file, false, err) ||
 	    check_writable(options->hdr_file_prefix, true, err))
 		return -1;
-	if (!getrlimit(RLIMIT_NOFILE, &files)) {
-		files.rlim_cur = files.rlim_max;
-		setrlimit(RLIMIT_NOFILE, &files);
-	}
+	raise_file_limit();
 	/* Not getrandom(), which may block in a guest that has just booted. */
 	if (options->randomize)
 		job->seed = (clock_read(CLOCK_REALTIME) ^ getpid()) % INT32_MAX + 1;

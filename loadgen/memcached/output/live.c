@@ -29,12 +29,16 @@ static json_t *measurement(const char *type, const struct stats *stats)
 	return message;
 }
 
-static void report_totals(const struct job *job, const struct outcome *outcome)
+static void report_totals(const struct job *job, const struct outcome *outcome, bool last)
 {
 	const struct totals *totals = &outcome->totals;
 	json_t *message = measurement("totals", &totals->stats);
 
 	json_object_set_new(message, "complete", json_boolean(!outcome->partial));
+	json_object_set_new(message, "last", json_boolean(last));
+	if (stats_ops(&totals->stats))
+		json_set_real(message, "ops_per_sec",
+			      outcome_per_second(outcome, stats_ops(&totals->stats)));
 	json_set_real(message, "seconds", ns_to_sec(outcome->duration));
 	if (job->options->verify)
 		json_set_count(message, "corrupt", totals->stats.counts.corrupt);
@@ -81,7 +85,7 @@ static void print_progress(uint64_t run, const struct outcome *outcome, bool las
 void live_progress(const struct job *job, uint64_t run, const struct outcome *outcome)
 {
 	if (job->report_fd >= 0)
-		report_totals(job, outcome);
+		report_totals(job, outcome, false);
 	else
 		print_progress(run, outcome, false);
 }
@@ -89,7 +93,7 @@ void live_progress(const struct job *job, uint64_t run, const struct outcome *ou
 void live_end(const struct job *job, uint64_t run, const struct outcome *outcome)
 {
 	if (job->report_fd >= 0)
-		report_totals(job, outcome);
+		report_totals(job, outcome, true);
 	else
 		print_progress(run, outcome, true);
 }

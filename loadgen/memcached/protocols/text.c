@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  *	set KEY FLAGS EXPIRY SIZE CRLF VALUE CRLF	STORED CRLF
- *	get KEY... CRLF					(VALUE KEY FLAGS SIZE CRLF VALUE CRLF)... END
- *CRLF
+ *	get KEY... CRLF					(VALUE KEY FLAGS SIZE CRLF VALUE CRLF)...
+ *END CRLF
  */
 #include "loadgen/memcached/protocols/line.h"
 

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: MIT
+#include "guest-image/job.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/socket.h>
+#include <sys/un.h>
+#include <sys/wait.h>
+
+#include "common/file.h"
+#include "common/process.h"
+
+static uint64_t count_oom_kills(void)
+{
+	auto_free char *vmstat = file_read(AT_FDCWD, "/proc/vmstat");
+	uint64_t kills = 0;
+
+	keyed_number(vmstat ?: "", "oom_kill", &kills);
+	return kills;
+}
+
+static int write_files(json_t *files, struct error *err)
+{
+	const char *path;
+	json_t *content;
+
+	json_object_foreach(files, path, content)
+		if (file_replace(AT_FDCWD, path, json_string_value(content) ?: "", 0644, err))
+			return -1;
+	return 0;
+}
+
+static int spawn_job(struct job *job, const json_t *order, const int *ends, struct error *err)
+{
+	auto_strv struct strv argv = {};
+	auto_strv struct strv env = {};
+	struct spawn spawn = {
+		.argv = &argv, .env = &env, .out = ends[STREAM_OUT], .err = ends[STREAM_ERR]
+	};
+
+	json_to_strv(json_object_get(order, "argv"), &argv);
+	json_to_strv(json_object_get(order, "env"), &env);
+	if (!argv.count)
+		return error_set(err, STATUS_ERROR, "an order to start names no program");
+	if (json_get_bool(order, "reports")) {
+		strv_addf(&env, REPORT_FD_VARIABLE "=%d", FIRST_EXTRA_FD);
+		spawn.extra = &ends[STREAM_REPORTS];
+		spawn.extra_count = 1;
+	}
+	job->oom_kills = count_oom_kills();
+	job->pid = process_spawn(&spawn, err);
+	return job->pid < 0 ? -1 : 0;
+}
+
+static void release(struct job *job)
+{
+	for (size_t i = 0; i < STREAMS; i++)
+		close_fd(&job->fds[i]);
+	inbox_free(&job->reports);
+	free(job->name);
+	free(job->socket);
+	*job = (struct job){};
+}
+
+int job_start(struct job *job, const json_t *order, struct error *err)
+{
+	const char *socket = json_get_text(order, "socket");
+	int result = write_files(json_object_get(order, "files"), err);
+	int ends[STREAMS];
+
+	job->name = xstrdup(json_get_text(order, "name"));
+	job->socket = *socket ? xstrdup(socket) : NULL;
+	for (size_t i = 0; i < STREAMS; i++) {
+		job->fds[i] = ends[i] = -1;
+		result = result ?: process_pipe(&job->fds[i], &ends[i], err);
+	}
+	result = result ?: spawn_job(job, order, ends, err);
+	for (size_t i = 0; i < STREAMS; i++)
+		close_fd(&ends[i]);
+	if (result)
+		release(job);
+	return result;
+}
+
+static json_t *news_of(const struct job *job, const char *type)
+{
+	return json_pack("{s:s, s:s}", "type", type, "job", job->name);
+}
+
+static ssize_t forward_reports(struct job *job, int port)
+{
+	ssize_t got = inbox_fill(&job->reports, job->fds[STREAM_REPORTS]);
+	struct error err;
+	json_t *report;
+
+	while (got > 0) {
+		json_t *message;
+
+		if (inbox_next(&job->reports, &report, &err))
+			report = message_from_error(&err);
+		if (!report)
+			break;
+		message = news_of(job, "report");
+		json_object_set_new(message, "report", report);
+		message_send(port, message);
+	}
+	return got;
+}
+
+static ssize_t forward_output(struct job *job, enum stream stream, int port)
+{
+	char chunk[16384];
+	ssize_t got = read(job->fds[stream], chunk, sizeof(chunk) - 1);
+	json_t *message;
+
+	if (got <= 0)
+		return got;
+	for (ssize_t i = 0; i < got; i++)
+		chunk[i] = (char)(chunk[i] ?: '?');
+	chunk[got] = '\0';
+	message = news_of(job, stream == STREAM_OUT ? "stdout" : "stderr");
+	json_set_text(message, "text", chunk);
+	message_send(port, message);
+	return got;
+}
+
+bool job_forward(struct job *job, enum stream stream, int port)
+{
+	ssize_t got = stream == STREAM_REPORTS ? forward_reports(job, port) :
+						 forward_output(job, stream, port);
+
+	if (!got)
+		close_fd(&job->fds[stream]);
+	return got > 0;
+}
+
+void job_check_socket(struct job *job, int port)
+{
+	auto_close int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+	struct sockaddr_un address = { .sun_family = AF_UNIX };
+
+	snprintf(address.sun_path, sizeof(address.sun_path), "%s", job->socket);
+	if (connect(fd, (struct sockaddr *)&address, sizeof(address)))
+		return;
+	free(job->socket);
+	job->socket = NULL;
+	message_send(port, news_of(job, "ready"));
+}
+
+void job_end(struct job *job, int status, int port)
+{
+	bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+	auto_free char *cause = process_describe(status);
+	json_t *message = news_of(job, "exit");
+
+	for (size_t i = 0; i < STREAMS; i++)
+		while (job->fds[i] >= 0 && job_forward(job, i, port))
+			;
+	if (WIFEXITED(status))
+		json_set_count(message, "code", WEXITSTATUS(status));
+	if (killed && count_oom_kills() > job->oom_kills)
+		json_object_set_new(message, "out_of_memory", json_true());
+	json_set_text(message, "cause", cause);
+	message_send(port, message);
+	release(job);
+}

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* The programs that the launcher has us run. All that they say, and their end, goes to @port. */
+#ifndef INIT_JOB_H
+#define INIT_JOB_H
+
+#include "common/message.h"
+
+enum stream {
+	STREAM_OUT,
+	STREAM_ERR,
+	STREAM_REPORTS,
+	STREAMS
+};
+
+struct job {
+	pid_t pid; /* 0 if the slot is free */
+	char *name;
+	int fds[STREAMS];
+	struct inbox reports;
+	char *socket;	    /* that it is yet to listen on */
+	uint64_t oom_kills; /* the machine's, when it started */
+};
+
+/* @order is a message of the type "start". */
+int job_start(struct job *job, const json_t *order, struct error *err);
+/* Returns whether there may be more to read. */
+bool job_forward(struct job *job, enum stream stream, int port);
+/* Sends "ready" once the job's socket accepts connections. */
+void job_check_socket(struct job *job, int port);
+/* Sends the rest of the job's output, then "exit", and frees the slot. */
+void job_end(struct job *job, int status, int port);
+
+#endif

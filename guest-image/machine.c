@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: MIT
+#include "guest-image/machine.h"
+
+#include <glob.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <sys/mount.h>
+#include <sys/swap.h>
+#include <sys/syscall.h>
+
+#include "common/clock.h"
+#include "common/file.h"
+#include "common/message.h"
+
+/* Drivers find their devices in the background. */
+#define DEVICE_PATIENCE_SECONDS 30
+#define DEVICE_POLL_MS 20
+
+static int mount_new(const char *type, const char *path, struct error *err)
+{
+	if (mount(type, path, type, 0, NULL) && errno != EBUSY)
+		return error_sys(err, "cannot mount %s on %s", type, path);
+	return 0;
+}
+
+/* A module that fails may not be needed, so say so and go on; its user will miss it if it is. */
+static void load_modules(void)
+{
+	glob_t modules;
+
+	if (glob("/modules/*.ko", 0, NULL, &modules))
+		return;
+	for (size_t i = 0; i < modules.gl_pathc; i++) {
+		auto_close int fd = open(modules.gl_pathv[i], O_RDONLY | O_CLOEXEC);
+
+		if (syscall(SYS_finit_module, fd, "", 0) && errno != EEXIST)
+			fprintf(stderr, "kvmpress-init: cannot load %s: %m\n", modules.gl_pathv[i]);
+	}
+	globfree(&modules);
+}
+
+int machine_boot(struct error *err)
+{
+	if (mount_new("proc", "/proc", err) || mount_new("sysfs", "/sys", err) ||
+	    mount_new("devtmpfs", "/dev", err))
+		return error_fix(
+			err, "the kernel needs CONFIG_PROC_FS, CONFIG_SYSFS and CONFIG_DEVTMPFS");
+	load_modules();
+	return 0;
+}
+
+/* Without udev there are no links by name. */
+static int try_port(void)
+{
+	glob_t names;
+	int fd = -1;
+
+	if (glob("/sys/class/virtio-ports/*/name", 0, NULL, &names))
+		return -1;
+	for (size_t i = 0; fd < 0 && i < names.gl_pathc; i++) {
+		auto_free char *name = file_read(AT_FDCWD, names.gl_pathv[i]);
+		auto_free char *device = xasprintf("/dev/%s", basename(dirname(names.gl_pathv[i])));
+
+		if (name && streq(name, AGENT_PORT))
+			fd = open(device, O_RDWR | O_CLOEXEC);
+	}
+	globfree(&names);
+	return fd;
+}
+
+int machine_open_port(struct error *err)
+{
+	uint64_t start = clock_ns();
+
+	while (!access("/sys/class/virtio-ports", F_OK) &&
+	       seconds_since(start) < DEVICE_PATIENCE_SECONDS) {
+		int fd = try_port();
+
+		if (fd >= 0)
+			return fd;
+		sleep_ms(DEVICE_POLL_MS);
+	}
+	error_set(err, STATUS_ERROR, "there is no virtio-serial port to the launcher");
+	return error_fix(
+		err,
+		"the kernel needs CONFIG_VIRTIO_PCI and CONFIG_VIRTIO_CONSOLE, built in or as modules beside it");
+}
+
+int machine_become_host(const char *device, struct error *err)
+{
+	uint64_t start = clock_ns();
+
+	/* The launcher names what is missing, and knows what it can do without. */
+	mount_new("cgroup2", "/sys/fs/cgroup", err);
+	mount_new("debugfs", "/sys/kernel/debug", err);
+	mount_new("tracefs", "/sys/kernel/tracing", err);
+	while (access(device, F_OK) && seconds_since(start) < DEVICE_PATIENCE_SECONDS)
+		sleep_ms(DEVICE_POLL_MS);
+	if (!swapon(device, 0))
+		return 0;
+	error_sys_as(err, STATUS_SKIP, "cannot swap to %s", device);
+	return error_fix(err, "the kernel needs CONFIG_SWAP and CONFIG_VIRTIO_BLK");
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* What an init system would do for the machine. */
+#ifndef INIT_MACHINE_H
+#define INIT_MACHINE_H
+
+#include "common/error.h"
+
+/* Mounts the kernel's file systems and loads the image's modules. */
+int machine_boot(struct error *err);
+/* Returns the port to the launcher, or -1. */
+int machine_open_port(struct error *err);
+/* Sets up what a distribution would for running guests: cgroups, tracing, and swap on @device. */
+int machine_become_host(const char *device, struct error *err);
+
+#endif

@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+/*
+ * kvmpress-init is PID 1 in a guest and in the lab. It runs what the launcher tells it to, and
+ * sends back their output, their end, and a heartbeat every second. If it cannot go on it exits,
+ * and the kernel's panic ends the machine.
+ */
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/signalfd.h>
+#include <sys/wait.h>
+#include <termios.h>
+
+#include "common/clock.h"
+#include "common/system.h"
+#include "guest-image/job.h"
+#include "guest-image/machine.h"
+
+#define MAX_JOBS 8
+#define SOCKET_POLL_MS 50
+
+struct agent {
+	int port, children;
+	struct inbox orders;
+	struct job jobs[MAX_JOBS];
+	uint64_t next_heartbeat;
+};
+
+static int start_job(struct agent *agent, const json_t *order, struct error *err)
+{
+	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+		if (!job->pid)
+			return job_start(job, order, err);
+	return error_set(err, STATUS_ERROR, "more than %d programs are to run at once", MAX_JOBS);
+}
+
+/* The job may have ended while the order was on its way, which is no error. */
+static void interrupt_job(struct agent *agent, const char *name)
+{
+	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+		if (job->pid && streq(job->name, name))
+			kill(job->pid, SIGINT);
+}
+
+static int obey(struct agent *agent, const json_t *order, struct error *err)
+{
+	if (message_is(order, "start"))
+		return start_job(agent, order, err);
+	if (message_is(order, "become-host"))
+		return machine_become_host(json_get_text(order, "swap"), err);
+	if (!message_is(order, "interrupt"))
+		return error_set(err, STATUS_ERROR, "unknown order \"%s\"",
+				 json_get_text(order, "type"));
+	interrupt_job(agent, json_get_text(order, "job"));
+	return 0;
+}
+
+static int take_orders(struct agent *agent, struct error *err)
+{
+	/* The port reads as ended until QEMU has told the driver that the launcher is there. */
+	if (inbox_fill(&agent->orders, agent->port) <= 0)
+		sleep_ms(SOCKET_POLL_MS);
+	for (;;) {
+		auto_json json_t *order = NULL;
+
+		if (inbox_next(&agent->orders, &order, err))
+			return -1;
+		if (!order)
+			return 0;
+		if (obey(agent, order, err))
+			message_send(agent->port, message_from_error(err));
+	}
+}
+
+static void reap(struct agent *agent)
+{
+	struct signalfd_siginfo info;
+	int status;
+	pid_t pid;
+
+	if (read(agent->children, &info, sizeof(info)) < 0)
+		return;
+	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
+		for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+			if (job->pid == pid)
+				job_end(job, status, agent->port);
+}
+
+/* Returns how long to sleep, in milliseconds. */
+static int keep_time(struct agent *agent)
+{
+	uint64_t now = clock_ns();
+	bool waiting = false;
+
+	if (now >= agent->next_heartbeat) {
+		message_send(agent->port, message_new("heartbeat"));
+		agent->next_heartbeat = now + NS_PER_SEC;
+	}
+	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++) {
+		if (job->socket)
+			job_check_socket(job, agent->port);
+		waiting |= job->socket != NULL;
+	}
+	return waiting ? SOCKET_POLL_MS : (int)DIV_ROUND_UP(agent->next_heartbeat - now, NS_PER_MS);
+}
+
+static int turn(struct agent *agent, struct error *err)
+{
+	enum {
+		PORT = MAX_JOBS * STREAMS,
+		CHILDREN,
+		ALL
+	};
+	struct pollfd fds[ALL] = {
+		[PORT] = { agent->port, POLLIN }, [CHILDREN] = { agent->children, POLLIN }
+	};
+
+	for (size_t i = 0; i < PORT; i++) {
+		const struct job *job = &agent->jobs[i / STREAMS];
+
+		fds[i] = (struct pollfd){ job->pid ? job->fds[i % STREAMS] : -1, POLLIN };
+	}
+	if (poll(fds, ALL, keep_time(agent)) < 0)
+		return errno == EINTR || errno == ENOMEM ? 0 : error_sys(err, "poll");
+	for (size_t i = 0; i < PORT; i++)
+		if (fds[i].revents)
+			job_forward(&agent->jobs[i / STREAMS], i % STREAMS, agent->port);
+	if (fds[CHILDREN].revents)
+		reap(agent);
+	return fds[PORT].revents ? take_orders(agent, err) : 0;
+}
+
+static void serve(struct agent *agent, struct error *err)
+{
+	sigset_t child;
+
+	setenv("PATH", "/bin", 1);
+	sigemptyset(&child);
+	sigaddset(&child, SIGCHLD);
+	sigprocmask(SIG_BLOCK, &child, NULL);
+	agent->children = signalfd(-1, &child, SFD_CLOEXEC);
+	if (agent->children < 0) {
+		error_sys(err, "signalfd");
+		error_fix(err, "the kernel needs CONFIG_SIGNALFD");
+		return;
+	}
+	if (machine_boot(err))
+		return;
+	agent->port = machine_open_port(err);
+	if (agent->port < 0)
+		return;
+	message_send(agent->port,
+		     json_pack("{s:s, s:o}", "type", "hello", "facts", system_describe()));
+	while (!turn(agent, err))
+		;
+}
+
+int main(void)
+{
+	struct agent agent = {};
+	struct error err;
+
+	if (getpid() == 1)
+		serve(&agent, &err);
+	else
+		error_usage(
+			&err,
+			"this is PID 1 of kvmpress's guests, and no command (try kvmpress run)");
+	error_print(&err);
+	/* The panic that follows would cut off what the console has not sent yet. */
+	tcdrain(STDERR_FILENO);
+	return err.status;
+}

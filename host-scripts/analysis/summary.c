@@ -1,0 +1,184 @@
+// SPDX-License-Identifier: MIT
+#include "analysis/summary.h"
+
+#include <inttypes.h>
+
+#include "common/units.h"
+
+#define NAME_WIDTH 28
+#define LEAST_COLUMN 12
+
+struct row {
+	const char *title, *metric;
+	int decimals;
+};
+
+static const struct row guest_rows[] = {
+	{ "requests", "ops" },
+	{ "ops/sec", "ops_per_sec", 2 },
+	{ "latency, average ms", "latency_avg_ms", 3 },
+	{ "latency, p50 ms", "latency_p50_ms", 3 },
+	{ "latency, p99 ms", "latency_p99_ms", 3 },
+	{ "latency, p99.9 ms", "latency_p999_ms", 3 },
+	{ "latency, worst ms", "latency_max_ms", 3 },
+	{ "hits", "hits" },
+	{ "misses", "misses" },
+	{ "errors", "errors" },
+	{ "corrupt", "corrupt" },
+	{},
+};
+
+static const struct row host_rows[] = {
+	{ "pswpin", "host.pswpin" },
+	{ "pswpout", "host.pswpout" },
+	{ "pgscan_anon", "host.pgscan_anon" },
+	{ "pgsteal_anon", "host.pgsteal_anon" },
+	{ "kvm_age_hva", "host.kvm_age_hva" },
+	{ "kvm_unmap_hva_range", "host.kvm_unmap_hva_range" },
+	{ "remote_tlb_flush", "kvm.remote_tlb_flush" },
+	{ "memory stall (PSI), us", "cgroup.psi_some_us" },
+	{},
+};
+
+static int column_width(const json_t *phase)
+{
+	return MAX((int)strlen(json_get_text(phase, "name")) + 1, LEAST_COLUMN);
+}
+
+static void add_row(struct text *out, const struct result *result, const struct row *row)
+{
+	const json_t *metrics = json_object_get(result->json, "metrics");
+	auto_text struct text cells = {};
+	bool emulated = false;
+	json_t *phase;
+	size_t i;
+
+	json_array_foreach(json_object_get(result->json, "phases"), i, phase) {
+		auto_free char *name =
+			xasprintf("%s.%s", json_get_text(phase, "name"), row->metric);
+		const json_t *metric = json_object_get(metrics, name);
+
+		emulated |= json_get_bool(metric, "emulated");
+		if (metric)
+			text_addf(&cells, " %*.*f", column_width(phase), row->decimals,
+				  json_get_real(metric, "value"));
+		else
+			text_addf(&cells, " %*s", column_width(phase), "-");
+	}
+	text_addf(out, "  %-*s%s%s\n", NAME_WIDTH - 2, row->title, text_str(&cells),
+		  emulated ? "  (emulated)" : "");
+}
+
+static void add_table(struct text *out, const struct result *result, const char *title,
+		      const struct row *rows)
+{
+	json_t *phase;
+	size_t i;
+
+	text_addf(out, "%-*s", NAME_WIDTH, title);
+	json_array_foreach(json_object_get(result->json, "phases"), i, phase) {
+		auto_free char *name = xasprintf("%s%s", json_get_text(phase, "name"),
+						 json_get_bool(phase, "complete") ? "" : "*");
+
+		text_addf(out, " %*s", column_width(phase), name);
+	}
+	text_addf(out, "\n");
+	for (const struct row *row = rows; row->title; row++)
+		add_row(out, result, row);
+	text_addf(out, "\n");
+}
+
+static char *format_figure(const json_t *item, const char *key)
+{
+	uint64_t value = json_get_count(item, key);
+
+	return streq(json_get_text(item, "unit"), "bytes") ? xstrdup(format_size(value).s) :
+							     xasprintf("%" PRIu64, value);
+}
+
+static const char *evidence_title(const char *name)
+{
+	if (streq(name, "limit"))
+		return "limit, against footprint";
+	return streq(name, "aging") ? "KVM asked to age its RAM" : "its own swap-ins, pages";
+}
+
+static void add_phase_notes(struct text *out, const json_t *phase)
+{
+	const char *name = json_get_text(phase, "name");
+	json_t *item;
+	size_t i;
+
+	if (!json_get_bool(phase, "complete"))
+		text_addf(out, "* Phase %s did not run to its end.\n\n", name);
+	if (!json_object_get(phase, "evidence"))
+		return;
+	text_addf(out, "Evidence of pressure on guest 0 in phase %s\n", name);
+	json_array_foreach(json_object_get(phase, "evidence"), i, item) {
+		auto_free char *value = format_figure(item, "value"),
+			       *bound = format_figure(item, "bound");
+
+		text_addf(out, "  %-*s %*s %-2s %-9s %s\n", NAME_WIDTH - 2,
+			  evidence_title(json_get_text(item, "name")), LEAST_COLUMN, value,
+			  json_get_text(item, "relation"), bound,
+			  json_get_bool(item, "holds") ? "holds" : "DOES NOT HOLD");
+	}
+	text_addf(out, "\n");
+}
+
+static void add_lines(struct text *out, const char *prefix, const json_t *lines)
+{
+	for (size_t i = 0; i < json_array_size(lines); i++)
+		text_addf(out, "%s%s\n", prefix, json_string_value(json_array_get(lines, i)) ?: "");
+}
+
+static void add_measurements(struct text *out, const struct result *result)
+{
+	const json_t *host = json_object_get(result->json, "host"),
+		     *phases = json_object_get(result->json, "phases");
+
+	text_addf(out, "%s on %s (%s, %s), lru_gen %s, THP %s\n",
+		  json_get_text(json_object_get(result->json, "scenario"), "name"),
+		  json_get_text(host, "kernel"), json_get_text(host, "arch"),
+		  json_get_text(host, "runs_on"),
+		  json_string_value(json_object_get(host, "lru_gen")) ?: "absent",
+		  json_string_value(json_object_get(host, "thp")) ?: "absent");
+	if (result_is_emulated(result))
+		text_addf(out, "Emulated times say nothing about hardware.\n");
+	text_addf(out, "\n");
+	add_table(out, result, "In the guest", guest_rows);
+	add_table(out, result, "In the host kernel", host_rows);
+	for (size_t i = 0; i < json_array_size(phases); i++)
+		add_phase_notes(out, json_array_get(phases, i));
+}
+
+char *summary_verdict(const struct result *result)
+{
+	const json_t *reasons = json_object_get(result->json, "reasons");
+	struct text out = {};
+
+	text_addf(&out, "verdict: %s\n", verdict_name(result->verdict));
+	for (size_t i = 0; i < json_array_size(reasons); i++)
+		for_each_line(line, json_string_value(json_array_get(reasons, i)) ?: "")
+			text_addf(&out, "  %.*s\n", (int)strcspn(line, "\n"), line);
+	return make_printable(text_steal(&out));
+}
+
+char *summary_text(const struct result *result)
+{
+	auto_free char *verdict = summary_verdict(result);
+	struct text out = {};
+	const char *machine;
+	json_t *lines;
+
+	if (json_object_size(json_object_get(result->json, "metrics")))
+		add_measurements(&out, result);
+	json_object_foreach(json_object_get(result->json, "console"), machine, lines) {
+		text_addf(&out, "The last console lines of %s\n", machine);
+		add_lines(&out, "  | ", lines);
+		text_addf(&out, "\n");
+	}
+	add_lines(&out, "warning: ", json_object_get(result->json, "warnings"));
+	text_addf(&out, "%s", verdict);
+	return make_printable(text_steal(&out));
+}

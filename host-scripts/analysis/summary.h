@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* A result for people. */
+#ifndef ANALYSIS_SUMMARY_H
+#define ANALYSIS_SUMMARY_H
+
+#include "result/result.h"
+
+/* The figures, the evidence, the last console lines, and the verdict with its reasons. */
+char *summary_text(const struct result *result);
+/* Only the verdict and its reasons. */
+char *summary_verdict(const struct result *result);
+
+#endif

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: MIT
+#include <stdio.h>
+
+#include "cli/command.h"
+
+static int list(const struct arguments *arguments, struct error *err)
+{
+	auto_strv struct strv names = {};
+	int result = input_list_scenarios(&names, err);
+
+	for (size_t i = 0; !result && i < names.count; i++) {
+		struct scenario scenario;
+
+		result = input_load_scenario(&scenario, names.items[i], &arguments->overrides, err);
+		if (!result)
+			printf("%-10s %s\n", scenario.name, scenario.description);
+		scenario_free(&scenario);
+	}
+	return result;
+}
+
+const struct command list_command = {
+	.name = "list",
+	.summary = "List the built-in scenarios",
+	.example = "kvmpress list",
+	.run = list,
+};

@@ -1,0 +1,108 @@
+// SPDX-License-Identifier: MIT
+#include "host/cgroup.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+#include "common/clock.h"
+#include "common/file.h"
+#include "host/kernelfs.h"
+
+#define REMOVE_PATIENCE_SECONDS 60
+
+bool lists_memory_controller(const char *root, const char *file)
+{
+	auto_free char *path = xasprintf("%s/%s", root, file);
+	auto_free char *text = file_read(AT_FDCWD, path);
+	auto_strv struct strv names = {};
+	struct error unused;
+
+	strv_split(&names, text ?: "", &unused);
+	return strv_contains(&names, "memory");
+}
+
+static int enable_controller(struct journal *journal, const char *root, struct error *err)
+{
+	auto_free char *path = xasprintf("%s/cgroup.subtree_control", root);
+
+	if (lists_memory_controller(root, "cgroup.subtree_control"))
+		return 0;
+	if (journal_add(journal, CHANGE_SETTING, path, "-memory", err))
+		return -1;
+	if (!file_write(AT_FDCWD, path, "+memory", err))
+		return 0;
+	err->status = STATUS_SKIP;
+	return error_fix(err, "in a container, run kvmpress on its host instead, or use --lab");
+}
+
+int cgroup_create(struct cgroup *cgroup, struct journal *journal, const char *name,
+		  struct error *err)
+{
+	auto_free char *root = kernelfs_path("cgroup2");
+
+	if (!root)
+		return error_set(err, STATUS_SKIP, "cgroup v2 is not mounted");
+	if (enable_controller(journal, root, err))
+		return -1;
+	cgroup->path = xasprintf("%s/%s", root, name);
+	if (!access(cgroup->path, F_OK))
+		return error_set(err, STATUS_ERROR, "%s exists already", cgroup->path);
+	if (journal_add(journal, CHANGE_CGROUP, cgroup->path, NULL, err))
+		return -1;
+	if (!mkdir(cgroup->path, 0755))
+		cgroup->dir = open(cgroup->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	return cgroup->dir < 0 ? error_sys(err, "cannot create the cgroup %s", cgroup->path) : 0;
+}
+
+void cgroup_close(struct cgroup *cgroup)
+{
+	close_fd(&cgroup->dir);
+	free(cgroup->path);
+	cgroup->path = NULL;
+}
+
+int cgroup_remove(const char *path, const char *unused, struct error *err)
+{
+	auto_free char *kill_file = xasprintf("%s/cgroup.kill", path);
+	uint64_t start = clock_ns();
+
+	while (rmdir(path) && errno != ENOENT) {
+		if (errno != EBUSY || seconds_since(start) > REMOVE_PATIENCE_SECONDS)
+			return error_sys(err, "cannot remove the cgroup %s", path);
+		/* Missing before Linux 5.14, but QEMU dies with its launcher anyway. */
+		file_write(AT_FDCWD, kill_file, "1", err);
+		sleep_ms(20);
+	}
+	return 0;
+}
+
+int cgroup_join(const struct cgroup *cgroup, struct error *err)
+{
+	return file_write(cgroup->dir, "cgroup.procs", "0", err) ?
+		       error_wrap(err, "%s", cgroup->path) :
+		       0;
+}
+
+uint64_t cgroup_oom_kills(const struct cgroup *cgroup)
+{
+	auto_free char *events = file_read(cgroup->dir, "memory.events");
+	uint64_t kills = 0;
+
+	keyed_number(events ?: "", "oom_kill", &kills);
+	return kills;
+}
+
+pid_t cgroup_start_limiting(const struct cgroup *cgroup, const char *knob, uint64_t limit,
+			    struct error *err)
+{
+	auto_free char *value = xasprintf("%" PRIu64, limit);
+	pid_t pid = fork();
+
+	if (pid)
+		return pid > 0 ? pid : error_sys(err, "cannot fork");
+	setsid();
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	_exit(file_write(cgroup->dir, knob, value, err) ? errno : 0);
+}

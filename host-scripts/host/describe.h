@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef HOST_DESCRIBE_H
+#define HOST_DESCRIBE_H
+
+#include "common/json.h"
+#include "plan/facts.h"
+
+/* The "host" of a result: the machine and its settings as they are now. */
+json_t *host_describe(const struct facts *facts);
+
+/* Finds the build id in the kernel's ELF notes. Returns it in hex, or NULL. */
+char *notes_build_id(const char *notes, size_t size);
+
+#endif

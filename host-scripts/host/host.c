@@ -1,0 +1,68 @@
+// SPDX-License-Identifier: MIT
+#include "host/host.h"
+
+#include <inttypes.h>
+
+#include "common/clock.h"
+#include "host/settings.h"
+#include "host/swap.h"
+
+static int take_journal(struct host *host, struct error *err)
+{
+	if (!journal_open(&host->journal, err))
+		return 0;
+	/* What it holds is not ours to undo. */
+	journal_close(&host->journal);
+	return -1;
+}
+
+int host_prepare(struct host *host, const struct plan *plan, struct strv *warnings,
+		 struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+	/* A removed cgroup can linger in the kernel under its name, so no name is used twice. */
+	auto_free char *name = xasprintf("kvmpress-%" PRIu64 "-%d",
+					 clock_read(CLOCK_REALTIME) / NS_PER_MS, getpid());
+
+	*host = (struct host){ .journal = JOURNAL_CLOSED, .cgroup.dir = -1 };
+	if (!plan->swap.folder && !plan->facts->swap_count) {
+		error_set(err, STATUS_SKIP,
+			  "the host has no swap, so no guest could be swapped out");
+		return error_fix(err, "add swap, or let kvmpress make some: --set host.swap=auto");
+	}
+	if (take_journal(host, err) ||
+	    lru_gen_set(&host->journal, scenario->host.lru_gen, warnings, err) ||
+	    thp_set(&host->journal, scenario->host.thp, err))
+		return -1;
+	if (plan->swap.folder &&
+	    swap_file_add(&host->journal, plan->swap.folder, name, plan->swap.file_size, err))
+		return -1;
+	return cgroup_create(&host->cgroup, &host->journal, name, err);
+}
+
+int host_restore(struct host *host, struct error *err)
+{
+	int result = 0;
+
+	cgroup_close(&host->cgroup);
+	if (host->journal.dir >= 0)
+		result = journal_undo(&host->journal, NULL, err);
+	journal_close(&host->journal);
+	return result;
+}
+
+int host_recover(struct progress *progress, struct error *err)
+{
+	struct journal journal = JOURNAL_CLOSED;
+	int result;
+
+	if (!journal_exists())
+		return 0;
+	result = journal_open(&journal, err);
+	if (!result) {
+		progress_note(progress, "undoing what an earlier run left");
+		result = journal_undo(&journal, progress, err);
+	}
+	journal_close(&journal);
+	return result;
+}

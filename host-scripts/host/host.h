@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: MIT */
+/* Setting the real host up for a plan, and putting it back. */
+#ifndef HOST_HOST_H
+#define HOST_HOST_H
+
+#include "host/cgroup.h"
+#include "plan/plan.h"
+
+struct host {
+	struct journal journal;
+	struct cgroup cgroup;
+};
+
+/* Call host_restore() afterwards, whether this fails or not. */
+int host_prepare(struct host *host, const struct plan *plan, struct strv *warnings,
+		 struct error *err);
+int host_restore(struct host *host, struct error *err);
+
+/* Undoes what a killed run left, if anything, and names each change. */
+int host_recover(struct progress *progress, struct error *err);
+
+#endif

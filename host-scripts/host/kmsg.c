@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT
+#include "host/kmsg.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+
+/* The first lines of the kernel's reports of its own faults. */
+static const char *const splats[] = {
+	"WARNING: *",
+	"BUG: *",
+	"*BUG: soft lockup*",
+	"*hard LOCKUP*",
+	"kernel BUG at *",
+	"Oops*",
+	"Internal error: *",
+	"Unable to handle kernel *",
+	"general protection fault*",
+	"Kernel panic*",
+	"UBSAN: *",
+	"INFO: task * blocked for more than *",
+	"*INFO: * detected *stall*",
+	"*INFO: * self-detected stall*",
+	"INFO: trying to register non-static key*",
+	"list_* corruption*",
+	"*: Bad swap *entry *",
+};
+
+/* QEMU's firmware for POWER leaves the NVRAM blank. */
+#define HARMLESS "WARNING: nvram corruption detected*"
+
+int kmsg_open(struct error *err)
+{
+	int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+
+	if (fd >= 0 && lseek(fd, 0, SEEK_END) >= 0)
+		return fd;
+	error_sys_as(err, STATUS_SKIP,
+		     "cannot read /dev/kmsg, so a kernel warning would go unseen");
+	close_fd(&fd);
+	return error_fix(err, "the kernel needs CONFIG_PRINTK");
+}
+
+static bool is_splat(const char *text)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(splats); i++)
+		if (!fnmatch(splats[i], text, 0))
+			return fnmatch(HARMLESS, text, 0);
+	return false;
+}
+
+/*
+ *	PRIORITY,SEQUENCE,MICROSECONDS,FLAGS;text
+ *	 KEY=value
+ */
+enum kmsg_event kmsg_parse(const char *record, char **line)
+{
+	const char *start = strchr(record, ';') ? strchr(record, ';') + 1 : record;
+	auto_free char *text = xasprintf("%.*s", (int)strcspn(start, "\n"), start);
+	const char *comma = strchr(record, ',');
+	unsigned long long micros;
+
+	comma = comma ? strchr(comma + 1, ',') : NULL;
+	micros = comma ? strtoull(comma + 1, NULL, 10) : 0;
+	*line = xasprintf("[%5llu.%06llu] %s", micros / 1000000, micros % 1000000, text);
+	/* Programs may write to the log too, but never with facility 0. */
+	return strtoul(record, NULL, 10) >> 3 == 0 && is_splat(text) ? KMSG_SPLAT : KMSG_LINE;
+}
+
+enum kmsg_event kmsg_next(int fd, char **line)
+{
+	char record[8192];
+	ssize_t got = read(fd, record, sizeof(record) - 1);
+
+	if (got <= 0)
+		return got && errno == EPIPE ? KMSG_OVERRUN : KMSG_NONE;
+	record[got] = '\0';
+	return kmsg_parse(record, line);
+}

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* What the host kernel did, as counters read at one moment. */
+#ifndef HOST_PROBES_H
+#define HOST_PROBES_H
+
+#include "plan/arch.h"
+
+#define MAX_READINGS 96
+
+struct reading {
+	char name[64];
+	const char *unit;
+	bool level;	  /* it rises and falls, so its difference means nothing */
+	const char *lack; /* why it could not be read, or NULL */
+	uint64_t value;
+};
+
+/* Every sample of a run has the same readings in the same order. */
+struct sample {
+	struct reading readings[MAX_READINGS];
+	size_t count;
+	uint64_t time;
+};
+
+enum {
+	TRACE_AGE,
+	TRACE_TEST_AGE,
+	TRACE_UNMAP,
+	TRACE_GUEST_AGE,
+	TRACE_COUNTERS
+};
+
+struct probes {
+	const struct arch *arch;
+	int cgroup;    /* borrowed */
+	int kvm_stats; /* the guest's folder in debugfs */
+	size_t cpus;
+	int *trace_fds[TRACE_COUNTERS]; /* for each CPU; NULL if the kernel lacks the tracepoint */
+};
+
+/* Call this before the guest starts, and probes_close() whether it fails or not. */
+int probes_open(struct probes *probes, const struct arch *arch, int cgroup, struct error *err);
+/* Points them at QEMU's process, and at the guest's RAM within it. */
+int probes_attach(struct probes *probes, pid_t qemu, uint64_t ram, uint64_t ram_size,
+		  struct error *err);
+void probes_read(const struct probes *probes, struct sample *sample);
+void probes_close(struct probes *probes);
+
+/* Turns the counters in @later into their rise since @earlier. */
+void sample_subtract(struct sample *later, const struct sample *earlier);
+/* Leaves @value alone if the reading is missing. */
+bool sample_find(const struct sample *sample, const char *name, uint64_t *value);
+
+#endif

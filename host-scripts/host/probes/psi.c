@@ -1,0 +1,34 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Time lost waiting for memory.
+ *
+ *	some avg10=0.00 avg60=0.00 avg300=0.00 total=MICROSECONDS
+ *	full avg10=0.00 avg60=0.00 avg300=0.00 total=MICROSECONDS
+ */
+#include "common/file.h"
+#include "host/probes/probe.h"
+
+static void read_pressure(struct sample *sample, const char *prefix, int dir, const char *path)
+{
+	static const char *const kinds[][2] = { { "some", "psi_some_us" },
+						{ "full", "psi_full_us" } };
+	auto_free char *text = file_read(dir, path);
+
+	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++) {
+		struct reading *reading = sample_add(sample, prefix, kinds[i][1], "us",
+						     "PSI is off; it needs CONFIG_PSI and psi=1");
+		auto_free char *line = keyed_string(text ?: "", kinds[i][0]);
+		const char *total = line ? strstr(line, "total=") : NULL;
+
+		if (total && keyed_number(total, "total", &reading->value))
+			reading->lack = NULL;
+	}
+}
+
+static void read_psi(const struct probes *probes, struct sample *sample)
+{
+	read_pressure(sample, "host", AT_FDCWD, "/proc/pressure/memory");
+	read_pressure(sample, "cgroup", probes->cgroup, "memory.pressure");
+}
+
+const struct probe psi_probe = { .read = read_psi };

@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: MIT
+#include "host/settings.h"
+
+#include "common/file.h"
+
+#define LRU_GEN_CORE 1
+
+char *setting_read(const char *path)
+{
+	auto_free char *text = file_read(AT_FDCWD, path);
+	const char *chosen = text ? strchr(text, '[') : NULL;
+
+	if (chosen)
+		return xasprintf("%.*s", (int)strcspn(chosen + 1, "]"), chosen + 1);
+	return text ? xstrdup(text) : NULL;
+}
+
+static int check_reads(const char *path, const char *value, struct error *err)
+{
+	auto_free char *now = setting_read(path);
+
+	if (now && streq(now, value))
+		return 0;
+	return error_set(err, STATUS_ERROR, "%s reads %s after we wrote %s", path, now ?: "nothing",
+			 value);
+}
+
+int setting_restore(const char *path, const char *value, struct error *err)
+{
+	if (file_write(AT_FDCWD, path, value, err))
+		return -1;
+	/* cgroup.subtree_control takes "-memory", and then lists what is left. */
+	return value[0] == '-' ? 0 : check_reads(path, value, err);
+}
+
+static int change(struct journal *journal, const char *path, const char *value, struct error *err)
+{
+	auto_free char *old = setting_read(path);
+
+	if (!old)
+		return error_sys_as(err, STATUS_SKIP, "cannot read %s", path);
+	if (streq(old, value))
+		return 0;
+	if (journal_add(journal, CHANGE_SETTING, path, old, err))
+		return -1;
+	if (!file_write(AT_FDCWD, path, value, err))
+		return 0;
+	err->status = STATUS_SKIP;
+	return -1;
+}
+
+bool lru_gen_is_wanted(const char *value)
+{
+	return streq(value, "y") || strtoul(value, NULL, 0);
+}
+
+int lru_gen_set(struct journal *journal, const char *value, struct strv *warnings,
+		struct error *err)
+{
+	bool all = streq(value, "y");
+	unsigned long wanted = all ? LRU_GEN_CORE : strtoul(value, NULL, 0), got;
+	auto_free char *now = NULL;
+
+	if (streq(value, "keep") || (!wanted && access(LRU_GEN_ENABLED, F_OK)))
+		return 0;
+	if (change(journal, LRU_GEN_ENABLED, value, err))
+		return -1;
+	now = setting_read(LRU_GEN_ENABLED);
+	got = strtoul(now ?: "", NULL, 0);
+	if ((got ^ wanted) & LRU_GEN_CORE)
+		return error_set(err, STATUS_ERROR,
+				 LRU_GEN_ENABLED " reads 0x%04lx after we wrote %s", got, value);
+	if (!all && got != wanted)
+		strv_addf(
+			warnings,
+			"lru_gen was set to %s and reads back as 0x%04lx: this kernel or CPU lacks the other bits",
+			value, got);
+	return 0;
+}
+
+int thp_set(struct journal *journal, const char *value, struct error *err)
+{
+	bool never = streq(value, "never");
+
+	if (streq(value, "keep") || (never && access(THP_ENABLED, F_OK)))
+		return 0;
+	if (change(journal, THP_ENABLED, value, err) || check_reads(THP_ENABLED, value, err))
+		return -1;
+	if (never &&
+	    (change(journal, THP_DEFRAG, value, err) || check_reads(THP_DEFRAG, value, err)))
+		return -1;
+	return 0;
+}

@@ -1,0 +1,43 @@
+# SPDX-License-Identifier: MIT
+launcher_needs = [load_options, dependency('numa')]
+
+# The launcher finds its other files relative to itself, so an installed tree can be moved.
+bin_to_prefix = ''
+foreach part : get_option('bindir').split('/')
+  bin_to_prefix += '../'
+endforeach
+if get_option('bindir').startswith('/')
+  bin_to_prefix = get_option('prefix')
+endif
+relative_dirs = []
+foreach name, dir : {'LIBEXEC': libexec_dir, 'DATA': data_dir}
+  relative_dirs += '-DBINDIR_TO_@0@="@1@"'.format(name, bin_to_prefix / dir)
+endforeach
+
+launcher = declare_dependency(
+  include_directories: include_directories('.'),
+  dependencies: launcher_needs,
+  link_with: static_library('launcher',
+    files('analysis/summary.c',
+      'cli/arguments.c', 'cli/doctor.c', 'cli/image.c', 'cli/input.c', 'cli/list.c',
+      'cli/restore.c', 'cli/run.c',
+      'host/cgroup.c', 'host/describe.c', 'host/facts.c', 'host/host.c', 'host/journal.c',
+      'host/kernelfs.c', 'host/kmsg.c', 'host/needs.c', 'host/settings.c', 'host/swap.c',
+      'host/probes/kvm.c', 'host/probes/memcg.c', 'host/probes/probes.c', 'host/probes/psi.c',
+      'host/probes/trace.c', 'host/probes/vmstat.c',
+      'plan/arch.c', 'plan/describe.c', 'plan/expect.c', 'plan/footprint.c', 'plan/ini.c',
+      'plan/keys.c', 'plan/lab.c', 'plan/memcached.c', 'plan/phases.c', 'plan/plan.c',
+      'plan/qemu.c', 'plan/scenario.c', 'plan/swap.c',
+      'result/folder.c', 'result/result.c',
+      'run/guest.c', 'run/lab.c', 'run/metrics.c', 'run/native.c', 'run/phase.c', 'run/record.c',
+      'run/verdict.c', 'run/watch.c',
+      'support/bitmask.c', 'support/interrupt.c', 'support/paths.c', 'support/progress.c',
+      'support/swap-header.c', 'support/tool.c',
+      'vm/console.c', 'vm/image.c', 'vm/kernel.c', 'vm/lab.c', 'vm/placement.c', 'vm/qmp.c',
+      'vm/vm.c'),
+    c_args: relative_dirs,
+    dependencies: launcher_needs))
+
+launcher_main = files('cli/main.c')
+
+subdir('scenarios')

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* What a plan depends on in a host. */
+#ifndef PLAN_FACTS_H
+#define PLAN_FACTS_H
+
+#include <limits.h>
+
+#include "plan/arch.h"
+
+#define MAX_NODES 64
+#define MAX_SWAPS 32 /* the kernel's own limit */
+
+enum runs_on {
+	RUNS_ON_METAL,
+	RUNS_ON_VM,
+	RUNS_ON_EMULATOR
+};
+
+/* Only as much of a node as our cpuset allows. */
+struct node {
+	unsigned int id, cpu_count;
+	char cpus[1024]; /* as in "0-3,8" */
+	uint64_t memory;
+};
+
+struct swap_area {
+	char path[PATH_MAX];
+	bool partition;
+	uint64_t size, used;
+	int priority;
+};
+
+struct facts {
+	const struct arch *arch;
+	enum runs_on runs_on;
+	uint64_t page_size;
+	bool numa; /* else there is one node, and nothing can be bound to it */
+	struct node nodes[MAX_NODES];
+	size_t node_count;
+	struct swap_area swaps[MAX_SWAPS];
+	size_t swap_count;
+	bool zswap;
+};
+
+#endif

@@ -1,0 +1,244 @@
+// SPDX-License-Identifier: MIT
+#include "plan/keys.h"
+
+#include <stddef.h>
+
+#include "common/text.h"
+#include "common/units.h"
+
+struct key {
+	const char *name;
+	int (*set)(const struct key *key, const char *value, void *field, struct error *err);
+	size_t offset;
+	const char *preset; /* the default, if there is one */
+	uint64_t min, max;
+	const char *const *choices;
+};
+
+static int set_text(const struct key *key, const char *value, void *field, struct error *err)
+{
+	*(const char **)field = value;
+	return 0;
+}
+
+static int set_words(const struct key *key, const char *value, void *field, struct error *err)
+{
+	auto_strv struct strv words = {};
+
+	return strv_split(&words, value, err) ?: set_text(key, value, field, err);
+}
+
+static int set_name(const struct key *key, const char *value, void *field, struct error *err)
+{
+	return *value ? set_text(key, value, field, err) : error_usage(err, "has no value");
+}
+
+static int set_count(const struct key *key, const char *value, void *field, struct error *err)
+{
+	return parse_count(value, key->min, key->max, field, err);
+}
+
+static int set_size(const struct key *key, const char *value, void *field, struct error *err)
+{
+	if (parse_size(value, field, err))
+		return -1;
+	if (*(uint64_t *)field < key->min)
+		return error_usage(err, "%s is too small; the least is %s", value,
+				   format_size(key->min).s);
+	return 0;
+}
+
+static int set_seconds(const struct key *key, const char *value, void *field, struct error *err)
+{
+	return parse_seconds(value, field, err);
+}
+
+static int set_choice(const struct key *key, const char *value, void *field, struct error *err)
+{
+	auto_text struct text all = {};
+
+	for (const char *const *choice = key->choices; *choice; choice++) {
+		if (!strcasecmp(*choice, value))
+			return set_text(key, *choice, field, err);
+		text_addf(&all, "%s%s", !all.length ? "" : choice[1] ? ", " : " or ", *choice);
+	}
+	return error_usage(err, "\"%s\" is not supported (try %s)", value, all.data);
+}
+
+static int set_format(const struct key *key, const char *value, void *field, struct error *err)
+{
+	if (parse_count(value, 1, UINT32_MAX, field, err))
+		return -1;
+	if (*(uint64_t *)field > SCENARIO_FORMAT)
+		return error_usage(err, "format %s needs a newer kvmpress; this one reads %d",
+				   value, SCENARIO_FORMAT);
+	return 0;
+}
+
+static int set_lru_gen(const struct key *key, const char *value, void *field, struct error *err)
+{
+	static const char *const words[][2] = {
+		{ "y", "y" }, { "yes", "y" }, { "on", "y" },  { "true", "y" },	{ "keep", "keep" },
+		{ "n", "n" }, { "no", "n" },  { "off", "n" }, { "false", "n" },
+	};
+	char *end;
+
+	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
+		if (!strcasecmp(value, words[i][0]))
+			return set_text(key, words[i][1], field, err);
+	if (value[0] < '0' || value[0] > '9' || strtoull(value, &end, 0) > UINT16_MAX || *end)
+		return error_usage(
+			err, "\"%s\" is not supported (try y, n, keep, or bits such as 0x0007)",
+			value);
+	return set_text(key, value, field, err);
+}
+
+static int set_swap(const struct key *key, const char *value, void *field, struct error *err)
+{
+	if (value[0] == '/')
+		return set_text(key, value, field, err);
+	if (set_choice(key, value, field, err))
+		return error_fix(err, "or give the absolute path of a folder for a swap file");
+	return 0;
+}
+
+static int set_node(const struct key *key, const char *value, void *field, struct error *err)
+{
+	*(uint64_t *)field = ANY_NODE;
+	if (strcasecmp(value, "auto") != 0 && set_count(key, value, field, err))
+		return error_fix(err, "give the number of one node, or auto");
+	return 0;
+}
+
+static int set_guest_count(const struct key *key, const char *value, void *field, struct error *err)
+{
+	if (parse_count(value, 1, UINT32_MAX, field, err))
+		return -1;
+	return *(uint64_t *)field == 1 ? 0 :
+					 error_usage(err, "only one guest is supported (try 1)");
+}
+
+static int set_overcommit(const struct key *key, const char *value, void *field, struct error *err)
+{
+	return parse_real(value, 0.001, 1000, field, err);
+}
+
+#define AT(field) offsetof(struct scenario, field)
+#define CHOICES(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
+
+static const struct key keys[] = {
+	{ "scenario.format", set_format, AT(format), "1" },
+	{ "scenario.description", set_text, AT(description), "" },
+	{ "host.lru_gen", set_lru_gen, AT(host.lru_gen), "keep" },
+	{ "host.thp", set_choice, AT(host.thp), "keep",
+	  CHOICES("never", "madvise", "always", "keep") },
+	{ "host.swap", set_swap, AT(host.swap), "auto", CHOICES("auto", "keep") },
+	{ "host.swap_size", set_size, AT(host.swap_size), NULL, MIB },
+	{ "guest.count", set_guest_count, AT(guest.count), "1" },
+	{ "guest.vcpus", set_count, AT(guest.vcpus), "1", 1, 255 },
+	{ "guest.memory", set_size, AT(guest.memory), NULL, MIB },
+	{ "guest.kernel", set_name, AT(guest.kernel), DEFAULT_KERNEL },
+	{ "guest.nodes", set_node, AT(guest.node), "auto", 0, UINT16_MAX },
+	{ "guest.qemu_args", set_words, AT(guest.qemu_args), "" },
+	{ "guest.timeout", set_seconds, AT(guest.timeout) },
+	{ "pressure.by", set_choice, AT(pressure.by), "cgroup", CHOICES("cgroup") },
+	{ "pressure.knob", set_choice, AT(pressure.knob), "memory.high",
+	  CHOICES("memory.high", "memory.max") },
+	{ "pressure.overcommit", set_overcommit, AT(pressure.overcommit), "2" },
+	{ "pressure.limit", set_size, AT(pressure.limit), NULL, 64 * KIB },
+	{ "memcached.args", set_words, AT(memcached_args), "" },
+	{ "lab.cpus", set_count, AT(lab.cpus), "1", 1, 255 },
+	{ "lab.memory", set_size, AT(lab.memory), NULL, MIB },
+	{ "lab.append", set_text, AT(lab.append), "" },
+	{ "lab.timeout", set_seconds, AT(lab.timeout), "60" },
+};
+
+static const struct key *find(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (streq(keys[i].name, name))
+			return &keys[i];
+	return NULL;
+}
+
+/* Levenshtein's, over at most the first MAX_NAME bytes of each. */
+static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+	enum {
+		MAX_NAME = 64
+	};
+	size_t row[MAX_NAME + 1] = {};
+
+	a_length = MIN(a_length, MAX_NAME);
+	b_length = MIN(b_length, MAX_NAME);
+	for (size_t j = 0; j <= b_length; j++)
+		row[j] = j;
+	for (size_t i = 0; i < a_length; i++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 0; j < b_length; j++) {
+			size_t best = MIN(diagonal + (a[i] != b[j]), MIN(row[j], row[j + 1]) + 1);
+
+			diagonal = row[j + 1];
+			row[j + 1] = best;
+		}
+	}
+	return row[b_length];
+}
+
+int keys_check_section(const char *section, struct error *err)
+{
+	size_t best = distance(section, strcspn(section, "."), "phase", strlen("phase"));
+	const char *nearest = "phase NAME";
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		size_t away = distance(section, strlen(section), keys[i].name,
+				       strcspn(keys[i].name, "."));
+
+		if (!away)
+			return 0;
+		if (away < best) {
+			best = away;
+			nearest = keys[i].name;
+		}
+	}
+	return error_usage(err, "unknown section [%.60s] (the nearest is [%.*s])", section,
+			   (int)strcspn(nearest, "."), nearest);
+}
+
+int keys_check_name(const char *name, struct error *err)
+{
+	const char *tail = strrchr(name, '.') ? strrchr(name, '.') + 1 : name, *nearest = NULL;
+	size_t best = SIZE_MAX;
+
+	if (find(name))
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		size_t away = distance(name, strlen(name), keys[i].name, strlen(keys[i].name));
+
+		/* The right key in the wrong section counts as two slips. */
+		if (streq(tail, strchr(keys[i].name, '.') + 1))
+			away = MIN(away, 2);
+		if (away < best) {
+			best = away;
+			nearest = keys[i].name;
+		}
+	}
+	return error_usage(err, "unknown key %.60s (the nearest is %s)", name, nearest);
+}
+
+int keys_set(struct scenario *scenario, const char *name, const char *value, struct error *err)
+{
+	const struct key *key = find(name);
+
+	return key->set(key, value, (char *)scenario + key->offset, err);
+}
+
+void keys_set_defaults(struct scenario *scenario)
+{
+	struct error unused;
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		if (keys[i].preset)
+			keys_set(scenario, keys[i].name, keys[i].preset, &unused);
+}

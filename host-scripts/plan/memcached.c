@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: MIT
+#include "plan/memcached.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "common/units.h"
+#include "plan/footprint.h"
+#include "plan/phases.h"
+
+/* memcached's defaults. */
+#define DEFAULT_MEMORY (64 * MIB)
+#define DEFAULT_ITEM_LIMIT MIB
+#define DEFAULT_CONNECTIONS 1024
+/* Far above any machine, and far enough below 2^64 for every sum in a plan. */
+#define MAX_FOOTPRINT 0x1p50
+
+struct needs {
+	uint64_t largest_item, connections;
+	bool binary_only;
+};
+
+/* Finds the last "-m 64", "-m64", "--memory-limit 64" or "--memory-limit=64". */
+static const char *find_option(const struct strv *args, const char *letter, const char *name)
+{
+	const char *value = NULL;
+
+	for (size_t i = 0; i < args->count; i++) {
+		const char *rest =
+			skip_prefix(args->items[i], letter) ?: skip_prefix(args->items[i], name);
+
+		if (rest)
+			value = *rest ? rest + (*rest == '=') : args->items[i + 1] ?: "";
+	}
+	return value;
+}
+
+static struct needs gather_needs(const struct plan *plan)
+{
+	struct needs needs = { .binary_only = true };
+
+	for (size_t i = 0; i < plan->phase_count; i++) {
+		const struct load_options *load = &plan->phases[i].load;
+		uint64_t item = item_size(longest_key(load), load_value_sizes(load).max);
+
+		needs.largest_item = MAX(needs.largest_item, load->ratio.sets ? item : 0);
+		needs.connections = MAX(needs.connections, load_client_count(load));
+		needs.binary_only &= load->protocol == PROTOCOL_BINARY;
+	}
+	return needs;
+}
+
+/* Leaves *@memory and *@item_limit alone unless @args set them. */
+static int read_args(const struct strv *args, uint64_t *memory, uint64_t *item_limit,
+		     struct error *err)
+{
+	const char *socket = find_option(args, "-s", "--unix-socket");
+	const char *megabytes = find_option(args, "-m", "--memory-limit");
+	const char *item = find_option(args, "-I", "--max-item-size");
+	struct error not_plain;
+
+	if (args->count && args->items[0][0] != '-')
+		return error_usage(err, "give only memcached's flags, not \"%s\"", args->items[0]);
+	if (find_option(args, "-d", "--daemon"))
+		return error_usage(err, "drop -d: kvmpress must see memcached end");
+	if (socket && !streq(socket, MEMCACHED_SOCKET))
+		return error_usage(err, "drop -s: kvmpress chooses the socket");
+	if (megabytes && parse_count(megabytes, 1, 1 << 30, memory, err))
+		return error_wrap(err, "-m takes megabytes");
+	if (megabytes)
+		*memory *= MIB;
+	if (item && parse_count(item, 1, GIB, item_limit, &not_plain) &&
+	    parse_size(item, item_limit, err))
+		return error_wrap(err, "-I");
+	return 0;
+}
+
+static void write_command(struct plan *plan, const struct needs *needs, uint64_t memory,
+			  uint64_t item_limit)
+{
+	uint64_t vcpus = plan->scenario->guest.vcpus;
+	/* Its threads' own descriptors count too. */
+	uint64_t connections = needs->connections + 8 * vcpus + 64;
+	struct strv *argv = &plan->memcached;
+
+	strv_add_all(argv, "memcached", "-u", "root", "-t");
+	strv_addf(argv, "%" PRIu64, vcpus);
+	strv_add(argv, "-m");
+	strv_addf(argv, "%" PRIu64, memory / MIB);
+	if (needs->binary_only)
+		strv_add_all(argv, "-B", "binary");
+	strv_add_all(argv, "-s", MEMCACHED_SOCKET, "-a", "0766");
+	if (item_limit > DEFAULT_ITEM_LIMIT)
+		strv_addf(argv, "-I%" PRIu64, item_limit);
+	if (connections > DEFAULT_CONNECTIONS)
+		strv_addf(argv, "-c%" PRIu64, connections);
+}
+
+static void set_footprints(struct plan *plan, uint64_t memory)
+{
+	const struct phase *last = &plan->phases[plan->phase_count - 1];
+
+	for (struct phase *phase = plan->phases; phase <= last; phase++) {
+		uint64_t slabs = ROUND_UP((uint64_t)phase->slab_bytes, MIB);
+
+		if (slabs > memory)
+			phase->items *= (double)memory / (double)slabs;
+		phase->footprint = MIN(slabs, memory) + hash_table_size((uint64_t)phase->items);
+		plan->footprint = phase->footprint;
+	}
+	if (last->slab_bytes > (double)memory)
+		strv_addf(
+			&plan->warnings,
+			"memcached's -m holds only %.1f%% of what the phases store, so it will evict the rest",
+			100 * (double)memory / last->slab_bytes);
+}
+
+int plan_memcached(struct plan *plan, struct error *err)
+{
+	const struct phase *last = &plan->phases[plan->phase_count - 1];
+	struct needs needs = gather_needs(plan);
+	uint64_t item_limit = ROUND_UP(needs.largest_item + 1, DEFAULT_ITEM_LIMIT), memory;
+	auto_strv struct strv args = {};
+
+	if (last->slab_bytes > MAX_FOOTPRINT) {
+		error_usage(err, "the phases would store more than 1024T; lower --key-maximum");
+		return phase_blame(plan, last, err);
+	}
+	/* The margin covers the part-filled page of each class. memcached wants -I below half of
+	 * -m. */
+	memory = ROUND_UP((uint64_t)(last->slab_bytes * 1.05), MIB) + DEFAULT_MEMORY +
+		 2 * item_limit;
+	if (strv_split(&args, plan->scenario->memcached_args, err) ||
+	    read_args(&args, &memory, &item_limit, err))
+		return scenario_blame(plan->scenario, "memcached.args", err);
+	if (needs.largest_item > item_limit) {
+		error_usage(err,
+			    "-I %s is below the largest item, of %" PRIu64
+			    " bytes; raise it or drop it",
+			    format_size(item_limit).s, needs.largest_item);
+		return scenario_blame(plan->scenario, "memcached.args", err);
+	}
+	write_command(plan, &needs, memory, item_limit);
+	strv_concat(&plan->memcached, &args);
+	set_footprints(plan, memory);
+	return 0;
+}

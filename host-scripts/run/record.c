@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+#include "run/record.h"
+
+#include "plan/describe.h"
+
+static void log_progress(void *folder, const char *line)
+{
+	folder_append(folder, FILE_PROGRESS, line);
+}
+
+int record_init(struct record *record, const char *path, const char *label, struct error *err)
+{
+	int relay_fd = report_fd_claim();
+
+	record->label = label;
+	progress_init(&record->progress, relay_fd);
+	record->progress.log = log_progress;
+	record->progress.context = &record->folder;
+	result_init(&record->result);
+	json_set_text(record->result.json, "label", label);
+	return folder_init(&record->folder, path, relay_fd, err);
+}
+
+void record_free(struct record *record)
+{
+	result_free(&record->result);
+	folder_free(&record->folder);
+}
+
+void record_plan(struct record *record, const struct plan *plan)
+{
+	const struct scenario *scenario = plan->scenario;
+	json_t *about = json_child(record->result.json, "scenario");
+	json_t *sizes = json_child(record->result.json, "plan");
+	auto_free char *swap = plan_describe_swap(plan);
+
+	json_set_text(about, "name", scenario->name);
+	json_object_set(about, "settings", scenario->values);
+	json_object_set_new(about, "overrides", json_from_strv(&scenario->overrides));
+	if (!record_is_relayed(record))
+		folder_append(&record->folder, FILE_SCENARIO, scenario->text);
+
+	json_set_count(sizes, "footprint_bytes", plan->footprint);
+	json_set_text(sizes, "knob", scenario->pressure.knob);
+	json_set_count(sizes, "limit_bytes", plan->limit);
+	json_set_real(sizes, "overcommit", (double)plan->footprint / (double)plan->limit);
+	json_set_count(sizes, "guest_memory_bytes", plan->guest_memory);
+	json_set_text(sizes, "swap", swap);
+}
+
+void record_host(struct record *record, json_t *host)
+{
+	json_object_set_new(record->result.json, "host", host);
+	json_set_text(record->result.json, "label", record->label ?: json_get_text(host, "kernel"));
+}
+
+void record_warning(struct record *record, const char *text)
+{
+	result_add_line(&record->result, "warnings", text);
+	progress_note(&record->progress, "warning: %s", text);
+}
+
+void record_console(struct record *record, const struct vm *vm)
+{
+	if (vm->console.lines)
+		json_object_set_new(json_child(record->result.json, "console"), vm->name,
+				    console_tail(&vm->console));
+}
+
+int record_save(struct record *record, bool finished, struct error *err)
+{
+	return folder_create(&record->folder, err) ?:
+		       result_save(&record->result, &record->folder, finished, err);
+}

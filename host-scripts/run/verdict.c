@@ -1,0 +1,192 @@
+// SPDX-License-Identifier: MIT
+#include "run/verdict.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "common/units.h"
+#include "plan/expect.h"
+
+#define DEVIATIONS 6
+
+static const char *first_example(const json_t *totals, const char *key)
+{
+	return json_string_value(json_array_get(json_object_get(totals, key), 0)) ?:
+										    "(no key given)";
+}
+
+/* Damage to an item can look like an expiry, so those count only if the scenario sets any. */
+static uint64_t items_dropped(const struct measured *measured)
+{
+	const json_t *stats = measured->server;
+	uint64_t evicted = json_get_count(stats, "evictions") +
+			   json_get_count(stats, "slab_reassign_evictions_nomem");
+
+	if (!measured->phase->may_expire)
+		return evicted;
+	return evicted + json_get_count(stats, "get_expired") + json_get_count(stats, "reclaimed") +
+	       json_get_count(stats, "crawler_reclaimed");
+}
+
+/* The most misses that @dropped of the stored keys can cause. */
+static double misses_explained(const struct measured *measured, double dropped)
+{
+	const struct load_options *load = &measured->phase->load;
+	double gets = (double)json_get_count(measured->totals, "stored_gets");
+	double keys = (double)MAX(measured->phase->stored_keys, 1);
+	double in_step = (double)clients_in_step(load), mean = gets * dropped / keys;
+
+	if (!dropped)
+		return 0;
+	switch (load->pattern.get) {
+	case 'R':
+		return mean + DEVIATIONS * (sqrt(mean * in_step) + in_step);
+	case 'S':
+	case 'P':
+		/* Each pass meets each dropped key once. Under --test-time, some clients are ahead.
+		 */
+		return dropped * in_step * ceil(gets / in_step / keys + 1) *
+		       (load->test_time ? 2 : 1);
+	default:
+		/* One popular key may account for any number. */
+		return gets;
+	}
+}
+
+static void judge_misses(struct result *result, const struct measured *measured)
+{
+	uint64_t misses = json_get_count(measured->totals, "stored_misses"),
+		 dropped = items_dropped(measured);
+	const char *name = measured->phase->name,
+		   *key = first_example(measured->totals, "missing_examples");
+
+	if ((double)misses <= misses_explained(measured, (double)dropped))
+		return;
+	if (!measured->server)
+		result_judge(
+			result, STATUS_INVALID,
+			"phase %s: %" PRIu64
+			" gets of stored keys missed, such as %s, and memcached could not be asked why",
+			name, misses, key);
+	else
+		result_judge(
+			result, STATUS_FAIL,
+			"phase %s: %" PRIu64 " gets of stored keys missed, such as %s; the %" PRIu64
+			" items that memcached evicted or expired explain at most %.0f",
+			name, misses, key, dropped, misses_explained(measured, (double)dropped));
+}
+
+void judge_data(struct result *result, const struct measured *measured)
+{
+	uint64_t corrupt = json_get_count(measured->totals, "corrupt"),
+		 errors = json_get_count(measured->totals, "errors");
+	const char *name = measured->phase->name;
+
+	if (corrupt)
+		result_judge(result, STATUS_FAIL,
+			     "phase %s: %" PRIu64 " value%s came back corrupt; the first is %s",
+			     name, corrupt, plural(corrupt),
+			     first_example(measured->totals, "corrupt_examples"));
+	if (errors)
+		result_judge(result, STATUS_FAIL,
+			     "phase %s: memcached refused %" PRIu64
+			     " request%s (console-0.log says why)",
+			     name, errors, plural(errors));
+	judge_misses(result, measured);
+}
+
+/*
+ * memory.stat has pswpin only from Linux 6.13. Before that, workingset_refault_anon misses most of
+ * them on 6.1 with MGLRU, and pgmajfault misses readahead. Both err low, so take the larger.
+ */
+const char *guest_swap_ins(const struct sample *host, uint64_t *pages)
+{
+	uint64_t refaults = 0, faults = 0, file = 0, from_zswap = 0;
+	bool counted;
+
+	sample_find(host, "cgroup.zswpin", &from_zswap);
+	if (sample_find(host, "cgroup.pswpin", pages)) {
+		*pages += from_zswap;
+		return "pswpin";
+	}
+	counted = sample_find(host, "cgroup.workingset_refault_anon", &refaults);
+	counted |= sample_find(host, "cgroup.pgmajfault", &faults);
+	sample_find(host, "cgroup.workingset_refault_file", &file);
+	faults -= MIN(faults, file);
+	*pages = MAX(refaults, faults);
+	return !counted ? NULL : refaults >= faults ? "workingset_refault_anon" : "pgmajfault";
+}
+
+static json_t *add_evidence(json_t *list, const char *name, uint64_t value, const char *relation,
+			    uint64_t bound, const char *unit, bool holds)
+{
+	json_t *item = json_pack("{s:i, s:s, s:I, s:s, s:I, s:s, s:b}", "guest", 0, "name", name,
+				 "value", (json_int_t)value, "relation", relation, "bound",
+				 (json_int_t)bound, "unit", unit, "holds", holds);
+
+	json_array_append_new(list, item);
+	return item;
+}
+
+static void check_limit(struct result *result, const struct measured *measured, json_t *list)
+{
+	const struct phase *phase = measured->phase;
+	bool holds = measured->limit < phase->footprint;
+
+	add_evidence(list, "limit", measured->limit, "<", phase->footprint, "bytes", holds);
+	if (!holds)
+		result_judge(
+			result, STATUS_INVALID,
+			"phase %s: guest 0 may keep %s, which is not less than the workload's %s\n"
+			"  raise pressure.overcommit above 1",
+			phase->name, format_size(measured->limit).s,
+			format_size(phase->footprint).s);
+}
+
+static void check_aging(struct result *result, const struct measured *measured, json_t *list)
+{
+	uint64_t asked = 0;
+
+	sample_find(measured->host, "guest.kvm_age_hva", &asked);
+	add_evidence(list, "aging", asked, ">", 0, "events", asked);
+	if (!asked)
+		result_judge(result, STATUS_INVALID,
+			     "phase %s: the host never asked KVM to age guest 0's RAM",
+			     measured->phase->name);
+}
+
+static void check_swap_ins(struct result *result, const struct measured *measured, json_t *list)
+{
+	const struct phase *phase = measured->phase;
+	uint64_t expected = (uint64_t)(phase->swap_ins_per_hit *
+				       (double)json_get_count(measured->totals, "hits"));
+	uint64_t bound = MAX((uint64_t)ceil(SWAP_IN_SHARE * (double)expected),
+			     LEAST_SWAPPED_IN / measured->page_size),
+		 pages;
+	const char *counter = guest_swap_ins(measured->host, &pages);
+	json_t *item = add_evidence(list, "swap_ins", pages, ">=", bound, "pages", pages >= bound);
+
+	json_set_count(item, "expected", expected);
+	json_set_text(item, "counter", counter);
+	if (pages < bound)
+		result_judge(result, STATUS_INVALID,
+			     "phase %s: guest 0 swapped in %" PRIu64
+			     " pages; the plan expects %" PRIu64 ", and at least %" PRIu64
+			     " are needed",
+			     phase->name, pages, expected, bound);
+}
+
+json_t *judge_evidence(struct result *result, const struct measured *measured)
+{
+	json_t *list = json_array();
+
+	check_limit(result, measured, list);
+	check_aging(result, measured, list);
+	check_swap_ins(result, measured, list);
+	if (!json_get_count(measured->totals, "hits"))
+		result_judge(result, STATUS_INVALID,
+			     "phase %s: no get hit, so nothing was read back\n"
+			     "  store the same keys in an earlier phase",
+			     measured->phase->name);
+	return list;
+}

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* Where our own files are, in a build folder or once installed. All return new strings. */
+#ifndef SUPPORT_PATHS_H
+#define SUPPORT_PATHS_H
+
+#include "common/error.h"
+
+/* A program, a script, or the folder "scenarios". NULL on failure. */
+char *path_of_own(const char *name, struct error *err);
+/* The folder @name in the cache, which is created if need be. NULL on failure. */
+char *path_in_cache(const char *name, struct error *err);
+
+#endif

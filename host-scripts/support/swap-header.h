@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef SUPPORT_SWAP_HEADER_H
+#define SUPPORT_SWAP_HEADER_H
+
+#include "common/util.h"
+
+/* Does what mkswap would to a new file of @size. Returns 0 or -1 with errno. */
+int swap_header_write(int fd, uint64_t size, uint64_t page_size);
+
+#endif

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+#include "support/tool.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "common/clock.h"
+#include "common/process.h"
+#include "common/text.h"
+#include "common/units.h"
+#include "support/interrupt.h"
+
+/* apt gives up on a silent mirror by itself. This is for whatever else may be stuck. */
+#define PATIENCE_SECONDS 3600
+#define QUESTION_SECONDS 30
+#define KEPT_COMPLAINT 600
+
+enum {
+	OUT,
+	ERR,
+	STREAMS
+};
+
+struct tool {
+	pid_t pid;
+	struct pollfd fds[STREAMS];
+	struct text said[STREAMS];
+};
+
+static int start(struct tool *tool, const struct strv *argv, struct error *err)
+{
+	auto_close int out = -1;
+	auto_close int errors = -1;
+
+	if (process_pipe(&tool->fds[OUT].fd, &out, err) ||
+	    process_pipe(&tool->fds[ERR].fd, &errors, err))
+		return -1;
+	tool->pid = process_spawn(&(struct spawn){ .argv = argv, .out = out, .err = errors }, err);
+	return tool->pid < 0 ? -1 : 0;
+}
+
+/* Without @progress it is a quick question, and an interrupt is left for the caller to see. */
+static int collect(struct tool *tool, const char *name, struct progress *progress,
+		   struct error *err)
+{
+	uint64_t begun = clock_ns();
+
+	while (tool->fds[OUT].fd >= 0 || tool->fds[ERR].fd >= 0) {
+		poll(tool->fds, STREAMS, 100);
+		for (size_t i = 0; i < STREAMS; i++)
+			if (tool->fds[i].fd >= 0 && !text_read(&tool->said[i], tool->fds[i].fd))
+				close_fd(&tool->fds[i].fd);
+		if (progress)
+			progress_tick(progress);
+		if (progress && interrupt_check(err))
+			return -1;
+		if (seconds_since(begun) > (progress ? PATIENCE_SECONDS : QUESTION_SECONDS))
+			return error_set(err, STATUS_ERROR, "%s has not ended after %s", name,
+					 format_seconds(seconds_since(begun)).s);
+	}
+	return 0;
+}
+
+static int complain(struct tool *tool, const char *name, int status, struct error *err)
+{
+	struct text *said = &tool->said[ERR];
+	auto_free char *cause = process_describe(status);
+	auto_text struct text lines = {};
+	bool usage = WIFEXITED(status) && WEXITSTATUS(status) == STATUS_USAGE;
+	const char *end = text_str(said);
+
+	while (strlen(end) > KEPT_COMPLAINT && *next_line(end))
+		end = next_line(end);
+	for_each_line(line, end)
+		text_addf(&lines, "%s%.*s", lines.length ? "\n  " : "", (int)strcspn(line, "\n"),
+			  line);
+	if (!lines.length)
+		return error_set(err, STATUS_ERROR, "%s %s", name, cause);
+	return error_set(err, usage ? STATUS_USAGE : STATUS_ERROR, "%s", lines.data);
+}
+
+static int finish(struct tool *tool, const char *name, struct progress *progress, struct error *err)
+{
+	int status = 0, result = collect(tool, name, progress, err);
+
+	/* First give it the chance to clean up. */
+	if (result)
+		kill(-tool->pid, SIGTERM);
+	if (!process_wait(tool->pid, 5000, &status)) {
+		kill(-tool->pid, SIGKILL);
+		waitpid(tool->pid, &status, 0);
+	}
+	return result ?: status ? complain(tool, name, status, err) : 0;
+}
+
+char *tool_run(const struct strv *argv, struct progress *progress, struct error *err)
+{
+	struct tool tool = { .fds = { { -1, POLLIN }, { -1, POLLIN } } };
+	char *output = NULL;
+
+	if (!start(&tool, argv, err) && !finish(&tool, basename(argv->items[0]), progress, err))
+		output = trim(text_steal(&tool.said[OUT]));
+	for (size_t i = 0; i < STREAMS; i++) {
+		close_fd(&tool.fds[i].fd);
+		text_free(&tool.said[i]);
+	}
+	return output;
+}
+
+char *tool_first_line(const char *const *argv)
+{
+	auto_strv struct strv list = {};
+	struct error ignored;
+	char *output;
+
+	strv_extend(&list, argv);
+	output = tool_run(&list, NULL, &ignored);
+	if (output)
+		output[strcspn(output, "\n")] = '\0';
+	return output;
+}
+
+char *tool_sha256(const char *path)
+{
+	auto_free char *line = tool_ask("sha256sum", "--", path);
+
+	/* It starts with a backslash if it had to escape the name. */
+	return line ? xasprintf("%.64s", line + (line[0] == '\\')) : NULL;
+}
+
+char *tool_require(const char *program, const char *package, struct error *err)
+{
+	char *path = process_find(program);
+
+	if (!path) {
+		error_set(err, STATUS_SKIP, "%s is not installed", program);
+		error_fix(err, "sudo apt-get install %s", package);
+	}
+	return path;
+}

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MIT
+#include "vm/console.h"
+
+#include "common/units.h"
+
+#define MAX_LINE 500
+#define MAX_LOGGED (64 * MIB)
+
+static const char *find_fatal(const char *line, enum console_source source)
+{
+	if (source == FROM_QEMU)
+		return strstr(line, "KVM internal error")	 ?:
+			       strstr(line, "KVM: entry failed") ?:
+								   strstr(line, "kvm run failed");
+	return source == FROM_CONSOLE ? strstr(line, "Kernel panic") : NULL;
+}
+
+static void log_line(struct console *console, const char *line)
+{
+	auto_free char *whole = xasprintf("%s\n", line);
+
+	if (!console->log || console->logged > MAX_LOGGED)
+		return;
+	console->log(console->context, whole);
+	console->logged += strlen(whole);
+	if (console->logged > MAX_LOGGED)
+		console->log(console->context,
+			     "kvmpress: the console floods, so the rest is left out\n");
+}
+
+static void end_line(struct console *console, enum console_source source)
+{
+	char *line = text_steal(&console->partial[source]);
+	char **slot = &console->tail[console->lines++ % CONSOLE_TAIL];
+	const char *fatal = find_fatal(line, source);
+
+	if (fatal && !console->fatal)
+		console->fatal = xstrdup(fatal);
+	free(console->last[source]);
+	console->last[source] = xstrdup(line);
+	free(*slot);
+	*slot = line;
+	log_line(console, line);
+}
+
+void console_add(struct console *console, enum console_source source, const char *bytes,
+		 size_t count)
+{
+	struct text *partial = &console->partial[source];
+
+	for (const char *at = bytes; at < bytes + count; at++) {
+		if (*at != '\n' && *at != '\r')
+			text_add(partial, (*at >= ' ' && *at <= '~') || *at == '\t' ? at : "?", 1);
+		if (partial->length && (*at == '\n' || partial->length == MAX_LINE))
+			end_line(console, source);
+	}
+}
+
+void console_flush(struct console *console)
+{
+	for (size_t i = 0; i < CONSOLE_SOURCES; i++)
+		console_add(console, i, "\n", 1);
+}
+
+json_t *console_tail(const struct console *console)
+{
+	json_t *lines = json_array();
+
+	for (size_t i = console->lines - MIN(console->lines, CONSOLE_TAIL); i < console->lines; i++)
+		json_array_append_new(lines, json_string(console->tail[i % CONSOLE_TAIL]));
+	return lines;
+}
+
+void console_free(struct console *console)
+{
+	for (size_t i = 0; i < CONSOLE_SOURCES; i++) {
+		text_free(&console->partial[i]);
+		free(console->last[i]);
+	}
+	for (size_t i = 0; i < CONSOLE_TAIL; i++)
+		free(console->tail[i]);
+	free(console->fatal);
+	*console = (struct console){};
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* A machine's console, and QEMU's own messages, as lines that are safe to show. */
+#ifndef VM_CONSOLE_H
+#define VM_CONSOLE_H
+
+#include "common/json.h"
+#include "common/text.h"
+
+#define CONSOLE_TAIL 25
+
+enum console_source {
+	FROM_CONSOLE,
+	FROM_QEMU,
+	FROM_PROGRAMS,
+	CONSOLE_SOURCES
+};
+
+struct console {
+	void (*log)(void *context, const char *line); /* may be NULL */
+	void *context;
+	struct text partial[CONSOLE_SOURCES];
+	char *tail[CONSOLE_TAIL]; /* a ring */
+	size_t lines;
+	uint64_t logged;
+	char *fatal; /* the first line that announced the machine's death */
+	char *last[CONSOLE_SOURCES];
+};
+
+void console_add(struct console *console, enum console_source source, const char *bytes,
+		 size_t count);
+/* Takes what has no newline yet as whole lines. */
+void console_flush(struct console *console);
+json_t *console_tail(const struct console *console);
+void console_free(struct console *console);
+
+#endif

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* The lab: an emulated host with real KVM, MGLRU and swap, which is thrown away afterwards. */
+#ifndef VM_LAB_H
+#define VM_LAB_H
+
+#include "vm/image.h"
+#include "vm/vm.h"
+
+/* The caller zeroes it, and may set vm.console.log. Call lab_free() after a failure too. */
+struct lab {
+	struct image guest, image;
+	struct vm vm;
+};
+
+/* @order names the lab's kernel. */
+int lab_prepare(struct lab *lab, const struct image_order *order, const char *guest_kernel,
+		struct error *err);
+/* @plan is from plan_make_for_lab(). Returns once the lab takes orders. */
+int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress,
+	     struct error *err);
+/* An order to start a program that may run kvmpress --native. */
+json_t *lab_order_start(const struct lab *lab, const char *job, const struct strv *argv,
+			bool reports);
+void lab_free(struct lab *lab);
+
+#endif

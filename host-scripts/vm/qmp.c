@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: MIT
+#include "vm/qmp.h"
+
+#include <inttypes.h>
+#include <poll.h>
+
+#include "common/clock.h"
+#include "support/interrupt.h"
+
+struct monitor {
+	struct vm *vm;
+	struct inbox inbox;
+	struct error *err;
+};
+
+static json_t *next_answer(struct monitor *monitor)
+{
+	struct pollfd fd = { monitor->vm->monitor, POLLIN };
+	uint64_t start = clock_ns();
+	json_t *message;
+
+	while (!interrupt_check(monitor->err) &&
+	       !inbox_next(&monitor->inbox, &message, monitor->err)) {
+		if (json_object_get(message, "return") || json_object_get(message, "error"))
+			return message;
+		/* The greeting, or an event. */
+		if (message) {
+			json_decref(message);
+		} else if (seconds_since(start) > (double)monitor->vm->stall_timeout ||
+			   (poll(&fd, 1, 100) > 0 && inbox_fill(&monitor->inbox, fd.fd) <= 0)) {
+			error_set(monitor->err, STATUS_FAIL,
+				  "the QEMU of %s does not answer on its monitor",
+				  monitor->vm->name);
+			break;
+		}
+	}
+	return NULL;
+}
+
+/* Takes over @arguments, which may be NULL. Returns what the command did, or NULL. */
+static json_t *execute(struct monitor *monitor, const char *command, json_t *arguments)
+{
+	auto_json json_t *answer = NULL;
+
+	message_send(monitor->vm->monitor,
+		     json_pack("{s:s, s:o*}", "execute", command, "arguments", arguments));
+	answer = next_answer(monitor);
+	if (json_object_get(answer, "error"))
+		error_set(monitor->err, STATUS_ERROR, "QEMU refuses %s: %s", command,
+			  json_get_text(json_object_get(answer, "error"), "desc"));
+	return json_incref(json_object_get(answer, "return"));
+}
+
+/*	Host virtual address for 0x0 (pc.ram) is 0x7f3c5be00000 */
+static int find_ram(struct monitor *monitor, uint64_t base, struct qemu_facts *facts)
+{
+	auto_free char *line = xasprintf("gpa2hva 0x%" PRIx64, base);
+	auto_json json_t *answer =
+		execute(monitor, "human-monitor-command", json_pack("{s:s}", "command-line", line));
+	auto_json json_t *size =
+		answer ? execute(monitor, "query-memory-size-summary", NULL) : NULL;
+	const char *text = json_string_value(answer) ?: "", *address = strstr(text, " is 0x");
+
+	if (!size)
+		return -1;
+	if (!address)
+		return error_set(monitor->err, STATUS_ERROR,
+				 "QEMU does not say where the guest's RAM is: %s", text);
+	facts->ram = strtoull(address + strlen(" is "), NULL, 16);
+	facts->ram_size = json_get_count(size, "base-memory");
+	return 0;
+}
+
+static int inspect(struct monitor *monitor, const struct arch *arch, struct qemu_facts *facts)
+{
+	auto_json json_t *ready = execute(monitor, "qmp_capabilities", NULL);
+	auto_json json_t *kvm = ready ? execute(monitor, "query-kvm", NULL) : NULL;
+	auto_json json_t *version = kvm ? execute(monitor, "query-version", NULL) : NULL;
+	const json_t *numbers = json_object_get(version, "qemu");
+
+	if (!version)
+		return -1;
+	facts->kvm = json_get_bool(kvm, "enabled");
+	snprintf(facts->version, sizeof(facts->version), "%" PRIu64 ".%" PRIu64 ".%" PRIu64 " %s",
+		 json_get_count(numbers, "major"), json_get_count(numbers, "minor"),
+		 json_get_count(numbers, "micro"), json_get_text(version, "package"));
+	trim(facts->version);
+	return find_ram(monitor, arch->ram_base, facts);
+}
+
+int qmp_inspect(struct vm *vm, const struct arch *arch, struct qemu_facts *facts, struct error *err)
+{
+	struct monitor monitor = { .vm = vm, .err = err };
+	int result = inspect(&monitor, arch, facts);
+
+	inbox_free(&monitor.inbox);
+	/* Nobody would read its events. */
+	close_fd(&vm->monitor);
+	return result;
+}

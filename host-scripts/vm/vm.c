@@ -1,0 +1,247 @@
+// SPDX-License-Identifier: MIT
+#include "vm/vm.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include "common/units.h"
+#include "support/interrupt.h"
+
+#define MOMENT_MS 100
+/* After a panic's first line, the time for the rest of it. */
+#define LAST_WORDS_SECONDS 5
+#define SEND_SECONDS 10
+/* Freeing hundreds of gigabytes, some of them in swap, takes a while. */
+#define DEATH_SECONDS 600
+
+static int make_channel(int *ours, int *qemus, struct error *err)
+{
+	const struct timeval patience = { .tv_sec = SEND_SECONDS };
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_sys(err, "cannot make a socket for QEMU");
+	setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
+	*ours = ends[0];
+	*qemus = ends[1];
+	return 0;
+}
+
+int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err)
+{
+	/* In the order of QEMU_FD_*. */
+	int *ours[] = { &vm->agent, &vm->outputs[FROM_CONSOLE], &vm->monitor };
+	int qemus[] = { -1, -1, -1, how->swap_fd ? *how->swap_fd : -1 };
+	auto_close int output = -1;
+	int result;
+
+	vm->agent = vm->monitor = vm->outputs[FROM_CONSOLE] = vm->outputs[FROM_QEMU] = vm->pid = -1;
+	result = process_pipe(&vm->outputs[FROM_QEMU], &output, err);
+	for (size_t i = 0; i < ARRAY_SIZE(ours); i++)
+		result = result ?: make_channel(ours[i], &qemus[i], err);
+	if (!result) {
+		const struct spawn spawn = {
+			.argv = how->argv,
+			.out = output,
+			.err = output,
+			.extra = qemus,
+			.extra_count = ARRAY_SIZE(ours) + !!how->swap_fd,
+			.prepare = how->prepare,
+			.context = how->context,
+		};
+
+		vm->pid = process_spawn(&spawn, err);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(ours); i++)
+		close_fd(&qemus[i]);
+	vm->last_look = clock_ns();
+	return vm->pid < 0 ? -1 : 0;
+}
+
+static void read_output(struct vm *vm, enum console_source source)
+{
+	auto_text struct text chunk = {};
+	ssize_t got = text_read(&chunk, vm->outputs[source]);
+
+	if (got > 0)
+		console_add(&vm->console, source, chunk.data, chunk.length);
+	else if (!got || errno != EAGAIN)
+		close_fd(&vm->outputs[source]);
+}
+
+/* Returns whether there was anything. */
+static bool read_all(struct vm *vm, int ms)
+{
+	struct pollfd fds[] = {
+		[FROM_CONSOLE] = { vm->outputs[FROM_CONSOLE], POLLIN },
+		[FROM_QEMU] = { vm->outputs[FROM_QEMU], POLLIN },
+		{ vm->agent, POLLIN },
+	};
+
+	if (poll(fds, ARRAY_SIZE(fds), ms) <= 0)
+		return false;
+	for (size_t i = 0; i < ARRAY_SIZE(vm->outputs); i++)
+		if (fds[i].revents)
+			read_output(vm, i);
+	if (fds[ARRAY_SIZE(vm->outputs)].revents && inbox_fill(&vm->inbox, vm->agent) <= 0)
+		close_fd(&vm->agent);
+	return true;
+}
+
+static int explain_death(struct vm *vm, struct error *err)
+{
+	const char *when = vm_booted(vm) ? "" : " while booting";
+	auto_free char *cause = process_describe(vm->status);
+	const char *complaint;
+
+	console_flush(&vm->console);
+	complaint = vm->console.last[FROM_QEMU];
+	if (vm->console.fatal)
+		return error_set(err, STATUS_FAIL, "%s crashed%s: %s", vm->name, when,
+				 vm->console.fatal);
+	if (!vm->status)
+		return error_set(err, STATUS_FAIL,
+				 "%s reset or powered off%s, or its QEMU was told to quit",
+				 vm->name, when);
+	if (WIFEXITED(vm->status) && !vm_booted(vm))
+		return error_set(err, STATUS_ERROR, "QEMU could not start %s: %s", vm->name,
+				 complaint ?: cause);
+	return error_set(err, STATUS_FAIL, "the QEMU of %s %s%s", vm->name, cause, when);
+}
+
+static int explain_silence(struct vm *vm, struct error *err)
+{
+	console_flush(&vm->console);
+	if (vm_booted(vm))
+		error_set(err, STATUS_FAIL, "%s hangs: it has sent no heartbeat for %s", vm->name,
+			  format_seconds((double)vm->stall_timeout).s);
+	else
+		error_set(err, STATUS_FAIL, "%s did not boot within %s%s", vm->name,
+			  format_seconds((double)vm->boot_timeout).s,
+			  vm->console.lines ? "" : ", and printed nothing");
+	return error_fix(err, "if it is only slow, raise %s", vm->timeout_key);
+}
+
+static int check_alive(struct vm *vm, bool idle, struct error *err)
+{
+	vm->ended = vm->ended || process_wait(vm->pid, 0, &vm->status);
+	if (vm->console.fatal && !vm->doomed_at)
+		vm->doomed_at = vm->watched;
+	/* What it said before it died is read first. */
+	if (vm->ended)
+		return idle && !read_all(vm, 0) ? explain_death(vm, err) : 0;
+	if (vm->doomed_at && vm_seconds_since(vm, vm->doomed_at) > LAST_WORDS_SECONDS)
+		return explain_death(vm, err);
+	if (vm_seconds_since(vm, vm->last_heard) >
+	    (double)(vm_booted(vm) ? vm->stall_timeout : vm->boot_timeout))
+		return explain_silence(vm, err);
+	return 0;
+}
+
+static void advance_clock(struct vm *vm)
+{
+	uint64_t now = clock_ns();
+
+	vm->watched += MIN(now - vm->last_look, 2 * NS_PER_SEC);
+	vm->last_look = now;
+}
+
+static int take_message(struct vm *vm, json_t **message, struct error *err)
+{
+	if (inbox_next(&vm->inbox, message, err))
+		return error_wrap(err, "%s talks nonsense", vm->name);
+	if (!*message)
+		return 0;
+	vm->last_heard = vm->watched;
+	if (message_is(*message, "hello") && !vm->facts)
+		vm->facts = json_incref(json_child(*message, "facts"));
+	if (!message_is(*message, "error"))
+		return 0;
+	message_to_error(*message, err);
+	return error_wrap(err, "%s", vm->name);
+}
+
+int vm_receive(struct vm *vm, json_t **message, struct error *err)
+{
+	bool idle;
+
+	*message = NULL;
+	advance_clock(vm);
+	progress_tick(vm->progress);
+	if (interrupt_check(err) || take_message(vm, message, err))
+		return -1;
+	if (*message)
+		return 0;
+	idle = !read_all(vm, vm->ended ? 0 : MOMENT_MS);
+	if (take_message(vm, message, err))
+		return -1;
+	return *message ? 0 : check_alive(vm, idle, err);
+}
+
+int vm_await_boot(struct vm *vm, struct error *err)
+{
+	while (!vm_booted(vm)) {
+		auto_json json_t *message = NULL;
+
+		if (vm_receive(vm, &message, err))
+			return -1;
+	}
+	return 0;
+}
+
+void vm_send(struct vm *vm, json_t *order)
+{
+	message_send(vm->agent, order);
+}
+
+json_t *vm_order_start(const char *job, const struct strv *argv, bool reports)
+{
+	return json_pack("{s:s, s:s, s:o, s:b}", "type", "start", "job", job, "argv",
+			 json_from_strv(argv), "reports", reports);
+}
+
+json_t *vm_order_interrupt(const char *job)
+{
+	return json_pack("{s:s, s:s}", "type", "interrupt", "job", job);
+}
+
+int vm_stop(struct vm *vm, struct error *err)
+{
+	uint64_t start = clock_ns();
+
+	if (vm->pid <= 0)
+		return 0;
+	if (!vm->ended)
+		kill(vm->pid, SIGKILL);
+	while (!vm->ended) {
+		vm->ended = process_wait(vm->pid, MOMENT_MS, &vm->status);
+		progress_tick(vm->progress);
+		if (!vm->ended && seconds_since(start) > DEATH_SECONDS)
+			return error_set(
+				err, STATUS_FAIL,
+				"the QEMU of %s (process %d) is stuck in the kernel: SIGKILL does not end it",
+				vm->name, vm->pid);
+	}
+	close_fd(&vm->agent);
+	while (read_all(vm, 0))
+		;
+	console_flush(&vm->console);
+	return 0;
+}
+
+void vm_free(struct vm *vm)
+{
+	/* All zeroes: it was never started. */
+	if (!vm->pid)
+		return;
+	close_fd(&vm->agent);
+	close_fd(&vm->monitor);
+	for (size_t i = 0; i < ARRAY_SIZE(vm->outputs); i++)
+		close_fd(&vm->outputs[i]);
+	inbox_free(&vm->inbox);
+	console_free(&vm->console);
+	json_decref(vm->facts);
+	*vm = (struct vm){};
+}

@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: MIT */
+/* A QEMU that we started, a guest or the lab, and the channel to kvmpress-init inside it. */
+#ifndef VM_VM_H
+#define VM_VM_H
+
+#include "common/clock.h"
+#include "common/message.h"
+#include "plan/qemu.h"
+#include "support/progress.h"
+#include "vm/console.h"
+
+struct vm {
+	/* The caller sets these, and console.log if it wants one, before vm_start(). */
+	const char *name;		      /* "guest 0" */
+	const char *timeout_key;	      /* the scenario's key for the next two */
+	uint64_t boot_timeout, stall_timeout; /* in seconds */
+	struct progress *progress;
+	struct console console;
+
+	pid_t pid;
+	bool ended;
+	int status; /* wait()'s */
+	int agent, monitor, outputs[FROM_QEMU + 1];
+	struct inbox inbox;
+	json_t *facts; /* what it said of itself; NULL until it has booted */
+	/* A clock that stands still while we do not look, as after Ctrl-Z. Time-outs go by it. */
+	uint64_t watched;
+	uint64_t last_heard, doomed_at; /* by that clock */
+	uint64_t last_look;
+};
+
+/* @how may give a step before exec, and a descriptor for QEMU_FD_SWAP. */
+struct vm_launch {
+	const struct strv *argv;
+	int (*prepare)(const void *context, struct error *err);
+	const void *context;
+	const int *swap_fd;
+};
+
+/* Call vm_stop() and vm_free() afterwards, whether this fails or not. */
+int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err);
+
+/*
+ * Waits a moment for a message, and sets *@message to it or to NULL. Fails on Ctrl-C, and when the
+ * machine has died, has gone silent, talks nonsense, or could not obey an order.
+ */
+int vm_receive(struct vm *vm, json_t **message, struct error *err);
+int vm_await_boot(struct vm *vm, struct error *err);
+/* Takes over @order. If the machine is gone, the next vm_receive() says why. */
+void vm_send(struct vm *vm, json_t *order);
+/* An order to start a program. */
+json_t *vm_order_start(const char *job, const struct strv *argv, bool reports);
+json_t *vm_order_interrupt(const char *job);
+
+/* @then is an earlier value of vm.watched. */
+static inline double vm_seconds_since(const struct vm *vm, uint64_t then)
+{
+	return ns_to_sec(vm->watched - then);
+}
+
+static inline bool vm_booted(const struct vm *vm)
+{
+	return vm->facts;
+}
+
+/* Kills QEMU. Fails only if it will not die. */
+int vm_stop(struct vm *vm, struct error *err);
+void vm_free(struct vm *vm);
+
+#endif
