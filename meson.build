@@ -38,3 +38,8 @@ executable('kvmpress-init', init_sources, dependencies: common,
 foreach script : image_scripts
   configure_file(input: script, output: '@PLAINNAME@', copy: true, install_dir: libexec_dir)
 endforeach
+
+if get_option('tests')
+  subdir('tests')
+  executable('in-lab', in_lab_main, dependencies: launcher)
+endif

@@ -99,8 +99,9 @@ struct formatted format_size(uint64_t bytes)
 	double value = (double)bytes;
 	struct formatted out;
 
-	for (; value >= 1024; unit++)
+	for (; value >= 1023.95; unit++)
 		value /= 1024;
+	value = round(value * 10) / 10;
 	snprintf(out.s, sizeof(out.s), "%.*f%c", value != floor(value), value, *unit);
 	return out;
 }

@@ -68,7 +68,7 @@ int job_start(struct job *job, const json_t *order, struct error *err)
 	int result = write_files(json_object_get(order, "files"), err);
 	int ends[STREAMS];
 
-	job->name = xstrdup(json_get_text(order, "name"));
+	job->name = xstrdup(json_get_text(order, "job"));
 	job->socket = *socket ? xstrdup(socket) : NULL;
 	for (size_t i = 0; i < STREAMS; i++) {
 		job->fds[i] = ends[i] = -1;

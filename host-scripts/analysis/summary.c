@@ -35,7 +35,7 @@ static const struct row host_rows[] = {
 	{ "pgsteal_anon", "host.pgsteal_anon" },
 	{ "kvm_age_hva", "host.kvm_age_hva" },
 	{ "kvm_unmap_hva_range", "host.kvm_unmap_hva_range" },
-	{ "remote_tlb_flush", "kvm.remote_tlb_flush" },
+	{ "remote_tlb_flush_requests", "kvm.remote_tlb_flush_requests" },
 	{ "memory stall (PSI), us", "cgroup.psi_some_us" },
 	{},
 };

@@ -59,9 +59,13 @@ static const struct arch x86_64 = {
 	.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
 	.console = "ttyS0",
 	.guest_machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
-	/* Of the two kinds of virtualisation, TCG emulates only AMD's. */
-	.lab_machine = LIST("-M", "q35", "-accel", "tcg", "-cpu", "max"),
+	.emulated_guest_append = "mitigations=off nokaslr rodata=off cryptomgr.notests iommu=off "
+				 "pci=lastbus=0 i8042.noaux",
+	/* TCG is slow at five-level page walks, and at the "rep movsb" that ERMS makes Linux use.
+	 */
+	.lab_machine = LIST("-M", "q35", "-accel", "tcg", "-cpu", "max,la57=off,erms=off"),
 	.lab_page_size = 4096,
+	/* TCG emulates AMD's virtualisation, and not Intel's. */
 	.lab_kvm_modules = "kvm_amd",
 	.kvm_counters = LIST("remote_tlb_flush", "remote_tlb_flush_requests", "exits", "pf_taken",
 			     "pf_fixed", "pf_fast", "tlb_flush", "mmu_shadow_zapped"),

@@ -16,6 +16,7 @@ struct arch {
 	const char *console;
 	uint64_t ram_base; /* the guest-physical address of the first byte of RAM */
 	const char *const *guest_machine;
+	const char *emulated_guest_append; /* skips work that is slow only in an emulator */
 	const char *const *lab_machine;
 	uint64_t lab_page_size;
 	const char *lab_kvm_modules;

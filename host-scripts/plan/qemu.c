@@ -46,12 +46,15 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct machi
 void qemu_guest_command(struct strv *argv, const struct plan *plan, struct boot_files files)
 {
 	const struct arch *arch = plan->facts->arch;
+	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
+	/* An oops in a guest may be a page that the host lost, so it must not go unseen. */
+	auto_free char *append =
+		xasprintf("oops=panic %s", emulated ? arch->emulated_guest_append : "");
 	const struct machine machine = {
 		.model = arch->guest_machine,
 		.cpus = plan->scenario->guest.vcpus,
 		.memory = plan->guest_memory,
-		/* An oops in a guest may be a page that the host lost, so it must not go unseen. */
-		.append = "oops=panic",
+		.append = trim(append),
 	};
 	struct error checked_already;
 

@@ -1,0 +1,1 @@
+in_lab_main = files('lab/in-lab.c')
