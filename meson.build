@@ -17,6 +17,11 @@ add_project_arguments(
     '-Wno-format-truncation',
   ]),
   language: 'c')
+if get_option('b_sanitize') != 'none'
+  # UBSan's own checks for NULL make gcc see paths on which a string is NULL.
+  add_project_arguments(cc.get_supported_arguments('-Wno-format-overflow', '-Wno-nonnull'),
+    language: 'c')
+endif
 
 root = include_directories('.')
 jansson = dependency('jansson')

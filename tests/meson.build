@@ -1,1 +1,11 @@
+# SPDX-License-Identifier: MIT
+cmocka = dependency('cmocka')
+
+foreach name : ['common', 'histogram', 'kernel-files', 'plan', 'protocols', 'scenario', 'stream',
+                'value', 'verdict']
+  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [cmocka, launcher, load]))
+endforeach
+
+executable('hog', 'lab/hog.c')
+
 in_lab_main = files('lab/in-lab.c')

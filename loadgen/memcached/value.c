@@ -64,9 +64,15 @@ static uint64_t identity(const struct key *key, size_t size)
 	return mix(hash ^ load_part(key->text + at, key->length - at));
 }
 
+/* Not from the first word alone, or another key's value would pass for a stale copy. */
+static inline uint64_t first_counter(uint64_t id, uint64_t seed)
+{
+	return mix(id + mix(seed));
+}
+
 void value_fill(char *value, size_t size, const struct key *key, uint64_t seed)
 {
-	uint64_t word = identity(key, size) ^ seed, counter = mix(word);
+	uint64_t id = identity(key, size), word = id ^ seed, counter = first_counter(id, seed);
 
 #pragma GCC unroll 4
 	for (; size >= WORD; size -= WORD, value += WORD) {
@@ -79,7 +85,8 @@ void value_fill(char *value, size_t size, const struct key *key, uint64_t seed)
 
 bool value_intact(const char *value, size_t size, const struct key *key, uint64_t seed)
 {
-	uint64_t word = identity(key, size) ^ seed, counter = mix(word), wrong = 0;
+	uint64_t id = identity(key, size), word = id ^ seed, counter = first_counter(id, seed),
+		 wrong = 0;
 
 	/* We never store an empty value, so one has been cut short. */
 	if (!size)

@@ -35,7 +35,7 @@ static void print_header(FILE *out, const struct percentiles *percentiles)
 {
 	auto_text struct text header = {};
 
-	text_addf(&header, "%-6s %*s %*s %*s %*s ", "Type", RATE_WIDTH, "Ops/sec", RATE_WIDTH,
+	text_addf(&header, "%-7s %*s %*s %*s %*s ", "Type", RATE_WIDTH, "Ops/sec", RATE_WIDTH,
 		  "Hits/sec", RATE_WIDTH, "Misses/sec", LATENCY_WIDTH, "Avg. Latency");
 	for (size_t i = 0; i < percentiles->count; i++) {
 		double percent = percentiles->items[i];
@@ -64,7 +64,7 @@ static void print_row(FILE *out, const struct outcome *outcome, const struct nam
 	auto_free struct tally *tally = stats_row(&outcome->totals.stats, row->row);
 	uint64_t ops = tally->latency.count;
 
-	fprintf(out, "%-6s ", row->name);
+	fprintf(out, "%-7s ", row->name);
 	print_cell(out, RATE_WIDTH, true, outcome_per_second(outcome, ops));
 	print_cell(out, RATE_WIDTH, row->row & ROW_GETS, outcome_per_second(outcome, tally->hits));
 	print_cell(out, RATE_WIDTH, row->row & ROW_GETS,

@@ -1,0 +1,125 @@
+"""The launcher, as far as it goes without a VM."""
+import json
+import os
+import re
+import shutil
+import struct
+
+from cli.server import Memcached, LoadCase
+from support import ROOT, SANITIZED, UNPRIVILEGED, run
+
+SMOKE = (ROOT / "host-scripts/scenarios/smoke.ini").read_text()
+
+
+class Launcher(LoadCase):
+    def setUp(self):
+        super().setUp()
+        self.cache = self.folder()
+
+    def kvmpress(self, *args):
+        return run(SANITIZED / "kvmpress", *args, cwd=self.tmp,
+                   env={**os.environ, "XDG_CACHE_HOME": str(self.cache)})
+
+    def assertRefused(self, args, *complaints):
+        before = sorted(self.tmp.rglob("*"))
+        done = self.kvmpress("run", *args)
+        self.assertExit(done, 2, *complaints)
+        self.assertEqual(done.stdout, "")
+        self.assertEqual(sorted(self.tmp.rglob("*")), before)
+        self.assertEqual(list(self.cache.iterdir()), [])
+
+    def test_a_file_that_is_no_kernel(self):
+        header = bytearray(4096)
+        struct.pack_into("<BxxI", header, 0x1f1, 4, 1 << 16)
+        header[0x202:0x206] = b"HdrS"
+        (self.tmp / "short").write_bytes(header)
+        (self.tmp / "text").write_text("no kernel")
+        (self.tmp / "empty").touch()
+        os.mkfifo(self.tmp / "fifo")
+        cases = {"text": "no x86_64 kernel image", "empty": "no x86_64 kernel image",
+                 "fifo": "no x86_64 kernel image", "/bin/sh": "for a vmlinux",
+                 "short": "cut short", "missing": "No such file", ".": "has no arch/x86/boot/bzImage",
+                 "apt:six": "a series is two numbers"}
+        for name, complaint in cases.items():
+            with self.subTest(name):
+                self.assertRefused(["--kernel", name], f"--kernel: {name}: ", complaint)
+                self.assertRefused(["--set", f"guest.kernel={name}"], "guest.kernel", complaint)
+
+    def test_an_unknown_key(self):
+        (self.tmp / "my.ini").write_text(SMOKE.replace("vcpus", "vcpu"))
+        line = SMOKE.splitlines().index("vcpus = 1") + 1
+        self.assertRefused(["my.ini"], f"my.ini:{line}: unknown key guest.vcpu", "guest.vcpus")
+        self.assertRefused(["--set", "pressure.overcomit=3"], "the nearest is pressure.overcommit")
+
+    def test_a_contradictory_size(self):
+        self.assertRefused(["--set", "guest.memory=64M"], "guest.memory: 64M cannot hold",
+                           "try --set guest.memory=")
+        self.assertRefused(["--set", "lab.memory=300M"], "cannot hold a guest of 256M")
+        self.assertRefused(["--set", "host.swap_size=16M"], "16M is too small")
+        self.assertRefused(["--set", "pressure.limit=9M", "--set", "pressure.overcommit=3"],
+                           "contradicts")
+
+    def test_bad_arguments(self):
+        (self.tmp / "utf16.ini").write_text(SMOKE, encoding="utf-16")
+        cases = {"nosuch": "kvmpress list", "utf16.ini": "save it as UTF-8", "/dev/zero": "up to 1M",
+                 "--bogus": "unknown flag --bogus", "-o": "needs a value", "a b": "one argument",
+                 "--native --kernel apt:6.1": "excludes", "--arch sparc": "not supported",
+                 "--label a --label b": "twice", "-o .": "not empty", "-o utf16.ini": "Not a dir"}
+        for args, complaint in cases.items():
+            with self.subTest(args):
+                self.assertRefused(args.split(), complaint)
+        self.assertExit(self.kvmpress("frobnicate"), 2, "unknown command")
+        self.assertExit(self.kvmpress("list", "--native"), 2, "list takes no --native")
+
+    def test_a_dry_run_prints_the_plan_and_touches_nothing(self):
+        done = self.kvmpress("run", "--dry-run", "--set", "pressure.overcommit=4",
+                             "--set", "guest.vcpus=2", "--kernel", "apt:6.1")
+        self.assertExit(done, 0)
+        for part in ("kernel apt:6.1\n", "swap        /dev/vda", "memory.high = 16.9M",
+                     "-accel kvm -cpu host -smp 2 -m 256M", "$ memcached -u root -t 2",
+                     "--stored-keys=1-2000", "warning     2 vCPUs will share"):
+            self.assertIn(part, done.stdout)
+        self.assertEqual(list(self.tmp.iterdir()) + list(self.cache.iterdir()), [])
+        self.assertNotIn("-accel tcg", self.kvmpress("run", "--native", "--dry-run").stdout)
+
+    def test_the_footprint_is_that_of_a_real_memcached(self):
+        for keys, sizes in ((50000, "-d 100"), (20000, "-d 2000"), (2000, "-d 32000"),
+                            (100, "-d 700000"), (40000, "--data-size-range 1000-3000")):
+            with self.subTest(sizes):
+                flags = (f"-t1 -c1 --ratio 1:0 --key-pattern P:P -n allkeys --key-minimum 1"
+                         f" --key-maximum {keys} {sizes}")
+                plan = self.kvmpress("run", "--dry-run", "--set", f"phase.fill.load={flags}").stdout
+                server = Memcached(self, "-m", "1000")
+                self.load(server, flags + " --pipeline 32")
+                real = (server.stats("slabs")["total_malloced"] + server.stats()["hash_bytes"]) / 2**20
+                planned = float(re.search(r"footprint +([\d.]+)M", plan)[1])
+                self.assertAlmostEqual(planned, real, delta=0.05 * real)
+
+    def test_every_listed_scenario_has_a_plan_and_every_command_has_help(self):
+        names = [line.split()[0] for line in self.kvmpress("list").stdout.splitlines()]
+        self.assertEqual(names, sorted(path.stem for path in
+                                       (ROOT / "host-scripts/scenarios").glob("*.ini")))
+        for name in names:
+            self.assertExit(self.kvmpress("run", name, "--dry-run"), 0)
+        for command in ("run", "list", "image", "restore", "doctor"):
+            self.assertIn(f"  {command} ", self.kvmpress("--help").stdout)
+            self.assertIn("Example:", self.kvmpress(command, "--help").stdout)
+
+    def test_native_without_root_is_a_skip(self):
+        self.tmp.chmod(0o777)
+        shutil.copy(SANITIZED / "kvmpress", self.tmp)
+        (self.tmp / "s.ini").write_text(SMOKE)
+        done = run("./kvmpress", "run", "./s.ini", "--native", "-o", "out", "--label", "mine",
+                   cwd=self.tmp, **UNPRIVILEGED)
+        self.assertExit(done, 4, "--native needs root", "sudo kvmpress run --native")
+        result = json.loads((self.tmp / "out/result.json").read_text())
+        self.assertEqual((result["verdict"], result["label"], result["metrics"]), ("skip", "mine", {}))
+
+    def test_doctor_names_each_lack_and_its_mend(self):
+        done = run(SANITIZED / "kvmpress", "doctor",
+                   env={**os.environ, "PATH": str(self.tmp), "XDG_CACHE_HOME": "/proc/none"})
+        self.assertExit(done, 4)
+        for part in ("LACK  QEMU", "mend: sudo apt-get install qemu-system-x86",
+                     "mend: sudo apt-get install memcached", "mend: set XDG_CACHE_HOME",
+                     "KVM boots a guest: not tried", "kvmpress run           does not work here"):
+            self.assertIn(part, done.stdout)

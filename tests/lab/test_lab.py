@@ -1,0 +1,237 @@
+"""kvmpress run as users start it, from outside the lab."""
+import json
+import mmap
+import os
+import pty
+import re
+import select
+import shutil
+import signal
+import tempfile
+import time
+from pathlib import Path
+
+from lab.results import ResultCase
+from support import PLAIN, ROOT, UNPRIVILEGED, full_only, run, source_files, wait_for
+
+PAGE = 4096
+READ = "-t1 -c1 --key-minimum 1 --key-maximum 2000 --ratio 0:1 --verify"
+RUN_SECONDS = 600
+
+
+def children(pid):
+    return [int(word) for word in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
+def flip_a_bit_in_values(page):
+    """Only a stored value looks this random."""
+    if len(set(page)) >= 250 and b"\0\0\0" not in page:
+        return page[:PAGE // 2] + bytes([page[PAGE // 2] ^ 1]) + page[PAGE // 2 + 1:]
+
+
+def rename_keys(page):
+    return page.replace(b"memtier-1", b"memtiex-1")
+
+
+class Lab(ResultCase):
+    def command(self, *args):
+        return [PLAIN / "kvmpress", "run", "-o", self.tmp / "out", *args]
+
+    def result(self):
+        return json.loads((self.tmp / "out/result.json").read_text())
+
+    def until_logged(self, launcher, text, file):
+        """Returns the lab's QEMU."""
+        def logged():
+            self.assertIsNone(launcher.poll(), "the run ended early")
+            return (path := self.tmp / "out" / file).exists() and text in path.read_text()
+
+        wait_for(logged, text, RUN_SECONDS)
+        return children(launcher.pid)[0]
+
+    def test_passes_on_linux_6_1(self):
+        self.assertExit(run(*self.command("--kernel", "apt:6.1", "--label", "old one"),
+                            timeout=RUN_SECONDS), 0)
+        result = self.result()
+        self.assertSmokePassed(result)
+        self.assertEqual(result["label"], "old one")
+        self.assertRegex(result["host"]["kernel"], r"^6\.1\.")
+        self.assertRegex(result["guests"][0]["kernel"], r"^6\.12\.")
+
+    def damage_swap(self, *edits):
+        """The lab stands still meanwhile. Its swap disk has no name, but QEMU holds it open."""
+        launcher = self.start(*self.command("--set", f"phase.read.load={READ} -n 1000"))
+        qemu = self.until_logged(launcher, "phase read", "progress.log")
+        os.kill(qemu, signal.SIGSTOP)
+        try:
+            with open(f"/proc/{qemu}/fd/6", "r+b") as file, mmap.mmap(file.fileno(), 0) as disk:
+                for at in range(PAGE, len(disk), PAGE):
+                    for edit in edits if disk[at:at + PAGE] != bytes(PAGE) else ():
+                        disk[at:at + PAGE] = edit(disk[at:at + PAGE]) or disk[at:at + PAGE]
+        finally:
+            os.kill(qemu, signal.SIGCONT)
+        self.assertExit(self.finish(launcher, RUN_SECONDS), 1)
+        return self.result()
+
+    def test_values_damaged_in_swap_fail_and_name_a_key(self):
+        result = self.damage_swap(flip_a_bit_in_values)
+        self.assertVerdict(result, "fail", r"corrupt; the first is key memtier-\d+: offset \d+")
+        self.assertGreater(self.value(result, "read.corrupt"), 0)
+
+    def test_keys_lost_in_swap_fail_though_they_show_only_as_misses(self):
+        result = self.damage_swap(rename_keys)
+        self.assertVerdict(result, "fail", r"gets of stored keys missed, such as memtier-1\d*; the 0")
+        self.assertEqual(self.value(result, "read.corrupt"), 0)
+
+    def test_ctrl_c_on_a_terminal(self):
+        pid, terminal = pty.fork()
+        if not pid:
+            argv = [str(word) for word in
+                    self.command("--set", f"phase.read.load={READ} --test-time 600")]
+            os.execve(argv[0], argv, {**os.environ, "TERM": "xterm"})
+        self.addCleanup(os.close, terminal)
+        screen, qemu, deadline = "", None, time.monotonic() + RUN_SECONDS
+        bar = r"\rphase read \[[#.]{20}\] \d+%, \d+ ops/s \(emulated\), \w+ left\x1b\[K"
+        while select.select([terminal], [], [], max(deadline - time.monotonic(), 0))[0]:
+            try:
+                screen += os.read(terminal, 65536).decode()
+            except OSError:
+                break
+            if not qemu and re.search(bar, screen):
+                qemu = children(pid)[0]
+                os.write(terminal, b"\x03")
+        else:
+            os.kill(pid, signal.SIGKILL)
+        self.assertEqual(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]), 130, screen)
+        self.assertFalse(is_running(qemu))
+        self.assertIn("Phase read did not run to its end", screen)
+        self.assertVerdict(self.result(), "interrupted")
+        self.assertKeptBothPhases(self.result())
+
+    def test_a_killed_launcher_takes_the_lab_with_it(self):
+        launcher = self.start(*self.command())
+        qemu = self.until_logged(launcher, "booting guest 0", "progress.log")
+        launcher.kill()
+        wait_for(lambda: not is_running(qemu), "QEMU to die")
+        self.assertVerdict(self.result(), "interrupted", "had not ended")
+
+    def test_a_lab_that_panics_while_booting(self):
+        done = run(*self.command("--set", "lab.append=rdinit=/none"), timeout=RUN_SECONDS)
+        self.assertExit(done, 1, "the lab crashed while booting: Kernel panic")
+        self.assertIn("The last console lines of the lab", done.stdout)
+
+    def test_a_kernel_that_lacks_something_is_a_skip(self):
+        done = run(*self.command("--set", "lab.append=cgroup_disable=memory"), timeout=RUN_SECONDS)
+        self.assertExit(done, 4, "no memory controller")
+        self.assertVerdict(self.result(), "skip")
+
+    @full_only
+    def test_a_host_that_panics_in_mid_run(self):
+        done = run(*self.command("--set", "lab.append=sysctl.vm.panic_on_oom=2", "--set",
+                                 "pressure.knob=memory.max", "--set", "pressure.limit=256K"),
+                   timeout=RUN_SECONDS)
+        self.assertExit(done, 1, "the lab crashed: Kernel panic")
+        self.assertEqual(self.result()["guests"][0]["placement"]["node"], 0)
+
+    @full_only
+    def test_a_lab_that_hangs(self):
+        launcher = self.start(*self.command("--set", "lab.timeout=30"))
+        qemu = self.until_logged(launcher, "phase read", "progress.log")
+        os.kill(qemu, signal.SIGSTOP)
+        self.assertExit(self.finish(launcher, RUN_SECONDS), 1, "the lab hangs")
+        self.assertFalse(is_running(qemu))
+        self.assertEqual(self.value(self.result(), "fill.ops"), 2000)
+
+    @full_only
+    def test_no_pressure_is_invalid(self):
+        self.assertExit(run(*self.command("--set", "pressure.overcommit=0.05"),
+                            timeout=RUN_SECONDS), 3, "verdict: invalid")
+
+
+class Installed(ResultCase):
+    """Installed from a copy of the source that is then deleted, and run without root."""
+
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory(prefix="kvmpress-test-")
+        cls.addClassCleanup(folder.cleanup)
+        cls.home = Path(folder.name)
+        source = cls.home / "source"
+        for path in source_files():
+            (source / path).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / path, source / path)
+        for command in (["setup", "build", "--prefix", cls.home / "prefix"], ["install", "-C", "build"]):
+            run("meson", *command, cwd=source, check=True, timeout=RUN_SECONDS)
+        shutil.rmtree(source)
+        cls.home.chmod(0o777)
+
+    def kvmpress(self, *args, path="/usr/bin:/bin"):
+        self.tmp.chmod(0o777)
+        return run(self.home / "prefix/bin/kvmpress", *args, cwd=self.tmp, timeout=RUN_SECONDS,
+                   env={**os.environ, "HOME": str(self.home), "XDG_CACHE_HOME": "", "PATH": path},
+                   **UNPRIVILEGED)
+
+    def test_smoke_passes_from_any_folder_and_records_everything(self):
+        self.assertExit(self.kvmpress("image"), 0)
+        # The cache is warm now, so a call of apt would be a mistake.
+        (self.tmp / "apt-get").symlink_to("/bin/false")
+        done = self.kvmpress("run", path=f"{self.tmp}:/usr/bin:/bin")
+        self.assertExit(done, 0, "phase read")
+        self.assertNotRegex(done.stderr, "[\r\x1b]")
+        self.assertRegex(done.stdout, r"ops/sec .*\d  \(emulated\)\n")
+        folder = self.tmp / re.search(r"verdict: pass\nresult: (kvmpress-results/\w+)\n$", done.stdout)[1]
+        result = json.loads((folder / "result.json").read_text())
+        self.assertSmokePassed(result)
+        self.check_machines(result)
+        self.check_series(result, folder)
+
+    def check_machines(self, result):
+        host, guest = result["host"], result["guests"][0]
+        self.assertEqual((result["format"], result["label"]), (1, host["kernel"]))
+        self.assertEqual([host[key] for key in ("arch", "runs_on", "lru_gen", "thp", "thp_defrag")],
+                         ["x86_64", "emulator", "0x0007", "never", "never"])
+        for fact in (host["build_id"], host["kernel_image"]["config_sha256"], host["cpu"]["model"],
+                     host["nodes"][0]["memory_bytes"], host["clocksource"], host["os"],
+                     guest["kernel_image"]["sha256"], guest["qemu"]["version"],
+                     guest["memcached"]["version"], guest["kernel"]):
+            self.assertTrue(fact)
+        self.assertEqual((guest["placement"]["cpus"], guest["placement"]["memory_policy"]), ("0", "bind:0"))
+        self.assertEqual(result["phases"][1]["engine"], "io_uring")
+        for name in ("cgroup.psi_some_us", "cgroup.pgsteal", "kvm.exits"):
+            self.assertGreater(self.value(result, f"read.{name}"), 0)
+        # QEMU's own pages are aged too, and the filter leaves them out.
+        self.assertLess(self.value(result, "fill.guest.kvm_age_hva"),
+                        self.value(result, "fill.host.kvm_age_hva"))
+        self.assertNotIn("read.cgroup.pswpin", result["metrics"])
+        self.assertIn("read.cgroup.pswpin", result["unmeasured"])
+
+    def check_series(self, result, folder):
+        lines = [json.loads(line) for line in (folder / "series.jsonl").read_text().splitlines()]
+        for source, name in (("load", "ops"), ("host", "host.pswpin")):
+            self.assertEqual(sum(line[name] for line in lines
+                                 if (line["step"], line["source"]) == ("read", source)),
+                             self.value(result, f"read.{name}"))
+
+    def test_doctor_says_that_the_lab_works_without_root(self):
+        done = self.kvmpress("doctor")
+        self.assertExit(done, 0)
+        self.assertIn("kvmpress run           works here", done.stdout)
+        self.assertIn("kvmpress run --native  does not work here", done.stdout)
+
+    @full_only
+    def test_smoke_passes_ten_times_in_ten(self):
+        self.assertExit(self.kvmpress("image"), 0)
+        for n in range(10):
+            start = time.monotonic()
+            self.assertExit(self.kvmpress("run", "-o", str(n)), 0)
+            result = json.loads((self.tmp / str(n) / "result.json").read_text())
+            self.assertSmokePassed(result)
+            print(f"     run {n + 1}: {time.monotonic() - start:.1f} s,"
+                  f" {self.value(result, 'read.guest.swap_ins')} swap-ins", flush=True)

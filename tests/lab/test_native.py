@@ -1,0 +1,138 @@
+"""kvmpress run --native, as root inside the lab. All cases share one boot; see native-cases."""
+import base64
+import collections
+import json
+import shutil
+import tempfile
+from pathlib import Path
+
+from lab.results import ResultCase
+from support import FULL, PLAIN, full_only, run
+
+CASES = ("doctor lru_gen_off unpressed lose_swap no_swap swap_in_ram rebooted thp_always stale"
+         " sigint sigkill never_boots bad_qemu_args panic host_oom guest_oom splat")
+RARER_CASES = " sigterm qemu_stopped bad_memcached_args evictions"
+
+
+class Native(ResultCase):
+    @classmethod
+    def setUpClass(cls):
+        with tempfile.TemporaryDirectory() as folder:
+            cases = Path(folder) / "cases"
+            cases.write_text(CASES + RARER_CASES * FULL + "\n")
+            cls.lab = run(PLAIN / "in-lab", "--file", cases, "--program", PLAIN / "tests/hog",
+                          "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
+                          "--set", "lab.memory=2G", Path(__file__).parent / "native-cases",
+                          timeout=1500)
+        cls.files = collections.defaultdict(dict)
+        for line in cls.lab.stdout.splitlines():
+            if line.startswith("@@ "):
+                _, case, name, content = line.split(" ")
+                cls.files[case][name] = base64.b64decode(content).decode()
+
+    def case(self, name, code, verdict=None, *reasons):
+        """Every case must leave the host as it found it."""
+        self.assertIn(name, self.files, self.lab.stderr)
+        self.file = self.files[name]
+        self.assertEqual(int(self.file["code"]), code, self.file["stdout"] + self.file["stderr"])
+        self.assertEqual(self.file["after"], self.file["before"])
+        if verdict:
+            result = json.loads(self.file["result.json"])
+            self.assertVerdict(result, verdict, *reasons)
+            return result
+
+    def test_doctor_boots_a_guest(self):
+        self.case("doctor", 0)
+        self.assertIn("ok    KVM boots a guest", self.file["stdout"])
+        self.assertNotIn("LACK", self.file["stdout"])
+
+    def test_passes_with_mglru_off_on_the_swap_that_there_is(self):
+        result = self.case("lru_gen_off", 0, "pass")
+        self.assertSmokePassed(result)
+        self.assertEqual(result["host"]["lru_gen"], "0x0000")
+        self.assertEqual([swap["path"] for swap in result["host"]["swaps"]], ["/dev/vda"])
+        self.assertRegex(self.file["plan.txt"], r"swap +/dev/vda")
+
+    def test_passes_with_thp_on_a_swap_file_of_its_own(self):
+        result = self.case("thp_always", 0, "pass")
+        self.assertSmokePassed(result)
+        self.assertIn("enabled:0x0000", self.file["before"])
+        self.assertEqual((result["host"]["lru_gen"], result["host"]["thp"]), ("0x0007", "always"))
+        self.assertEqual([swap["type"] for swap in result["host"]["swaps"]], ["file"])
+        self.assertGreater(self.value(result, "read.kvm.exits"), 0)
+
+    def test_no_pressure_is_invalid_while_something_else_swaps(self):
+        result = self.case("unpressed", 3, "invalid", "not less than", "swapped in 0 pages")
+        self.assertGreater(self.value(result, "read.host.pswpin"), 0)
+        self.assertEqual(self.value(result, "read.guest.kvm_age_hva"), 0)
+        self.assertEqual(self.value(result, "read.hits"), 1000)
+
+    def test_bits_of_lru_gen_that_the_kernel_drops_are_reported(self):
+        result = self.case("unpressed", 3, "invalid")
+        self.assertIn("set to 0x0009 and reads back as 0x0001", "".join(result["warnings"]))
+
+    def test_a_host_that_cannot_swap_is_a_skip(self):
+        self.case("no_swap", 4, "skip", "has no swap", "--set host.swap=auto")
+        self.case("swap_in_ram", 4, "skip", "/tmp cannot hold swap")
+
+    def test_a_failure(self):
+        result = self.case("stale", 1, "fail", r"key memtier-\d+: offset 0 .*a stale copy")
+        self.assertEqual(self.value(result, "read.corrupt"), 50)
+
+    def test_sigint(self):
+        self.assertKeptBothPhases(self.case("sigint", 130, "interrupted", "SIGINT"))
+
+    @full_only
+    def test_sigterm(self):
+        self.assertKeptBothPhases(self.case("sigterm", 143, "interrupted", "SIGTERM"))
+
+    def test_sigkill_and_restore(self):
+        result = self.case("sigkill", 137, "interrupted", "had not ended")
+        self.assertEqual((result["finished"], self.value(result, "fill.ops")), (False, 100))
+        for left in ("enabled:0x0007", "[never]", ".swap", "cgroup/kvmpress-", "journal.json"):
+            self.assertIn(left, self.file["killed"])
+            self.assertNotIn(left, self.file["after"])
+        self.assertIn("exit 0", self.file["restore"])
+        self.assertRegex(self.file["second"], "(?s)another kvmpress is running.*exit 5")
+
+    def test_a_journal_from_before_a_reboot_only_has_its_file_removed(self):
+        self.case("rebooted", 4)
+        self.assertIn("removed the swap file", self.file["stderr"])
+
+    def test_a_guest_that_never_boots(self):
+        self.case("never_boots", 1, "fail", "guest 0 did not boot within 3s", "guest.timeout")
+
+    def test_a_qemu_that_does_not_start_is_no_fault_of_the_kernel(self):
+        self.case("bad_qemu_args", 5, "error", "-bogus: invalid option")
+
+    @full_only
+    def test_nor_is_a_memcached_that_does_not_start(self):
+        self.case("bad_memcached_args", 5, "error", "check memcached.args")
+
+    def test_a_guest_that_panics(self):
+        result = self.case("panic", 1, "fail", "phase read: guest 0 crashed: Kernel panic.*NMI")
+        self.assertEqual(self.value(result, "fill.ops"), 100)
+        self.assertIn("The last console lines of guest 0", self.file["stdout"])
+        self.assertIn("Call Trace", self.file["console-0.log"])
+        self.assertTrue(result["console"]["guest 0"])
+
+    def test_a_guest_that_the_host_kills_for_memory(self):
+        self.case("host_oom", 1, "fail", "guest 0 was killed for memory by the host")
+        self.assertIn("out of memory: Killed process", self.file["kernel.log"])
+
+    def test_memcached_killed_inside_the_guest(self):
+        self.case("guest_oom", 1, "fail", "phase fill: memcached in guest 0 was killed by SIGKILL:"
+                  " the guest ran out of memory")
+
+    @full_only
+    def test_a_guest_that_hangs(self):
+        self.case("qemu_stopped", 1, "fail", "guest 0 hangs: it has sent no heartbeat")
+
+    @full_only
+    def test_misses_that_evictions_explain_pass(self):
+        result = self.case("evictions", 0, "pass")
+        self.assertGreater(self.value(result, "read.misses"), 100)
+
+    def test_a_splat_in_the_hosts_log(self):
+        self.case("splat", 1, "fail", "splat.*blocked for more than")
+        self.assertIn("Call Trace", self.file["kernel.log"])

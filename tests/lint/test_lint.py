@@ -1,0 +1,41 @@
+"""The formatter and the linters, on the tests too."""
+import os
+from concurrent.futures import ThreadPoolExecutor
+
+from support import PLAIN, ROOT, Case, run, source_files
+
+
+def with_suffix(*suffixes):
+    return [path for path in source_files() if path.suffix in suffixes]
+
+
+def with_interpreter(name):
+    return [path for path in source_files()
+            if (first := (ROOT / path).read_bytes().partition(b"\n")[0]).startswith(b"#!")
+            and name in first]
+
+
+class Lint(Case):
+    def check(self, files, *command):
+        self.assertTrue(files)
+        self.assertExit(run(*command, *files, cwd=ROOT, timeout=600), 0)
+
+    def test_clang_format(self):
+        self.check(with_suffix(".c", ".h"), "clang-format", "--dry-run", "--Werror")
+
+    def test_clang_tidy(self):
+        def tidy(path):
+            return run("clang-tidy", "--quiet", "-p", PLAIN,
+                       "--extra-arg=-Wno-unknown-warning-option", path, cwd=ROOT, timeout=600)
+
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            results = list(pool.map(tidy, with_suffix(".c")))
+        self.assertTrue(results)
+        findings = "".join(done.stdout or done.stderr for done in results if done.returncode)
+        self.assertFalse(findings, "\n" + findings)
+
+    def test_shellcheck(self):
+        self.check(with_interpreter(b"bash"), "shellcheck", "--external-sources")
+
+    def test_flake8(self):
+        self.check(with_suffix(".py") + with_interpreter(b"python"), "flake8")

@@ -1,0 +1,139 @@
+// SPDX-License-Identifier: MIT
+/* The parsers of what kernels print. */
+#include "host/describe.h"
+#include "host/facts.h"
+#include "host/kernelfs.h"
+#include "host/kmsg.h"
+#include "support/bitmask.h"
+#include "tests/unit/unit.h"
+#include "vm/console.h"
+#include "vm/placement.h"
+
+static struct error err;
+
+static void swaps_are_read_with_odd_names(void **state)
+{
+	static struct facts facts;
+
+	facts_parse_swaps(&facts,
+			  "Filename\t\t\t\tType\t\tSize\t\tUsed\t\tPriority\n"
+			  "/dev/nvme0n1p3                          partition\t466838272\t0\t\t-2\n"
+			  "/my\\040swap                             file\t\t1024\t\t24\t\t100");
+	assert_int_equal(facts.swap_count, 2);
+	assert_true(facts.swaps[0].partition);
+	assert_int_equal(facts.swaps[0].size, UINT64_C(466838272) * 1024);
+	assert_int_equal(facts.swaps[0].priority, -2);
+	assert_string_equal(facts.swaps[1].path, "/my swap");
+	assert_int_equal(facts.swaps[1].used, 24 * 1024);
+	facts_parse_swaps(&facts, "Filename\tType\tSize\tUsed\tPriority");
+	assert_int_equal(facts.swap_count, 0);
+}
+
+static void a_mount_is_found_by_its_type(void **state)
+{
+	const char *mounts =
+		"cgroup2 /a tmpfs rw 0 0\ncgroup /b cgroup rw 0 0\nnone /c\\040d cgroup2 rw 0 0\nodd";
+	auto_free char *path = mounts_find(mounts, "cgroup2");
+
+	assert_string_equal(path, "/c d");
+	assert_null(mounts_find(mounts, "tracefs"));
+}
+
+static enum kmsg_event classify(const char *prefix, const char *text)
+{
+	auto_free char *record = xasprintf("%s,77,12000345,-;%s\n SUBSYSTEM=x\n", prefix, text);
+	auto_free char *wanted = xasprintf("[   12.000345] %s", text), *line = NULL;
+	enum kmsg_event event = kmsg_parse(record, &line);
+
+	assert_string_equal(line, wanted);
+	return event;
+}
+
+static void splats_are_told_from_harmless_lines(void **state)
+{
+	static const char *const splats[] = {
+		"WARNING: CPU: 0 PID: 9 at arch/x86/kvm/mmu/mmu.c:1 f+0x1/0x2",
+		"WARNING: possible circular locking dependency detected",
+		"BUG: KASAN: slab-use-after-free in f+0x1/0x2",
+		"watchdog: BUG: soft lockup - CPU#0 stuck for 26s!",
+		"kernel BUG at mm/vmscan.c:1!",
+		"Oops: general protection fault, probably for non-canonical address",
+		"rcu: INFO: rcu_preempt detected stalls on CPUs/tasks:",
+		"rcu: INFO: rcu_sched self-detected stall on CPU",
+		"INFO: task qemu:12 blocked for more than 120 seconds.",
+	};
+	static const char *const harmless[] = {
+		"kvm: kvm [130]: vcpu0, guest rIP: 0x1 Unhandled WRMSR(0xc0010007) = 0xffff",
+		"WARNING: nvram corruption detected: 0-length partition",
+		"Adding 1048572k swap on /dev/vda.  Priority:-2",
+		"DEBUG: nothing",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(splats); i++)
+		assert_int_equal(classify("4", splats[i]), KMSG_SPLAT);
+	for (size_t i = 0; i < ARRAY_SIZE(harmless); i++)
+		assert_int_equal(classify("4", harmless[i]), KMSG_LINE);
+	assert_int_equal(classify("12", "WARNING: written by a program"), KMSG_LINE);
+}
+
+static void the_build_id_is_found_among_other_notes(void **state)
+{
+	const struct {
+		uint32_t head[3];
+		char name[4];
+		unsigned char content[4];
+	} notes[] = { { { 4, 4, 3 }, "Xen", { 1 } }, { { 4, 3, 3 }, "GNU", { 0xab, 0x00, 0x0c } } };
+	auto_free char *id = notes_build_id((const char *)notes, sizeof(notes));
+
+	assert_string_equal(id, "ab000c");
+	assert_null(notes_build_id((const char *)notes, sizeof(notes) - 1));
+}
+
+static void misplaced_memory_is_an_error(void **state)
+{
+	const char *maps =
+		"7f00 default anon=1 N0=1\n7f000 bind:8 anon=9 N8=9 kernelpagesize_kB=4\n"
+		"8f000 bind:8 anon=9 N0=1 N8=8\n";
+	auto_json json_t *placement = json_object();
+
+	assert_int_equal(placement_check_memory(maps, 0x7f000, 8, placement, &err), 0);
+	assert_int_equal(json_get_count(json_object_get(placement, "pages_by_node"), "8"), 9);
+	assert_int_equal(placement_check_memory(maps, 0x7f00, 0, placement, &err), -1);
+	assert_contains(err.text, "policy default");
+	assert_int_equal(placement_check_memory(maps, 0x8f000, 8, placement, &err), -1);
+	assert_contains(err.text, "outside node 8");
+	assert_int_equal(placement_check_memory(maps, 0x1000, 8, placement, &err), -1);
+}
+
+static void cpu_lists_are_written_as_the_kernel_does(void **state)
+{
+	unsigned long bits[] = { 0x800000000000010fUL };
+	auto_free char *list = bitmask_to_list(&(struct bitmask){ 64, bits });
+
+	assert_string_equal(list, "0-3,8,63");
+}
+
+static void the_console_keeps_its_last_lines_and_the_panic(void **state)
+{
+	const char *panic = "[ 1.0] Kernel panic - not syncing: \033[2Jboom\r\n";
+	struct console console = {};
+	auto_json json_t *tail = NULL;
+
+	for (const char *at = panic; *at; at++)
+		console_add(&console, FROM_CONSOLE, at, 1);
+	for (int i = 0; i < 100; i++)
+		console_add(&console, FROM_CONSOLE, "trace\n", 6);
+	console_add(&console, FROM_QEMU, "unfinished", 10);
+	console_flush(&console);
+	tail = console_tail(&console);
+	assert_string_equal(console.fatal, "Kernel panic - not syncing: ?[2Jboom");
+	assert_int_equal(json_array_size(tail), CONSOLE_TAIL);
+	assert_string_equal(json_string_value(json_array_get(tail, CONSOLE_TAIL - 1)),
+			    "unfinished");
+	console_free(&console);
+}
+
+RUN_TESTS(T(swaps_are_read_with_odd_names), T(a_mount_is_found_by_its_type),
+	  T(splats_are_told_from_harmless_lines), T(the_build_id_is_found_among_other_notes),
+	  T(misplaced_memory_is_an_error), T(cpu_lists_are_written_as_the_kernel_does),
+	  T(the_console_keeps_its_last_lines_and_the_panic))

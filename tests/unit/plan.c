@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+#include "plan/footprint.h"
+#include "tests/unit/planned.h"
+
+#define PUBLISHED                                                                         \
+	"memtier_benchmark -S /var/run/memcached/memcached.sock -P memcache_binary -c 1 " \
+	"-t ${guest.vcpus} --pipeline 1 --key-minimum=1 --key-maximum=120000000 -n allkeys"
+
+static bool warns(const char *part)
+{
+	for (size_t i = 0; i < plan.warnings.count; i++)
+		if (strstr(plan.warnings.items[i], part))
+			return true;
+	return false;
+}
+
+static const char *last_word(const struct strv *argv)
+{
+	return argv->items[argv->count - 1];
+}
+
+static void assert_refused(const char *text, const char *complaint)
+{
+	reset_facts();
+	assert_int_equal(replan(text), -1);
+	assert_int_equal(err.status, STATUS_USAGE);
+	assert_contains(err.text, complaint);
+}
+
+static void the_published_commands_give_the_published_sizes(void **state)
+{
+	make_plan("[guest]\nvcpus = 92\nmemory = 270G\n[memcached]\nargs = -m 262144\n"
+		  "[phase fill]\nload = " PUBLISHED " --ratio 1:0 --key-pattern=P:P -d 2000\n"
+		  "[phase read]\nload = " PUBLISHED
+		  " --ratio 0:1 --key-pattern=R:R --randomize --distinct-client-seed\n");
+	assert_int_equal(item_size(longest_key(&plan.phases[0].load), 2000), 2076);
+	assert_near(item_cost(&plan.phases[0].load), MIB / 451.0, 1e-9);
+	assert_near(plan.phases[1].slab_bytes, 266076 * MIB, 1e-5);
+	assert_int_equal(plan.footprint, 262144 * MIB + GIB);
+	assert_int_equal(plan.phases[0].requests, 120000000);
+	assert_int_equal(plan.phases[1].requests, UINT64_C(92) * 120000000);
+	assert_true(warns("holds only 98.5%"));
+}
+
+static void the_limit_follows_from_the_footprint(void **state)
+{
+	make_plan(FILL READ "[pressure]\novercommit = 4");
+	assert_int_equal(plan.footprint, 67 * MIB + 512 * KIB);
+	assert_int_equal(plan.limit, plan.footprint / 4);
+	assert_near(plan.phases[1].swap_ins_per_hit, 32000.0 / 4096 * 0.75, 1e-6);
+	assert_false(plan.phases[0].measured);
+	assert_int_equal(plan.warnings.count, 0);
+
+	facts.page_size = 64 * KIB;
+	assert_int_equal(replan(FILL READ "[pressure]\novercommit = 7"), 0);
+	assert_int_equal(plan.limit % facts.page_size, 0);
+	assert_near(plan.phases[1].swap_ins_per_hit, 6.0 / 7, 0.01);
+}
+
+static void a_skewed_or_shared_load_expects_fewer_swap_ins(void **state)
+{
+	const double uniform = 32000.0 / 4096 / 2;
+
+	make_plan(FILL READ "--key-pattern R:H");
+	assert_near(plan.phases[1].swap_ins_per_hit, 2 * uniform * 0.1 * (0.5 / 0.9), 1e-6);
+	make_plan(FILL READ "--key-pattern R:G");
+	assert_near(plan.phases[1].swap_ins_per_hit, 2 * uniform * 0.1313, 0.01);
+	make_plan(FILL READ "--key-pattern R:Z");
+	assert_near(plan.phases[1].swap_ins_per_hit, 2 * uniform * 0.0847, 0.02);
+	make_plan(FILL READ "-c 4");
+	assert_near(plan.phases[1].swap_ins_per_hit, uniform / 4, 1e-6);
+	make_plan(FILL READ "-c 4 --distinct-client-seed");
+	assert_near(plan.phases[1].swap_ins_per_hit, uniform, 1e-6);
+	make_plan(FILL READ "--key-maximum 500");
+	assert_near(plan.phases[1].swap_ins_per_hit, 0, 0);
+}
+
+static void a_rewrite_adds_nothing_and_new_keys_do(void **state)
+{
+	const char *again =
+		"[phase again]\nload = -t1 -c1 --ratio 1:0 --key-pattern S:S -n allkeys -d 32000";
+	auto_free char *same = xasprintf(FILL "%s" KEYS "\n" READ, again);
+	auto_free char *more =
+		xasprintf(FILL "%s --key-minimum 1001 --key-maximum 3000\n" READ, again);
+
+	make_plan(same);
+	assert_int_equal(plan.footprint, 67 * MIB + 512 * KIB);
+	make_plan(more);
+	assert_int_equal(plan.footprint, 100 * MIB + 512 * KIB);
+	assert_string_equal(last_word(&plan.phases[2].argv), "--stored-keys=1-3000");
+}
+
+static void only_keys_that_are_sure_to_be_stored_must_hit(void **state)
+{
+	static const char *const unsure[] = { "-n 1999", "--key-pattern R:R", "--ratio 1:1",
+					      "--key-prefix other" };
+
+	make_plan(FILL "-t 3\n" READ "--key-maximum 4000");
+	assert_int_equal(plan.phases[1].stored_keys, 2000);
+	assert_true(warns("their misses are not judged"));
+	for (size_t i = 0; i < ARRAY_SIZE(unsure); i++) {
+		auto_free char *text = xasprintf(FILL "%s\n" READ, unsure[i]);
+
+		make_plan(text);
+		assert_int_equal(plan.phases[1].stored_keys, 0);
+	}
+}
+
+static void contradictions_are_refused(void **state)
+{
+	assert_refused(FILL READ "[guest]\nmemory = 100M",
+		       "t.ini:6: guest.memory: 100M cannot hold the 67.5M");
+	assert_refused(FILL READ "[host]\nswap_size = 10M", "host.swap_size: 10M is too small");
+	assert_refused(FILL READ "[memcached]\nargs = -I 16k", "below the largest item");
+	assert_refused(FILL READ "[memcached]\nargs = -d", "drop -d");
+	assert_refused(FILL READ "[guest]\nnodes = 1", "no node 1");
+	assert_refused(FILL READ "--key-minimum 3000",
+		       "t.ini:4: phase.read.load: --key-minimum 3000 is above");
+	assert_refused(FILL READ "--json-out-file x", "lost with the guest");
+	assert_refused(FILL READ "-t ${vcpus}", "the only variable");
+	assert_refused(FILL "--key-maximum 4000000000000000000", "more than 1024T");
+}
+
+static void existing_disk_swap_is_used_where_it_suffices(void **state)
+{
+	make_plan(FILL READ);
+	assert_null(plan.swap.folder);
+
+	facts.swaps[0].used = facts.swaps[0].size - MIB;
+	assert_int_equal(replan(FILL READ), 0);
+	assert_string_equal(plan.swap.folder, STATE_FOLDER);
+	assert_true(plan.swap.file_size >= plan.guest_memory - plan.limit);
+	assert_int_equal(replan(FILL READ "[host]\nswap = keep"), 0);
+	assert_null(plan.swap.folder);
+	assert_true(warns("only 1M of swap is free"));
+}
+
+static void compressed_swap_is_warned_of(void **state)
+{
+	reset_facts();
+	facts.swaps[1] = (struct swap_area){ "/dev/zram0", true, 8 * GIB, 0, 100 };
+	facts.swap_count = 2;
+	facts.zswap = true;
+	assert_int_equal(replan(FILL READ), 0);
+	assert_true(warns("/dev/zram0 is zram"));
+	assert_true(warns("zswap is on"));
+
+	facts.swaps[0] = facts.swaps[1];
+	facts.swap_count = 1;
+	assert_int_equal(replan(FILL READ), 0);
+	assert_non_null(plan.swap.folder);
+}
+
+static void the_node_needs_both_cpus_and_memory(void **state)
+{
+	reset_facts();
+	facts.nodes[0].memory = 0;
+	facts.nodes[1] = (struct node){ 2, 0, "", GIB };
+	facts.nodes[2] = (struct node){ 8, 4, "92-95", GIB };
+	facts.node_count = 3;
+	assert_int_equal(replan(FILL READ), 0);
+	assert_int_equal(plan.node->id, 8);
+	assert_int_equal(replan(FILL READ "[guest]\nnodes = 2"), -1);
+	assert_contains(err.text, "it has 8");
+}
+
+RUN_TESTS(T(the_published_commands_give_the_published_sizes),
+	  T(the_limit_follows_from_the_footprint),
+	  T(a_skewed_or_shared_load_expects_fewer_swap_ins),
+	  T(a_rewrite_adds_nothing_and_new_keys_do),
+	  T(only_keys_that_are_sure_to_be_stored_must_hit), T(contradictions_are_refused),
+	  T(existing_disk_swap_is_used_where_it_suffices), T(compressed_swap_is_warned_of),
+	  T(the_node_needs_both_cpus_and_memory))

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: MIT
+#include "run/verdict.h"
+
+#include "host/probes/probe.h"
+#include "tests/unit/planned.h"
+
+static struct result result;
+
+static const char *reason(size_t index)
+{
+	return json_string_value(json_array_get(json_object_get(result.json, "reasons"), index)) ?:
+												   "";
+}
+
+/* Judges the plan's second phase. The arguments are JSON; @server may be NULL. */
+static enum status judge(const char *totals, const char *server, const char *counters)
+{
+	auto_json json_t *load = json_loads(totals, 0, NULL), *stats = json_loads(server, 0, NULL);
+	auto_json json_t *readings = json_loads(counters, 0, NULL);
+	static struct sample sample;
+	const struct measured measured = {
+		&plan.phases[1], load, stats, &sample, plan.limit, 4096
+	};
+	const char *name;
+	json_t *value;
+
+	assert_true(load && readings);
+	sample.count = 0;
+	json_object_foreach(readings, name, value)
+		sample_add(&sample, streq(name, "kvm_age_hva") ? "guest" : "cgroup", name, "", NULL)
+			->value = json_integer_value(value);
+	/* The host's totals are always high, as when something else swaps. */
+	sample_add(&sample, "host", "pswpin", "", NULL)->value = 1000000;
+	sample_add(&sample, "host", "kvm_age_hva", "", NULL)->value = 1000000;
+	result_free(&result);
+	result_init(&result);
+	judge_data(&result, &measured);
+	json_decref(judge_evidence(&result, &measured));
+	return result.verdict;
+}
+
+#define ALL_HIT "{\"hits\": 1000, \"stored_gets\": 1000}"
+#define PRESSED "{\"kvm_age_hva\": 45000, \"workingset_refault_anon\": 10000}"
+
+static enum status judge_misses(int misses, const char *server)
+{
+	auto_free char *totals =
+		xasprintf("{\"hits\": 900, \"stored_gets\": 1000, \"stored_misses\": %d,"
+			  "\"missing_examples\": [\"memtier-7\"]}",
+			  misses);
+
+	return judge(totals, server, PRESSED);
+}
+
+static void each_piece_of_evidence_is_needed(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(judge(ALL_HIT, "{}", PRESSED), STATUS_PASS);
+	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 0, \"pswpin\": 10000}"),
+			 STATUS_INVALID);
+	assert_contains(reason(0), "never asked KVM");
+	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 976}"),
+			 STATUS_INVALID);
+	assert_contains(reason(0), "swapped in 976 pages; the plan expects 3906, and at least 977");
+	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 977}"),
+			 STATUS_PASS);
+	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1}"), STATUS_INVALID);
+	assert_int_equal(judge("{\"hits\": 0}", "{}", PRESSED), STATUS_INVALID);
+	make_plan(FILL READ "[pressure]\novercommit = 1");
+	assert_int_equal(judge(ALL_HIT, "{}", PRESSED), STATUS_INVALID);
+	assert_contains(reason(0), "not less than the workload's");
+}
+
+static void a_few_stray_swap_ins_prove_nothing(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(judge("{\"hits\": 10}", "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 300}"),
+			 STATUS_INVALID);
+}
+
+static void major_faults_count_where_refaults_are_low_but_not_those_of_files(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(
+		judge(ALL_HIT, "{}",
+		      "{\"kvm_age_hva\": 1, \"workingset_refault_anon\": 900, \"pgmajfault\": 2500}"),
+		STATUS_PASS);
+	assert_int_equal(
+		judge(ALL_HIT, "{}",
+		      "{\"kvm_age_hva\": 1, \"workingset_refault_file\": 2400, \"pgmajfault\": 2500}"),
+		STATUS_INVALID);
+}
+
+static void wrong_data_fails_even_without_pressure(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(
+		judge("{\"hits\": 9, \"corrupt\": 1, \"corrupt_examples\": [\"key memtier-3: offset 9\"]}",
+		      "{}", "{}"),
+		STATUS_FAIL);
+	assert_contains(reason(0), "key memtier-3: offset 9");
+	assert_int_equal(judge("{\"hits\": 1000, \"errors\": 1}", "{}", PRESSED), STATUS_FAIL);
+}
+
+static void a_miss_fails_unless_evictions_explain_it(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(judge_misses(1, "{\"evictions\": 0}"), STATUS_FAIL);
+	assert_contains(reason(0), "such as memtier-7");
+	assert_int_equal(judge_misses(110, "{\"evictions\": 200}"), STATUS_PASS);
+	assert_int_equal(judge_misses(110, "{\"evictions\": 2}"), STATUS_FAIL);
+	assert_int_equal(judge_misses(1, NULL), STATUS_INVALID);
+}
+
+static void expiries_explain_misses_only_if_the_scenario_sets_them(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(judge_misses(100, "{\"get_expired\": 200}"), STATUS_FAIL);
+	make_plan(FILL "--expiry-range 1-9\n" READ);
+	assert_int_equal(judge_misses(100, "{\"get_expired\": 200}"), STATUS_PASS);
+}
+
+RUN_TESTS(T(each_piece_of_evidence_is_needed), T(a_few_stray_swap_ins_prove_nothing),
+	  T(major_faults_count_where_refaults_are_low_but_not_those_of_files),
+	  T(wrong_data_fails_even_without_pressure), T(a_miss_fails_unless_evictions_explain_it),
+	  T(expiries_explain_misses_only_if_the_scenario_sets_them))
