@@ -7,5 +7,6 @@ foreach name : ['common', 'histogram', 'kernel-files', 'plan', 'protocols', 'sce
 endforeach
 
 executable('hog', 'lab/hog.c')
+executable('floor', 'bench/floor.c')
 
 in_lab_main = files('lab/in-lab.c')

@@ -59,7 +59,7 @@ def main():
 
     here = Path(__file__).parent
     tests = []
-    for folder in ["lint", "unit", "cli"] + ([] if args.quick else ["lab"]):
+    for folder in ["lint", "unit", "cli"] + ["lab"] * (not args.quick) + ["fuzz"] * args.full:
         tests += flatten(unittest.TestLoader().discover(str(here / folder), top_level_dir=here))
     tests = [test for test in tests
              if not args.patterns or any(pattern in test.id() for pattern in args.patterns)]

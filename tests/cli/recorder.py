@@ -15,7 +15,6 @@ class Recorder:
         self.path = str(path)
         self.answer = answer
         self.connections = []
-        self.values = []
         self.threads = []
         self.listener = socket.socket(socket.AF_UNIX)
         self.listener.bind(self.path)
@@ -53,28 +52,28 @@ class Recorder:
             except ConnectionError:
                 pass
 
-    def stored(self, log, key, value, expiry):
-        log.append(f"set {key} {len(value)} {expiry}")
-        self.values.append(value)
-
     def binary(self, stream, log):
         _, opcode, key_size, extras, _, _, size, opaque, _ = HEADER.unpack(stream.read(24))
         body = stream.read(size)
         key = body[extras:extras + key_size].decode()
         if opcode == 1:
-            self.stored(log, key, body[extras + key_size:], int.from_bytes(body[4:8], "big"))
+            log.append(f"set {key} {size - extras - key_size} {int.from_bytes(body[4:8], 'big')}")
         elif opcode in (0, 12):
             log.append(f"get {key}")
         return HEADER.pack(0x81, opcode, 0, 0, 0, opcode in (0, 12), 0, opaque, 0)
 
     def text(self, stream, log):
         command, *words = stream.readline().decode().split()
+        if command == "quit":
+            return b""
         if command == "set":
-            self.stored(log, words[0], stream.read(int(words[3]) + 2)[:-2], words[2])
+            stream.read(int(words[3]) + 2)
+            log.append(f"set {words[0]} {words[3]} {words[2]}")
             return b"STORED\r\n"
         if command == "ms":
             expiry = next((word[1:] for word in words[2:] if word[0] == "T"), 0)
-            self.stored(log, words[0], stream.read(int(words[1]) + 2)[:-2], expiry)
+            stream.read(int(words[1]) + 2)
+            log.append(f"set {words[0]} {words[1]} {expiry}")
             return b"HD\r\n"
         log.append("get " + " ".join(words[:1] if command == "mg" else words))
         return b"EN\r\n" if command == "mg" else b"END\r\n"

@@ -11,6 +11,7 @@
 #include "cli/command.h"
 #include "plan/lab.h"
 #include "support/interrupt.h"
+#include "support/paths.h"
 #include "support/tool.h"
 #include "vm/lab.h"
 
@@ -43,6 +44,15 @@ static int add_installed(struct session *session, const char *program, struct er
 	return path ? 0 : -1;
 }
 
+static int add_smoke(struct session *session, struct error *err)
+{
+	auto_free char *path = path_of_own("scenarios/smoke.ini", err);
+
+	if (path)
+		add(session, "--file", path, "bin/scenarios/");
+	return path ? 0 : -1;
+}
+
 static int parse(struct session *session, int argc, char **argv, struct error *err)
 {
 	static const struct option options[] = {
@@ -66,7 +76,9 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 	if (code == '?' || optind != argc - 1)
 		return error_usage(err, "give flags, then one script");
 	strv_add_all(&session->contents, "--file", argv[optind], "script");
-	return add_installed(session, "bash", err) ?: add_installed(session, "busybox", err);
+	return add_smoke(session, err)			   ?:
+		       add_installed(session, "bash", err) ?:
+							     add_installed(session, "busybox", err);
 }
 
 static void print_console(void *unused, const char *line)

@@ -11,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+from cli.server import FILL, LOAD, Memcached
 from lab.results import ResultCase
 from support import PLAIN, ROOT, UNPRIVILEGED, full_only, run, source_files, wait_for
 
@@ -30,10 +31,15 @@ def is_running(pid):
         return False
 
 
-def flip_a_bit_in_values(page):
-    """Only a stored value looks this random."""
-    if len(set(page)) >= 250 and b"\0\0\0" not in page:
-        return page[:PAGE // 2] + bytes([page[PAGE // 2] ^ 1]) + page[PAGE // 2 + 1:]
+def flip_a_bit_in_values(stored):
+    """Parts of libraries look random too, so a page must hold a piece of a real value."""
+    pieces = {value[at:at + 8] for value in stored for at in range(0, len(value) - 8, 256)}
+
+    def edit(page):
+        for at in range(PAGE // 2, PAGE // 2 + 256):
+            if page[at:at + 8] in pieces:
+                return page[:at] + bytes([page[at] ^ 1]) + page[at + 1:]
+    return edit
 
 
 def rename_keys(page):
@@ -65,23 +71,27 @@ class Lab(ResultCase):
         self.assertRegex(result["host"]["kernel"], r"^6\.1\.")
         self.assertRegex(result["guests"][0]["kernel"], r"^6\.12\.")
 
-    def damage_swap(self, *edits):
+    def damage_swap(self, edit):
         """The lab stands still meanwhile. Its swap disk has no name, but QEMU holds it open."""
-        launcher = self.start(*self.command("--set", f"phase.read.load={READ} -n 1000"))
+        launcher = self.start(*self.command())
         qemu = self.until_logged(launcher, "phase read", "progress.log")
         os.kill(qemu, signal.SIGSTOP)
         try:
             with open(f"/proc/{qemu}/fd/6", "r+b") as file, mmap.mmap(file.fileno(), 0) as disk:
                 for at in range(PAGE, len(disk), PAGE):
-                    for edit in edits if disk[at:at + PAGE] != bytes(PAGE) else ():
-                        disk[at:at + PAGE] = edit(disk[at:at + PAGE]) or disk[at:at + PAGE]
+                    page = disk[at:at + PAGE]
+                    if page != bytes(PAGE):
+                        disk[at:at + PAGE] = edit(page) or page
         finally:
             os.kill(qemu, signal.SIGCONT)
         self.assertExit(self.finish(launcher, RUN_SECONDS), 1)
         return self.result()
 
     def test_values_damaged_in_swap_fail_and_name_a_key(self):
-        result = self.damage_swap(flip_a_bit_in_values)
+        server = Memcached(self, "-m", "128")
+        run(LOAD, *server.flags, *f"{READ} {FILL} -d 32000".split(), check=True)
+        result = self.damage_swap(flip_a_bit_in_values(
+            server.get(f"memtier-{id}") for id in range(1, 2001)))
         self.assertVerdict(result, "fail", r"corrupt; the first is key memtier-\d+: offset \d+")
         self.assertGreater(self.value(result, "read.corrupt"), 0)
 
