@@ -60,7 +60,7 @@ static const struct arch x86_64 = {
 	.console = "ttyS0",
 	.guest_machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
 	.emulated_guest_append = "mitigations=off nokaslr rodata=off cryptomgr.notests iommu=off "
-				 "pci=lastbus=0 i8042.noaux",
+				 "pci=noearly,lastbus=0 i8042.noaux",
 	/* TCG is slow at five-level page walks, and at the "rep movsb" that ERMS makes Linux use.
 	 */
 	.lab_machine = LIST("-M", "q35", "-accel", "tcg", "-cpu", "max,la57=off,erms=off"),
