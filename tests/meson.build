@@ -6,6 +6,10 @@ foreach name : ['common', 'histogram', 'kernel-files', 'plan', 'protocols', 'sce
   test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [cmocka, launcher, load]))
 endforeach
 
+# The fuzz test builds it with clang. This is for the warnings, and for clang-tidy.
+static_library('fuzz-replies', 'fuzz/replies.c', dependencies: load,
+  c_args: '-DFUZZED_PROTOCOL=text_protocol')
+
 executable('hog', 'lab/hog.c')
 executable('floor', 'bench/floor.c')
 

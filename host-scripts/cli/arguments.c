@@ -53,15 +53,16 @@ static const char **field_of(struct arguments *arguments, enum option_bit bit)
 static int take_flag(struct arguments *arguments, const struct command *command,
 		     const struct flag *flag, struct error *err)
 {
-	const char **field = field_of(arguments, flag->bit);
+	const char **field;
 
+	arguments->given |= flag->bit;
+	field = field_of(arguments, flag->bit);
 	if (!((command->options | OPTION_HELP) & flag->bit))
 		return error_usage(err, "%s takes no --%s", command->name, flag->name);
 	if (field && *field)
 		return error_usage(err, "--%s is given twice; keep one", flag->name);
 	if (flag->argument && !*optarg)
 		return error_usage(err, "--%s needs a value: %s", flag->name, flag->argument);
-	arguments->given |= flag->bit;
 	if (field)
 		*field = optarg;
 	else if (flag->bit == OPTION_SET)

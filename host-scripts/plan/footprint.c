@@ -9,7 +9,6 @@
 #define SLAB_PAGE MIB
 #define SMALLEST_CHUNK 96
 #define LARGEST_CHUNK (SLAB_PAGE / 2)
-#define GROWTH 1.25
 #define FIRST_HASH_BUCKETS (UINT64_C(1) << 16)
 #define RANGE_SAMPLES 1024
 
@@ -18,13 +17,14 @@ uint64_t item_size(uint64_t key_length, uint64_t value_size)
 	return ITEM_HEADER + key_length + 1 + value_size + 2; /* a NUL and a CRLF */
 }
 
+/* Each class is a quarter larger than the one before. */
 static uint64_t chunk_size(uint64_t item)
 {
-	for (uint64_t chunk = SMALLEST_CHUNK; (double)chunk < LARGEST_CHUNK / GROWTH;) {
+	for (uint64_t chunk = SMALLEST_CHUNK; chunk * 5 / 4 < LARGEST_CHUNK;) {
 		chunk = ROUND_UP(chunk, 8);
 		if (chunk >= item)
 			return chunk;
-		chunk = (uint64_t)((double)chunk * GROWTH);
+		chunk = chunk * 5 / 4;
 	}
 	return LARGEST_CHUNK;
 }

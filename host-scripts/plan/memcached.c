@@ -25,7 +25,7 @@ static const char *find_option(const struct strv *args, const char *letter, cons
 {
 	const char *value = NULL;
 
-	for (size_t i = 0; i < args->count; i++) {
+	for (size_t i = 0; i < args->count && args->items[i]; i++) {
 		const char *rest =
 			skip_prefix(args->items[i], letter) ?: skip_prefix(args->items[i], name);
 

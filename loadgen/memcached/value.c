@@ -6,14 +6,18 @@
 
 /*
  * A value is little-endian words, of which the last may be cut short. The first is the identity
- * of key and size, XORed with the seed, so a stale copy gives its own seed away. The others are a
- * counter, scrambled; none waits for the one before, which lets the CPU overlap them.
+ * of key and size, XORed with the seed, so a stale copy gives its own seed away. The others come in
+ * blocks of four: a scrambled counter, and three odd multiples of it. No word waits for another
+ * block's, which lets the CPU overlap them.
  *
  * Servers that one release fills are read by the next, so these bytes must not change.
  */
 #define WORD sizeof(uint64_t)
+#define BLOCK (4 * WORD)
 #define STEP UINT64_C(0x9e3779b97f4a7c15) /* 2^64 / the golden ratio */
 #define MASK UINT64_C(0xb7e151628aed2a6b) /* the fraction of e */
+
+static const uint64_t factors[] = { 1, STEP, MASK, UINT64_C(0x243f6a8885a308d3) /* of pi */ };
 
 static inline uint64_t scramble(uint64_t counter)
 {
@@ -70,33 +74,53 @@ static inline uint64_t first_counter(uint64_t id, uint64_t seed)
 	return mix(id + mix(seed));
 }
 
-void value_fill(char *value, size_t size, const struct key *key, uint64_t seed)
+static inline void store_block(char *at, uint64_t counter)
 {
-	uint64_t id = identity(key, size), word = id ^ seed, counter = first_counter(id, seed);
+	uint64_t word = scramble(counter);
 
 #pragma GCC unroll 4
-	for (; size >= WORD; size -= WORD, value += WORD) {
-		store(value, word);
-		word = scramble(counter += STEP);
-	}
-	for (; size; size--, word >>= 8)
-		*value++ = (char)word;
+	for (size_t i = 0; i < ARRAY_SIZE(factors); i++)
+		store(at + i * WORD, word * factors[i]);
+}
+
+/* Returns the bits that are wrong in any word. */
+static inline uint64_t compare_block(const char *at, uint64_t counter)
+{
+	uint64_t word = scramble(counter), wrong = 0;
+
+#pragma GCC unroll 4
+	for (size_t i = 0; i < ARRAY_SIZE(factors); i++)
+		wrong |= load(at + i * WORD) ^ word * factors[i];
+	return wrong;
+}
+
+void value_fill(char *value, size_t size, const struct key *key, uint64_t seed)
+{
+	uint64_t id = identity(key, size), counter = first_counter(id, seed);
+	size_t at = MIN(size, WORD);
+	char part[BLOCK];
+
+	store(part, id ^ seed);
+	memcpy(value, part, at);
+	for (; at + BLOCK <= size; at += BLOCK, counter += STEP)
+		store_block(value + at, counter);
+	store_block(part, counter);
+	memcpy(value + at, part, size - at);
 }
 
 bool value_intact(const char *value, size_t size, const struct key *key, uint64_t seed)
 {
-	uint64_t id = identity(key, size), word = id ^ seed, counter = first_counter(id, seed),
-		 wrong = 0;
+	uint64_t id = identity(key, size), counter = first_counter(id, seed), wrong;
+	size_t at = MIN(size, WORD);
+	char part[BLOCK];
 
+	store(part, id ^ seed);
 	/* We never store an empty value, so one has been cut short. */
-	if (!size)
-		return false;
-#pragma GCC unroll 4
-	for (; size >= WORD; size -= WORD, value += WORD) {
-		wrong |= load(value) ^ word;
-		word = scramble(counter += STEP);
-	}
-	return !wrong && load_part(value, size) == (word & ((UINT64_C(1) << 8 * size) - 1));
+	wrong = !size || memcmp(value, part, at) != 0;
+	for (; at + BLOCK <= size; at += BLOCK, counter += STEP)
+		wrong |= compare_block(value + at, counter);
+	store_block(part, counter);
+	return !wrong && !memcmp(value + at, part, size - at);
 }
 
 static char *describe_shape(const char *value, const char *right, size_t size, size_t first)

@@ -27,7 +27,8 @@ static char *put_get(char *request, uint64_t id)
 
 	for (; id; id /= 10)
 		*--first = (char)('0' + id % 10);
-	end = mempcpy(mempcpy(key, "memtier-", strlen("memtier-")), first, digits + sizeof(digits) - first);
+	end = mempcpy(mempcpy(key, "memtier-", strlen("memtier-")), first,
+		      digits + sizeof(digits) - first);
 	memset(request, 0, HEADER_SIZE);
 	request[0] = (char)0x80;
 	request[3] = request[BODY_LENGTH_AT + 3] = (char)(end - key);

@@ -38,7 +38,8 @@ class Launcher(LoadCase):
         os.mkfifo(self.tmp / "fifo")
         cases = {"text": "no x86_64 kernel image", "empty": "no x86_64 kernel image",
                  "fifo": "no x86_64 kernel image", "/bin/sh": "for a vmlinux",
-                 "short": "cut short", "missing": "No such file", ".": "has no arch/x86/boot/bzImage",
+                 "short": "cut short", "missing": "No such file",
+                 ".": "has no arch/x86/boot/bzImage",
                  "apt:six": "a series is two numbers"}
         for name, complaint in cases.items():
             with self.subTest(name):
@@ -61,7 +62,8 @@ class Launcher(LoadCase):
 
     def test_bad_arguments(self):
         (self.tmp / "utf16.ini").write_text(SMOKE, encoding="utf-16")
-        cases = {"nosuch": "kvmpress list", "utf16.ini": "save it as UTF-8", "/dev/zero": "up to 1M",
+        cases = {"nosuch": "kvmpress list", "utf16.ini": "save it as UTF-8",
+                 "/dev/zero": "up to 1M",
                  "--bogus": "unknown flag --bogus", "-o": "needs a value", "a b": "one argument",
                  "--native --kernel apt:6.1": "excludes", "--arch sparc": "not supported",
                  "--label a --label b": "twice", "-o .": "not empty", "-o utf16.ini": "Not a dir"}
@@ -91,8 +93,8 @@ class Launcher(LoadCase):
                 plan = self.kvmpress("run", "--dry-run", "--set", f"phase.fill.load={flags}").stdout
                 server = Memcached(self, "-m", "1000")
                 self.load(server, flags + " --pipeline 32")
-                real = (server.stats("slabs")["total_malloced"] + server.stats()["hash_bytes"]) / 2**20
-                planned = float(re.search(r"footprint +([\d.]+)M", plan)[1])
+                real = server.stats("slabs")["total_malloced"] + server.stats()["hash_bytes"]
+                planned = float(re.search(r"footprint +([\d.]+)M", plan)[1]) * 2**20
                 self.assertAlmostEqual(planned, real, delta=0.05 * real)
 
     def test_every_listed_scenario_has_a_plan_and_every_command_has_help(self):
@@ -113,7 +115,8 @@ class Launcher(LoadCase):
                    cwd=self.tmp, **UNPRIVILEGED)
         self.assertExit(done, 4, "--native needs root", "sudo kvmpress run --native")
         result = json.loads((self.tmp / "out/result.json").read_text())
-        self.assertEqual((result["verdict"], result["label"], result["metrics"]), ("skip", "mine", {}))
+        self.assertEqual((result["verdict"], result["label"], result["metrics"]),
+                         ("skip", "mine", {}))
 
     def test_doctor_names_each_lack_and_its_mend(self):
         done = run(SANITIZED / "kvmpress", "doctor",

@@ -93,11 +93,13 @@ class Counts(LoadCase):
             self.load(server, "-n 1 " + ("-6" if family == "-4" else "-4"), 5, "cannot connect")
 
     def test_allkeys_writes_each_key_once_and_no_other(self):
-        for shape in ["--key-pattern S:S", "--key-pattern P:P -t 2 -c 4", "--key-pattern P:P -c 16"]:
+        for shape in ["S:S", "P:P -t 2 -c 4", "P:P -c 16"]:
             with self.subTest(shape):
                 server = Memcached(self)
-                self.load(server, f"--ratio 1:0 -n allkeys --key-minimum 1 --key-maximum 10 {shape}")
-                self.assertEqual((server.stats()["curr_items"], server.stats()["cmd_set"]), (10, 10))
+                self.load(server, "--ratio 1:0 -n allkeys --key-minimum 1 --key-maximum 10"
+                          f" --key-pattern {shape}")
+                stats = server.stats()
+                self.assertEqual((stats["curr_items"], stats["cmd_set"]), (10, 10))
                 self.assertTrue(all(server.get(f"memtier-{id}") for id in range(1, 11)))
 
     def test_reconnecting_makes_a_connection_for_each_interval(self):

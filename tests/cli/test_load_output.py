@@ -60,7 +60,8 @@ class Output(LoadCase):
         self.assertIn("key_maximum = 100\n", done.stdout)
         self.assertNotIn("Totals", done.stdout)
         self.assertIn("Totals", (self.tmp / "table").read_text())
-        for name, count in (("FULL_RUN", 2200), ("GET_command_run", 2000), ("SET_command_run", 200)):
+        for name, count in (("FULL_RUN", 2200), ("GET_command_run", 2000),
+                            ("SET_command_run", 200)):
             self.assertRegex((self.tmp / f"h_{name}_1.txt").read_text(), rf"1.000000 +{count} +inf")
         for client in (0, 1):
             seconds = (self.tmp / f"c-1-0-{client}.csv").read_text().split("\n\n")[0]

@@ -1,4 +1,5 @@
 """--verify and --random-data, with values damaged inside a real memcached."""
+import lzma
 import zlib
 
 from cli.server import FILL, PAIRS, READ, LoadCase, Memcached
@@ -53,4 +54,5 @@ class Verify(LoadCase):
                 server = Memcached(self)
                 self.load(server, f"{FILL} --key-minimum 1 --key-maximum 16 -c 4 -d 2000 {flag}")
                 values = b"".join(server.get(f"memtier-{id}") for id in range(1, 17))
-                self.assertGreaterEqual(len(zlib.compress(values, 9)), 16 * 2000)
+                for compress in (zlib.compress, lzma.compress):
+                    self.assertGreaterEqual(len(compress(values)), 16 * 2000)

@@ -97,7 +97,8 @@ class Lab(ResultCase):
 
     def test_keys_lost_in_swap_fail_though_they_show_only_as_misses(self):
         result = self.damage_swap(rename_keys)
-        self.assertVerdict(result, "fail", r"gets of stored keys missed, such as memtier-1\d*; the 0")
+        self.assertVerdict(result, "fail",
+                           r"gets of stored keys missed, such as memtier-1\d*; the 0")
         self.assertEqual(self.value(result, "read.corrupt"), 0)
 
     def test_ctrl_c_on_a_terminal(self):
@@ -177,7 +178,8 @@ class Installed(ResultCase):
         for path in source_files():
             (source / path).parent.mkdir(parents=True, exist_ok=True)
             shutil.copy(ROOT / path, source / path)
-        for command in (["setup", "build", "--prefix", cls.home / "prefix"], ["install", "-C", "build"]):
+        for command in (["setup", "build", "--prefix", cls.home / "prefix"],
+                        ["install", "-C", "build"]):
             run("meson", *command, cwd=source, check=True, timeout=RUN_SECONDS)
         shutil.rmtree(source)
         cls.home.chmod(0o777)
@@ -196,7 +198,8 @@ class Installed(ResultCase):
         self.assertExit(done, 0, "phase read")
         self.assertNotRegex(done.stderr, "[\r\x1b]")
         self.assertRegex(done.stdout, r"ops/sec .*\d  \(emulated\)\n")
-        folder = self.tmp / re.search(r"verdict: pass\nresult: (kvmpress-results/\w+)\n$", done.stdout)[1]
+        folder = self.tmp / re.search(r"verdict: pass\nresult: (kvmpress-results/\w+)\n$",
+                                      done.stdout)[1]
         result = json.loads((folder / "result.json").read_text())
         self.assertSmokePassed(result)
         self.check_machines(result)
@@ -212,7 +215,8 @@ class Installed(ResultCase):
                      guest["kernel_image"]["sha256"], guest["qemu"]["version"],
                      guest["memcached"]["version"], guest["kernel"]):
             self.assertTrue(fact)
-        self.assertEqual((guest["placement"]["cpus"], guest["placement"]["memory_policy"]), ("0", "bind:0"))
+        self.assertEqual((guest["placement"]["cpus"], guest["placement"]["memory_policy"]),
+                         ("0", "bind:0"))
         self.assertEqual(result["phases"][1]["engine"], "io_uring")
         for name in ("cgroup.psi_some_us", "cgroup.pgsteal", "kvm.exits"):
             self.assertGreater(self.value(result, f"read.{name}"), 0)

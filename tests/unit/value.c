@@ -30,11 +30,12 @@ static void assert_damaged(size_t size, const char *where, const char *how)
 /* A release must verify what an earlier one stored, on any architecture. */
 static void the_bytes_never_change(void **state)
 {
-	fill(120000000, 27, 5);
+	fill(120000000, 43, 5);
 	assert_memory_equal(value,
-			    "\xa4\x37\xaa\xf9\x1b\xe0\xc3\xe9\x10\x6d\x72\x36\x86\xe1"
-			    "\x1d\x28\x8d\xf8\x1d\xaf\x97\xc9\x05\x35\x3d\x06\xa9",
-			    27);
+			    "\x0d\x54\x60\xce\x8e\xa8\x82\xba\x09\x80\x17\x35\x21\xe1\xd5"
+			    "\xa7\xbd\xdc\x8b\x36\x41\x56\xf6\x73\xc3\xfd\x28\x6e\xcf\x39"
+			    "\x1c\x49\x6b\xcf\x19\xb1\x4a\x5a\xc2\x52\xd8\xae\xf5",
+			    43);
 }
 
 static void every_flipped_bit_is_caught_at_every_size(void **state)

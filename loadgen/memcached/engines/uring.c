@@ -12,6 +12,9 @@ enum action {
 	ACTION_BITS = 2
 };
 
+/* With no more than this unanswered, a socket has room, and a send completes as it is submitted. */
+#define SURE_TO_FIT ((size_t)12 << 10)
+
 struct slot {
 	bool sending, receiving;
 };
@@ -20,6 +23,8 @@ struct uring {
 	struct io_uring ring;
 	struct worker *worker;
 	struct __kernel_timespec tick;
+	unsigned int instant_sends; /* queued since the last submission */
+	uint16_t receive_flags;
 	struct slot slots[];
 };
 
@@ -56,6 +61,19 @@ static int uring_probe(struct error *err)
 	return 0;
 }
 
+/* A kernel that took DEFER_TASKRUN (Linux 6.1) has these too. */
+static void use_newer_features(struct uring *uring)
+{
+#ifdef IORING_SETUP_DEFER_TASKRUN
+	if (!(uring->ring.flags & IORING_SETUP_DEFER_TASKRUN))
+		return;
+	/* The reply cannot be there yet, so trying to receive it first is wasted. */
+	if (uring->worker->options->pipeline == 1)
+		uring->receive_flags = IORING_RECVSEND_POLL_FIRST;
+	io_uring_register_ring_fd(&uring->ring);
+#endif
+}
+
 static void *uring_open(struct worker *worker, struct error *err)
 {
 	size_t clients = worker->options->clients;
@@ -64,8 +82,10 @@ static void *uring_open(struct worker *worker, struct error *err)
 	uring->worker = worker;
 	uring->tick.tv_nsec = TICK_NS;
 	/* Room for all that can be under way, so that getting an entry never fails. */
-	if (!setup(&uring->ring, 2 * clients + 1, err))
+	if (!setup(&uring->ring, 2 * clients + 1, err)) {
+		use_newer_features(uring);
 		return uring;
+	}
 	error_fix(err, "raise ulimit -l, or use --engine libevent");
 	free(uring);
 	return NULL;
@@ -102,11 +122,13 @@ static int pump(struct uring *uring, size_t index, struct error *err)
 				   MSG_NOSIGNAL);
 		sqe->user_data = index << ACTION_BITS | ACTION_SEND;
 		slot->sending = true;
+		uring->instant_sends += client->in_flight * wire->largest_op <= SURE_TO_FIT;
 	}
 	if (!slot->receiving && client->in_flight) {
 		sqe = io_uring_get_sqe(&uring->ring);
 		io_uring_prep_recv(sqe, wire->fd, wire->in + wire->in_length,
 				   wire->in_capacity - wire->in_length, 0);
+		sqe->ioprio = uring->receive_flags;
 		sqe->user_data = index << ACTION_BITS | ACTION_RECEIVE;
 		slot->receiving = true;
 	}
@@ -143,10 +165,13 @@ static int submit_and_wait(struct uring *uring)
 {
 	struct __kernel_timespec time = {};
 	struct io_uring_cqe *cqe;
+	/* Returning for a send that is done at once would double the system calls. */
+	unsigned int wanted = uring->instant_sends + 1;
 	int result;
 
+	uring->instant_sends = 0;
 	if (!uring->worker->options->rate)
-		return io_uring_submit_and_wait(&uring->ring, 1);
+		return io_uring_submit_and_wait(&uring->ring, wanted);
 	result = io_uring_submit(&uring->ring);
 	time.tv_nsec = (long long)worker_time_to_next_request(uring->worker);
 	return result < 0 ? result : io_uring_wait_cqe_timeout(&uring->ring, &cqe, &time);
