@@ -98,6 +98,14 @@ static void gather(struct run *run, uint64_t now)
 	run->outcome->duration = now - run->team.start;
 }
 
+static void wake_workers(struct run *run)
+{
+	if (run->team.engine->unblock)
+		run->team.engine->unblock();
+	for (size_t i = 0; i < run->started; i++)
+		pthread_kill(run->workers[i]->thread, SIGNAL_NUDGE);
+}
+
 /* Workers hand a second in within a tick of its end, so look a little later than that. */
 static void watch(struct run *run)
 {
@@ -116,8 +124,8 @@ static void watch(struct run *run)
 			live_progress(run->job, team->run_number, run->outcome);
 			look = team->start + run->outcome->duration + NS_PER_SEC + 2 * TICK_NS;
 		}
-		for (size_t i = 0; stopping && i < run->started; i++)
-			pthread_kill(run->workers[i]->thread, SIGNAL_NUDGE);
+		if (stopping)
+			wake_workers(run);
 		if (poll(fds, ARRAY_SIZE(fds),
 			 stopping ? 10 : (int)DIV_ROUND_UP(look - now, NS_PER_MS)) <= 0)
 			continue;

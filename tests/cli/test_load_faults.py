@@ -41,7 +41,8 @@ class Faults(LoadCase):
             for stuck in (False, True):
                 with self.subTest(engine=engine, stuck=stuck):
                     server = Memcached(self)
-                    load = self.start_load(server, f"--engine {engine} -t 2 --test-time 1000")
+                    load = self.start_load(server, f"--engine {engine} -t 2 --test-time 1000"
+                                           " --request-timeout 100000")
                     if stuck:
                         server.process.send_signal(signal.SIGSTOP)
                     load.send_signal(signal.SIGINT)

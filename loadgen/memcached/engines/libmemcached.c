@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* One blocking connection per thread, through a client library that shares no code with ours. */
+#include <dirent.h>
+#include <fcntl.h>
+
 #include "loadgen/memcached/control.h"
 #include "loadgen/memcached/engines/engine.h"
 
@@ -39,6 +42,25 @@ static void libmemcached_close(void *state)
 			       TICK_NS / NS_PER_MS);
 	memcached_free(blocking->handle);
 	free(blocking);
+}
+
+/*
+ * The library waits on after a signal, and hides its descriptors. But with this engine it has made
+ * every socket that we did not inherit, and those that we did inherit lack FD_CLOEXEC.
+ */
+static void libmemcached_unblock(void)
+{
+	DIR *fds = opendir("/proc/self/fd");
+
+	if (!fds)
+		return;
+	for (struct dirent *entry; (entry = readdir(fds));) {
+		int fd = (int)strtol(entry->d_name, NULL, 10);
+
+		if (fcntl(fd, F_GETFD) == FD_CLOEXEC)
+			shutdown(fd, SHUT_RDWR);
+	}
+	closedir(fds);
 }
 
 /* The library hides its traffic, so work out the reply's length. Its binary gets are GETK. */
@@ -151,6 +173,7 @@ static int libmemcached_run(void *state, struct error *err)
 
 const struct engine libmemcached_engine = {
 	.name = "libmemcached",
+	.unblock = libmemcached_unblock,
 	.open = libmemcached_open,
 	.run = libmemcached_run,
 	.close = libmemcached_close,
