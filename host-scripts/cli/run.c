@@ -72,8 +72,9 @@ static int finish(struct record *record)
 	struct error err;
 
 	progress_end(&record->progress);
-	if (interrupt_signal() && result->verdict != STATUS_INTERRUPTED)
-		result_judge(result, STATUS_INTERRUPTED, "interrupted by SIG%s",
+	/* Inside the lab it is always SIGINT, whichever signal the user sent. */
+	if (interrupt_signal() && !record_is_relayed(record))
+		result_judge(result, STATUS_INTERRUPTED, "the launcher got SIG%s",
 			     sigabbrev_np(interrupt_signal()));
 	if (result->verdict == STATUS_PASS && folder_check(&record->folder, &err))
 		result_judge_error(result, &err);

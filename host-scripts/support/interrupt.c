@@ -38,8 +38,7 @@ int interrupt_check(struct error *err)
 	if (!unseen)
 		return 0;
 	unseen = 0;
-	return error_set(err, STATUS_INTERRUPTED, "interrupted by SIG%s",
-			 sigabbrev_np(first_signal));
+	return error_set(err, STATUS_INTERRUPTED, "interrupted");
 }
 
 int interrupt_signal(void)

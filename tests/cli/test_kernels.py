@@ -1,0 +1,67 @@
+"""Each way to name a kernel leads to its image and its modules. These kernels are never booted."""
+import os
+import struct
+
+from support import SANITIZED, Case, run
+
+RELEASE = "9.9.0-test"
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return path
+
+
+def bz_image():
+    image = bytearray(4096)
+    struct.pack_into("<BxxI", image, 0x1f1, 4, 16)
+    struct.pack_into("<4s8xH", image, 0x202, b"HdrS", 0x200)
+    image[0x400:0x400 + len(RELEASE)] = RELEASE.encode()
+    return image
+
+
+class Kernels(Case):
+    def module(self, path, depends=""):
+        source = write(self.tmp / "module.c", b'__attribute__((section(".modinfo"), used))'
+                       + f' static const char info[] = "depends={depends}";'.encode())
+        self.assertExit(run("cc", "-c", source, "-o", write(path, b"")), 0)
+
+    def image(self, kernel):
+        return run(SANITIZED / "kvmpress", "image", "--native", "--set", f"guest.kernel={kernel}",
+                   env={**os.environ, "XDG_CACHE_HOME": str(self.tmp / "cache")})
+
+    def modules_for(self, kernel):
+        done = self.image(kernel)
+        self.assertExit(done, 0)
+        paths = dict(line.split(" ", 1) for line in done.stdout.splitlines())
+        with open(paths["guest-kernel"], "rb") as image:
+            self.assertEqual(image.read(), bz_image())
+        names = run("cpio", "--list", "--file", paths["guest-image"]).stdout.split()
+        return [name.split("-", 1)[1] for name in names if name.startswith("modules/")]
+
+    def test_a_build_tree_gives_only_its_current_modules(self):
+        tree = self.tmp / "my linux"
+        image = write(tree / "arch/x86/boot/bzImage", bz_image())
+        write(tree / ".config", b"CONFIG_MODULES=y\n")
+        write(tree / "modules.order", b"drivers/virtio_console.o\ndrivers/virtio-ring.o\n")
+        self.module(tree / "drivers/virtio_console.ko", "virtio_ring")
+        self.module(tree / "drivers/virtio-ring.ko")
+        self.module(tree / "drivers/virtio_pci.ko")
+        for name in (tree, image):
+            self.assertEqual(self.modules_for(name), ["virtio_ring.ko", "virtio_console.ko"])
+        write(tree / ".config", b"# CONFIG_MODULES is not set\n")
+        self.assertEqual(self.modules_for(tree), [])
+
+    def test_a_package_and_an_image_with_its_modules_beside_it(self):
+        root, package = self.tmp / "root", self.tmp / "kernel.deb"
+        write(root / "DEBIAN/control", b"Package: linux-image-test\nVersion: 1\nArchitecture: all\n"
+              b"Maintainer: none\nDescription: none\n")
+        self.assertExit(run("dpkg-deb", "--build", root, package), 0)
+        self.assertExit(self.image(package), 2, "no package with a kernel in it")
+
+        image = write(root / f"boot/vmlinuz-{RELEASE}", bz_image())
+        self.module(root / f"lib/modules/{RELEASE}/kernel/virtio_pci.ko")
+        self.assertExit(run("dpkg-deb", "--build", root, package), 0)
+        for name in (package, image):
+            self.assertEqual(self.modules_for(name), ["virtio_pci.ko"])
