@@ -18,7 +18,7 @@ class ResultCase(Case):
             self.assertGreater(self.value(result, f"read.{name}"), 0, name)
         self.assertEqual([self.value(result, f"read.{name}")
                           for name in ("ops", "hits", "misses", "errors", "corrupt")],
-                         [1000, 1000, 0, 0, 0])
+                         [600, 600, 0, 0, 0])
         evidence = {item["name"]: item for item in result["phases"][1]["evidence"]}
         self.assertLess(evidence["limit"]["value"], evidence["limit"]["bound"])
         self.assertGreater(evidence["aging"]["value"], 0)

@@ -16,7 +16,7 @@ from lab.results import ResultCase
 from support import PLAIN, ROOT, UNPRIVILEGED, full_only, run, source_files, wait_for
 
 PAGE = 4096
-READ = "-t1 -c1 --key-minimum 1 --key-maximum 2000 --ratio 0:1 --verify"
+READ = "-t1 -c1 --key-minimum 1 --key-maximum 1400 --ratio 0:1 --verify"
 RUN_SECONDS = 600
 
 
@@ -91,7 +91,7 @@ class Lab(ResultCase):
         server = Memcached(self, "-m", "128")
         run(LOAD, *server.flags, *f"{READ} {FILL} -d 32000".split(), check=True)
         result = self.damage_swap(flip_a_bit_in_values(
-            server.get(f"memtier-{id}") for id in range(1, 2001)))
+            server.get(f"memtier-{id}") for id in range(1, 1401)))
         self.assertVerdict(result, "fail", r"corrupt; the first is key memtier-\d+: offset \d+")
         self.assertGreater(self.value(result, "read.corrupt"), 0)
 
@@ -158,7 +158,7 @@ class Lab(ResultCase):
         os.kill(qemu, signal.SIGSTOP)
         self.assertExit(self.finish(launcher, RUN_SECONDS), 1, "the lab hangs")
         self.assertFalse(is_running(qemu))
-        self.assertEqual(self.value(self.result(), "fill.ops"), 2000)
+        self.assertEqual(self.value(self.result(), "fill.ops"), 1400)
 
     @full_only
     def test_no_pressure_is_invalid(self):

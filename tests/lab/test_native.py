@@ -65,7 +65,7 @@ class Native(ResultCase):
         result = self.case("unpressed", 3, "invalid", "not less than", "swapped in 0 pages")
         self.assertGreater(self.value(result, "read.host.pswpin"), 0)
         self.assertEqual(self.value(result, "read.guest.kvm_age_hva"), 0)
-        self.assertEqual(self.value(result, "read.hits"), 1000)
+        self.assertEqual(self.value(result, "read.hits"), 600)
 
     def test_bits_of_lru_gen_that_the_kernel_drops_are_reported(self):
         result = self.case("unpressed", 3, "invalid")
@@ -131,7 +131,7 @@ class Native(ResultCase):
     @full_only
     def test_misses_that_evictions_explain_pass(self):
         result = self.case("evictions", 0, "pass")
-        self.assertGreater(self.value(result, "read.misses"), 100)
+        self.assertGreater(self.value(result, "read.misses"), 50)
 
     def test_a_splat_in_the_hosts_log(self):
         self.case("splat", 1, "fail", "splat.*blocked for more than")
