@@ -30,10 +30,7 @@ void histogram_clear(struct histogram *histogram)
 
 static uint64_t bucket_middle(size_t bucket)
 {
-	size_t shift = MAX(bucket >> HISTOGRAM_STEP_BITS, 1) - 1;
-	uint64_t least = (uint64_t)(bucket - (shift << HISTOGRAM_STEP_BITS)) << shift;
-
-	return least + (UINT64_C(1) << shift) / 2;
+	return (histogram_bucket_least(bucket) + histogram_bucket_least(bucket + 1)) / 2;
 }
 
 uint64_t histogram_rank(const struct histogram *histogram, double percent)

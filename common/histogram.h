@@ -27,6 +27,13 @@ static inline size_t histogram_bucket(uint64_t value)
 	return MIN((shift << HISTOGRAM_STEP_BITS) + (value >> shift), HISTOGRAM_BUCKETS - 1);
 }
 
+static inline uint64_t histogram_bucket_least(size_t bucket)
+{
+	size_t shift = MAX(bucket >> HISTOGRAM_STEP_BITS, 1) - 1;
+
+	return (uint64_t)(bucket - (shift << HISTOGRAM_STEP_BITS)) << shift;
+}
+
 static inline void histogram_add(struct histogram *histogram, uint64_t value)
 {
 	if (!histogram->count++ || value < histogram->min)

@@ -14,6 +14,11 @@
 /* Names the descriptor on which a child of kvmpress-init sends reports to the launcher. */
 #define REPORT_FD_VARIABLE "KVMPRESS_REPORT_FD"
 
+/* Raise it with any change to the messages: a bundle's programs may be of another build. */
+#define MESSAGE_VERSION 1
+/* A job that reports may wait for this signal before it starts its work. */
+#define SIGNAL_RELEASE SIGUSR2
+
 #define MESSAGE_MAX (8 << 20)
 
 struct inbox {

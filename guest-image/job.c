@@ -9,6 +9,7 @@
 
 #include "common/file.h"
 #include "common/process.h"
+#include "guest-image/disk.h"
 
 static uint64_t count_oom_kills(void)
 {
@@ -30,6 +31,12 @@ static int write_files(json_t *files, struct error *err)
 	return 0;
 }
 
+static int enter_disk(const void *unused, struct error *err)
+{
+	setenv("PATH", "/usr/local/bin:/usr/bin", 1);
+	return chroot(DISK_ROOT) || chdir("/") ? error_sys(err, "cannot enter the disk") : 0;
+}
+
 static int spawn_job(struct job *job, const json_t *order, const int *ends, struct error *err)
 {
 	auto_strv struct strv argv = {};
@@ -42,6 +49,8 @@ static int spawn_job(struct job *job, const json_t *order, const int *ends, stru
 	json_to_strv(json_object_get(order, "env"), &env);
 	if (!argv.count)
 		return error_set(err, STATUS_ERROR, "an order to start names no program");
+	if (json_get_bool(order, "on_disk"))
+		spawn.prepare = enter_disk;
 	if (json_get_bool(order, "reports")) {
 		strv_addf(&env, REPORT_FD_VARIABLE "=%d", FIRST_EXTRA_FD);
 		spawn.extra = &ends[STREAM_REPORTS];

@@ -11,6 +11,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/message.h"
+#include "common/swap-header.h"
 
 /* Drivers find their devices in the background. */
 #define DEVICE_PATIENCE_SECONDS 30
@@ -86,17 +87,34 @@ int machine_open_port(struct error *err)
 		"the kernel needs CONFIG_VIRTIO_PCI and CONFIG_VIRTIO_CONSOLE, built in or as modules beside it");
 }
 
-int machine_become_host(const char *device, struct error *err)
+void machine_await_device(const char *device)
 {
 	uint64_t start = clock_ns();
 
+	while (access(device, F_OK) && seconds_since(start) < DEVICE_PATIENCE_SECONDS)
+		sleep_ms(DEVICE_POLL_MS);
+}
+
+/* The header depends on the size of a page, which only the lab's kernel knows. */
+static int swap_to(const char *device)
+{
+	auto_close int fd = open(device, O_WRONLY | O_CLOEXEC);
+	uint64_t size;
+
+	if (fd < 0 || ioctl(fd, BLKGETSIZE64, &size) || swap_header_write(fd, size, getpagesize()))
+		return -1;
+	close_fd(&fd);
+	return swapon(device, 0);
+}
+
+int machine_become_host(const char *device, struct error *err)
+{
 	/* The launcher names what is missing, and knows what it can do without. */
 	mount_new("cgroup2", "/sys/fs/cgroup", err);
 	mount_new("debugfs", "/sys/kernel/debug", err);
 	mount_new("tracefs", "/sys/kernel/tracing", err);
-	while (access(device, F_OK) && seconds_since(start) < DEVICE_PATIENCE_SECONDS)
-		sleep_ms(DEVICE_POLL_MS);
-	if (!swapon(device, 0))
+	machine_await_device(device);
+	if (!swap_to(device))
 		return 0;
 	error_sys_as(err, STATUS_SKIP, "cannot swap to %s", device);
 	return error_fix(err, "the kernel needs CONFIG_SWAP and CONFIG_VIRTIO_BLK");

@@ -9,6 +9,8 @@
 int machine_boot(struct error *err);
 /* Returns the port to the launcher, or -1. */
 int machine_open_port(struct error *err);
+/* Returns once it is there, or once it is clear that it will not come. */
+void machine_await_device(const char *device);
 /* Sets up what a distribution would for running guests: cgroups, tracing, and swap on @device. */
 int machine_become_host(const char *device, struct error *err);
 

@@ -13,6 +13,7 @@
 
 #include "common/clock.h"
 #include "common/system.h"
+#include "guest-image/disk.h"
 #include "guest-image/job.h"
 #include "guest-image/machine.h"
 
@@ -35,24 +36,37 @@ static int start_job(struct agent *agent, const json_t *order, struct error *err
 }
 
 /* The job may have ended while the order was on its way, which is no error. */
-static void interrupt_job(struct agent *agent, const char *name)
+static int signal_job(struct agent *agent, const json_t *order, int signal)
 {
 	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
-		if (job->pid && streq(job->name, name))
-			kill(job->pid, SIGINT);
+		if (job->pid && streq(job->name, json_get_text(order, "job")))
+			kill(job->pid, signal);
+	return 0;
+}
+
+static int use_disk(struct agent *agent, struct error *err)
+{
+	json_t *disk = disk_mount(err);
+
+	if (!disk)
+		return -1;
+	message_send(agent->port, disk);
+	return 0;
 }
 
 static int obey(struct agent *agent, const json_t *order, struct error *err)
 {
 	if (message_is(order, "start"))
 		return start_job(agent, order, err);
+	if (message_is(order, "release"))
+		return signal_job(agent, order, SIGNAL_RELEASE);
+	if (message_is(order, "interrupt"))
+		return signal_job(agent, order, SIGINT);
+	if (message_is(order, "use-disk"))
+		return use_disk(agent, err);
 	if (message_is(order, "become-host"))
 		return machine_become_host(json_get_text(order, "swap"), err);
-	if (!message_is(order, "interrupt"))
-		return error_set(err, STATUS_ERROR, "unknown order \"%s\"",
-				 json_get_text(order, "type"));
-	interrupt_job(agent, json_get_text(order, "job"));
-	return 0;
+	return error_set(err, STATUS_ERROR, "unknown order \"%s\"", json_get_text(order, "type"));
 }
 
 static int take_orders(struct agent *agent, struct error *err)

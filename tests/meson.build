@@ -1,9 +1,12 @@
 # SPDX-License-Identifier: MIT
 cmocka = dependency('cmocka')
 
-foreach name : ['common', 'histogram', 'kernel-files', 'plan', 'protocols', 'scenario', 'stream',
-                'value', 'verdict']
-  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [cmocka, launcher, load]))
+scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
+
+foreach name : ['common', 'fit', 'histogram', 'kernel-files', 'places', 'plan', 'protocols',
+                'published', 'scenario', 'stream', 'totals', 'value', 'verdict']
+  test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
+    dependencies: [cmocka, launcher, load]))
 endforeach
 
 # The fuzz test builds it with clang. This is for the warnings, and for clang-tidy.

@@ -103,6 +103,18 @@ static const char *evidence_title(const char *name)
 	return streq(name, "aging") ? "KVM asked to age its RAM" : "its own swap-ins, pages";
 }
 
+static void add_reclaim(struct text *out, const char *phase, const json_t *reclaim)
+{
+	const char *other = json_object_get(reclaim, "direct") ? "direct" : "cgroup";
+
+	if (reclaim)
+		text_addf(out,
+			  "Reclaim in phase %s: %s (%" PRIu64 " pages by kswapd, %" PRIu64
+			  " by %s reclaim)\n\n",
+			  phase, json_get_text(reclaim, "kind"), json_get_count(reclaim, "kswapd"),
+			  json_get_count(reclaim, other), other);
+}
+
 static void add_phase_notes(struct text *out, const json_t *phase)
 {
 	const char *name = json_get_text(phase, "name");
@@ -113,11 +125,14 @@ static void add_phase_notes(struct text *out, const json_t *phase)
 		text_addf(out, "* Phase %s did not run to its end.\n\n", name);
 	if (!json_object_get(phase, "evidence"))
 		return;
-	text_addf(out, "Evidence of pressure on guest 0 in phase %s\n", name);
+	add_reclaim(out, name, json_object_get(phase, "reclaim"));
 	json_array_foreach(json_object_get(phase, "evidence"), i, item) {
 		auto_free char *value = format_figure(item, "value"),
 			       *bound = format_figure(item, "bound");
 
+		if (streq(json_get_text(item, "name"), "limit"))
+			text_addf(out, "Evidence of pressure on guest %" PRIu64 " in phase %s\n",
+				  json_get_count(item, "guest"), name);
 		text_addf(out, "  %-*s %*s %-2s %-9s %s\n", NAME_WIDTH - 2,
 			  evidence_title(json_get_text(item, "name")), LEAST_COLUMN, value,
 			  json_get_text(item, "relation"), bound,
@@ -137,8 +152,9 @@ static void add_measurements(struct text *out, const struct result *result)
 	const json_t *host = json_object_get(result->json, "host"),
 		     *phases = json_object_get(result->json, "phases");
 
-	text_addf(out, "%s on %s (%s, %s), lru_gen %s, THP %s\n",
+	text_addf(out, "%s%s on %s (%s, %s), lru_gen %s, THP %s\n",
 		  json_get_text(json_object_get(result->json, "scenario"), "name"),
+		  json_get_bool(result->json, "fitted") ? ", fitted," : "",
 		  json_get_text(host, "kernel"), json_get_text(host, "arch"),
 		  json_get_text(host, "runs_on"),
 		  json_string_value(json_object_get(host, "lru_gen")) ?: "absent",
@@ -146,7 +162,11 @@ static void add_measurements(struct text *out, const struct result *result)
 	if (result_is_emulated(result))
 		text_addf(out, "Emulated times say nothing about hardware.\n");
 	text_addf(out, "\n");
-	add_table(out, result, "In the guest", guest_rows);
+	add_table(out, result,
+		  json_array_size(json_object_get(result->json, "guests")) > 1 ?
+			  "In the guests, together" :
+			  "In the guest",
+		  guest_rows);
 	add_table(out, result, "In the host kernel", host_rows);
 	for (size_t i = 0; i < json_array_size(phases); i++)
 		add_phase_notes(out, json_array_get(phases, i));

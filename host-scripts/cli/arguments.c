@@ -12,9 +12,14 @@ static const struct flag {
 } flags[] = {
 	{ "lab", OPTION_LAB, NULL, "boot a throwaway emulated host; needs no root (the default)" },
 	{ "native", OPTION_NATIVE, NULL, "use this machine's own kernel; needs root" },
-	{ "arch", OPTION_ARCH, "ARCH", "the lab's architecture: x86_64" },
+	{ "arch", OPTION_ARCH, "ARCH", "the lab's: " ARCH_NAMES },
 	{ "kernel", OPTION_KERNEL, "KERNEL",
 	  "the lab's: an image, a build tree, a .deb or apt:SERIES" },
+	{ "image", OPTION_IMAGE, "FILE", "boot from a bundle that image --export wrote" },
+	{ "export", OPTION_EXPORT, "FILE", "pack the launcher and the images into a new bundle" },
+	{ "fit", OPTION_FIT, NULL, "scale the scenario down to this machine or to the lab" },
+	{ "duration", OPTION_DURATION, "TIME",
+	  "run each measured phase this long, after a warm-up" },
 	{ "set", OPTION_SET, "KEY=VALUE", "override a key of the scenario; may be repeated" },
 	{ "label", OPTION_LABEL, "TEXT", "name the result (the host kernel's release)" },
 	{ "output", OPTION_OUTPUT, "DIR", "a new or empty folder (kvmpress-results/TIMESTAMP)",
@@ -45,6 +50,12 @@ static const char **field_of(struct arguments *arguments, enum option_bit bit)
 		return &arguments->label;
 	case OPTION_OUTPUT:
 		return &arguments->output;
+	case OPTION_DURATION:
+		return &arguments->duration;
+	case OPTION_IMAGE:
+		return &arguments->image;
+	case OPTION_EXPORT:
+		return &arguments->export_to;
 	default:
 		return NULL;
 	}
@@ -102,8 +113,10 @@ static int parse(struct arguments *arguments, const struct command *command, int
 	while (optind < argc)
 		if (take_word(arguments, command, argv[optind++], err))
 			return -1;
+	/* A bundle may be for a native run on another machine. */
 	if ((arguments->given & OPTION_NATIVE) &&
-	    (arguments->given & (OPTION_LAB | OPTION_KERNEL | OPTION_ARCH)))
+	    (arguments->given &
+	     (OPTION_LAB | OPTION_KERNEL | (arguments->export_to ? 0 : OPTION_ARCH))))
 		return error_usage(
 			err,
 			"--native uses the kernel that is running, so it excludes --lab, --kernel and --arch");

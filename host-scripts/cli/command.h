@@ -2,8 +2,7 @@
 #ifndef CLI_COMMAND_H
 #define CLI_COMMAND_H
 
-#include "plan/arch.h"
-#include "plan/scenario.h"
+#include "vm/image.h"
 
 enum option_bit {
 	OPTION_LAB = 1 << 0,
@@ -15,14 +14,18 @@ enum option_bit {
 	OPTION_OUTPUT = 1 << 6,
 	OPTION_DRY_RUN = 1 << 7,
 	OPTION_HELP = 1 << 8,
-	OPTION_SCENARIO = 1 << 9, /* the one argument that is no flag */
+	OPTION_FIT = 1 << 9,
+	OPTION_DURATION = 1 << 10,
+	OPTION_IMAGE = 1 << 11,
+	OPTION_EXPORT = 1 << 12,
+	OPTION_SCENARIO = 1 << 13, /* the one argument that is no flag */
 };
 
 #define OPTIONS_WHERE (OPTION_LAB | OPTION_NATIVE | OPTION_ARCH | OPTION_KERNEL)
 
 struct arguments {
 	unsigned int given;
-	const char *scenario, *arch, *kernel, *label, *output;
+	const char *scenario, *arch, *kernel, *label, *output, *duration, *image, *export_to;
 	struct strv overrides;
 };
 
@@ -44,13 +47,14 @@ void arguments_print_help(const struct command *command);
 /* input.c: what the arguments name, checked as far as it can be before anything starts. */
 struct input {
 	struct scenario scenario;
-	const struct arch *arch;
+	struct bundle bundle;
+	struct image_order order; /* points into the above, so this must not move */
 	bool native;
-	const char *lab_kernel;
 };
 
-/* Free input.scenario after a failure too. */
+/* Free @input after a failure too. */
 int input_load(struct input *input, const struct arguments *arguments, struct error *err);
+void input_free(struct input *input);
 int input_load_scenario(struct scenario *scenario, const char *name, const struct strv *overrides,
 			struct error *err);
 /* Adds the names of the built-in scenarios, sorted. */

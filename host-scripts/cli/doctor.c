@@ -4,8 +4,8 @@
 #include "host/journal.h"
 #include "host/needs.h"
 #include "plan/describe.h"
+#include "run/run.h"
 #include "support/interrupt.h"
-#include "vm/image.h"
 #include "vm/vm.h"
 
 #define BOOT_TEST "KVM boots a guest"
@@ -15,7 +15,7 @@ struct doctor {
 	struct facts facts;
 	struct plan plan;
 	struct progress progress;
-	struct image image;
+	struct images images;
 	unsigned int lacking; /* a set of enum need_scope */
 };
 
@@ -35,19 +35,15 @@ static void report(struct doctor *doctor, const char *name, unsigned int scope, 
 /* /dev/kvm may open, and even make a VM, on a machine where no guest ever runs. */
 static int boot_guest(struct doctor *doctor, struct error *err)
 {
-	struct vm vm = {
-		.name = "a guest",
-		.timeout_key = "guest.timeout",
-		.boot_timeout = doctor->plan.boot_timeout,
-		.stall_timeout = doctor->plan.stall_timeout,
-		.progress = &doctor->progress,
-	};
 	auto_strv struct strv argv = {};
 	struct error ignored;
+	struct vm vm;
 	int result;
 
 	progress_step(&doctor->progress, "booting a guest");
-	qemu_guest_command(&argv, &doctor->plan, image_files(&doctor->image));
+	vm_init_guest(&vm, "a guest", &doctor->plan, &doctor->progress);
+	qemu_guest_command(&argv, &doctor->plan, doctor->plan.places,
+			   image_files(&doctor->images.guest));
 	result =
 		vm_start(&vm, &(struct vm_launch){ .argv = &argv }, err) ?: vm_await_boot(&vm, err);
 	vm_stop(&vm, &ignored);
@@ -61,21 +57,22 @@ static int boot_guest(struct doctor *doctor, struct error *err)
 
 static void examine(struct doctor *doctor)
 {
-	const struct arch *arch = doctor->input.arch;
-	const struct image_order order = { .arch = arch,
-					   .kernel = doctor->input.scenario.guest.kernel,
-					   .progress = &doctor->progress };
+	struct image_order order = doctor->input.order;
+	unsigned int scope;
 	struct error err;
 
+	order.lab_kernel = NULL;
+	scope = run_needs(&order) | NEEDED_BY_NATIVE | NEEDED_BY_LRU_GEN;
 	for (const struct need *need = needs; need->name; need++)
-		if (need->scope != NEEDED_BY_IMAGES || !image_is_ready_made())
-			report(doctor, need->name, need->scope, need->check(arch, &err), &err);
+		if (need->scope & scope)
+			report(doctor, need->name, need->scope, need->check(order.arch, &err),
+			       &err);
 	if (!(doctor->lacking & NEEDED_BY_IMAGES))
 		report(doctor, "the guest's kernel and image", NEEDED_BY_IMAGES,
-		       image_for_guest(&doctor->image, &order, &err), &err);
+		       images_prepare(&doctor->images, &order, &doctor->progress, &err), &err);
 	if (interrupt_signal())
 		return;
-	if (doctor->lacking & (NEEDED_BY_IMAGES | NEEDED_BY_LAB) || access("/dev/kvm", R_OK | W_OK))
+	if (doctor->lacking & (NEEDED_BY_IMAGES | NEEDS_QEMU) || access("/dev/kvm", R_OK | W_OK))
 		printf("-     " BOOT_TEST ": not tried, for a lack above\n");
 	else
 		report(doctor, BOOT_TEST, NEEDED_BY_NATIVE, boot_guest(doctor, &err), &err);
@@ -83,9 +80,9 @@ static void examine(struct doctor *doctor)
 
 static int conclude(const struct doctor *doctor)
 {
-	bool lab =
-		!(doctor->lacking & (NEEDED_BY_LAB | NEEDED_BY_IMAGES)) && !image_is_ready_made();
-	bool native = !(doctor->lacking & (NEEDED_BY_NATIVE | NEEDED_BY_IMAGES));
+	bool images = !(doctor->lacking & (NEEDS_QEMU | NEEDED_BY_IMAGES));
+	bool lab = images && *doctor->input.order.lab_kernel;
+	bool native = images && !(doctor->lacking & NEEDED_BY_NATIVE);
 	auto_free char *swap = plan_describe_swap(&doctor->plan);
 
 	printf("note  swap for --native: %s\n", swap);
@@ -115,9 +112,9 @@ static int run_doctor(const struct arguments *arguments, struct error *err)
 		examine(doctor);
 		code = interrupt_signal() ? STATUS_INTERRUPTED : conclude(doctor);
 	}
-	image_free(&doctor->image);
+	images_free(&doctor->images);
 	plan_free(&doctor->plan);
-	scenario_free(&doctor->input.scenario);
+	input_free(&doctor->input);
 	return code;
 }
 
@@ -125,6 +122,6 @@ const struct command doctor_command = {
 	.name = "doctor",
 	.summary = "Say what this machine can run, and how to mend each lack",
 	.example = "sudo kvmpress doctor",
-	.options = OPTION_SET,
+	.options = OPTION_SET | OPTION_IMAGE,
 	.run = run_doctor,
 };

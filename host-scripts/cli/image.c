@@ -1,22 +1,30 @@
 // SPDX-License-Identifier: MIT
+#include <fcntl.h>
+#include <libgen.h>
+
 #include "cli/command.h"
 #include "host/needs.h"
 #include "support/interrupt.h"
-#include "vm/lab.h"
 
-static int build(const struct input *input, struct lab *lab, struct progress *progress,
+/* Before the minutes that the images may take. */
+static int check_export(const char *path, struct error *err)
+{
+	auto_free char *copy = xstrdup(path);
+
+	if (!faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW))
+		return error_usage(err, "--export: %s exists already; name a new file", path);
+	if (access(dirname(copy), W_OK | X_OK))
+		return error_sys_as(err, STATUS_USAGE, "--export: cannot create %s", path);
+	return 0;
+}
+
+static int build(const struct image_order *order, struct images *images, struct progress *progress,
 		 struct error *err)
 {
-	const char *guest_kernel = input->scenario.guest.kernel;
-	const struct image_order order = { .arch = input->arch,
-					   .kernel =
-						   input->native ? guest_kernel : input->lab_kernel,
-					   .progress = progress };
-
-	if (needs_check(NEEDED_BY_IMAGES | (input->native ? 0 : NEEDED_BY_LAB), input->arch, err))
+	if ((order->export_to && check_export(order->export_to, err)) ||
+	    (!order->bundle && needs_check(NEEDED_BY_IMAGES, order->arch, err)))
 		return -1;
-	return input->native ? image_for_guest(&lab->guest, &order, err) :
-			       lab_prepare(lab, &order, guest_kernel, err);
+	return images_prepare(images, order, progress, err);
 }
 
 static void print_image(const char *whose, const struct image *image)
@@ -28,27 +36,29 @@ static void print_image(const char *whose, const struct image *image)
 static int image(const struct arguments *arguments, struct error *err)
 {
 	struct progress progress;
-	struct lab lab = {};
+	struct images images = {};
 	struct input input;
 	int result;
 
 	progress_init(&progress, -1);
 	interrupt_catch();
-	result = input_load(&input, arguments, err) ?: build(&input, &lab, &progress, err);
+	result = input_load(&input, arguments, err) ?: build(&input.order, &images, &progress, err);
 	progress_end(&progress);
 	if (!result) {
-		print_image("guest", &lab.guest);
-		print_image("lab", &lab.image);
+		print_image("guest", &images.guest);
+		print_image("lab", &images.lab);
+		if (arguments->export_to)
+			printf("bundle %s\n", arguments->export_to);
 	}
-	lab_free(&lab);
-	scenario_free(&input.scenario);
+	images_free(&images);
+	input_free(&input);
 	return result;
 }
 
 const struct command image_command = {
 	.name = "image",
 	.summary = "Fetch the kernels and build the images, so that a run needs no network",
-	.example = "kvmpress image --kernel apt:6.1",
-	.options = OPTION_SCENARIO | OPTIONS_WHERE | OPTION_SET,
+	.example = "kvmpress image --arch ppc64le --export power9.tar",
+	.options = OPTION_SCENARIO | OPTIONS_WHERE | OPTION_SET | OPTION_EXPORT,
 	.run = image,
 };

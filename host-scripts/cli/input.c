@@ -4,9 +4,7 @@
 
 #include "cli/command.h"
 #include "common/file.h"
-#include "host/facts.h"
 #include "support/paths.h"
-#include "vm/image.h"
 #include "vm/kernel.h"
 
 #define DEFAULT_SCENARIO "smoke"
@@ -69,27 +67,125 @@ int input_load_scenario(struct scenario *scenario, const char *name, const struc
 			      overrides, err);
 }
 
+/* The flags that stand for keys. */
+static int apply_flags(struct scenario *scenario, const struct arguments *arguments,
+		       struct error *err)
+{
+	if (arguments->duration &&
+	    scenario_change(scenario, "scenario.duration", arguments->duration, "--duration", err))
+		return -1;
+	if ((arguments->given & OPTION_FIT) && !scenario_is_fitted(scenario))
+		return scenario_change(scenario, "scenario.fit", "shrink", "--fit", err);
+	return 0;
+}
+
+static int choose_arch(struct input *input, const char *name, struct error *err)
+{
+	const struct arch *bundled = input->bundle.arch;
+
+	input->order.arch = name		      ? arch_find(name) :
+			    bundled && !input->native ? bundled :
+							host_arch(err);
+	if (!input->order.arch)
+		return name ? error_usage(err,
+					  "--arch: \"%s\" is not supported (try " ARCH_NAMES ")",
+					  name) :
+			      -1;
+	if (bundled && bundled != input->order.arch)
+		return error_usage(err, "--image: it is for %s, and this run is on %s",
+				   bundled->name, input->order.arch->name);
+	return 0;
+}
+
+static const char *bundled_kernel(const struct bundle *bundle, const char *whose)
+{
+	return json_get_text(json_object_get(bundle->manifest, whose), "name");
+}
+
+static int refuse_beside_bundle(const char *what, struct error *err)
+{
+	error_usage(err, "the images of --image are ready-made, so %s cannot change them", what);
+	return error_fix(err, "give it to kvmpress image --export instead");
+}
+
+static int use_bundle(struct input *input, const struct arguments *arguments, struct error *err)
+{
+	struct scenario *scenario = &input->scenario;
+	const char *kernel = bundled_kernel(&input->bundle, "guest");
+
+	input->order.bundle = &input->bundle;
+	if (arguments->kernel || arguments->export_to)
+		return refuse_beside_bundle(arguments->kernel ? "--kernel" : "--export", err);
+	if (!input->native && *scenario->host.qemu)
+		return refuse_beside_bundle("host.qemu, in the lab,", err);
+	if (!input->native)
+		input->order.lab_kernel = bundled_kernel(&input->bundle, "lab");
+	if (streq(scenario->guest.kernel, kernel))
+		return 0;
+	if (json_object_get(scenario->values, "guest.kernel"))
+		return refuse_beside_bundle("guest.kernel", err);
+	return scenario_change(scenario, "guest.kernel", kernel, "--image", err);
+}
+
 static int check_kernels(const struct input *input, struct error *err)
 {
-	if (!input->native && kernel_check(input->lab_kernel, input->arch, err))
+	const struct image_order *order = &input->order;
+
+	if (order->lab_kernel && kernel_check(order->lab_kernel, order->arch, err))
 		return error_wrap(err, "--kernel");
-	if (!image_is_ready_made() && kernel_check(input->scenario.guest.kernel, input->arch, err))
+	if (kernel_check(input->scenario.guest.kernel, order->arch, err))
 		return scenario_blame(&input->scenario, "guest.kernel", err);
+	return 0;
+}
+
+static int check_disk(const char *path, struct error *err)
+{
+	struct stat status;
+
+	if (stat(path, &status) || access(path, R_OK))
+		return error_sys_as(err, STATUS_USAGE, "cannot read %s", path);
+	if (!S_ISBLK(status.st_mode) && !(S_ISREG(status.st_mode) && status.st_size))
+		return error_usage(
+			err, "%s is no disk; give a raw or qcow2 image, or a block device", path);
+	return 0;
+}
+
+static int check_files(const struct scenario *scenario, struct error *err)
+{
+	auto_free char *qemu = process_find(scenario->host.qemu);
+	struct stat status;
+
+	if (*scenario->host.qemu && (!qemu || stat(qemu, &status) || !S_ISREG(status.st_mode))) {
+		error_usage(err, "%s is no program; give the path of a qemu-system-ARCH",
+			    scenario->host.qemu);
+		return scenario_blame(scenario, "host.qemu", err);
+	}
+	if (*scenario->guest.disk && check_disk(scenario->guest.disk, err))
+		return scenario_blame(scenario, "guest.disk", err);
 	return 0;
 }
 
 int input_load(struct input *input, const struct arguments *arguments, struct error *err)
 {
-	input->native = arguments->given & OPTION_NATIVE;
-	input->lab_kernel = arguments->kernel ?: DEFAULT_KERNEL;
+	const char *bundle = arguments->image ?: getenv(BUNDLE_VARIABLE);
+
+	*input = (struct input){ .native = arguments->given & OPTION_NATIVE };
+	input->order.scenario = &input->scenario;
+	input->order.export_to = arguments->export_to;
+	input->order.lab_kernel = input->native ? NULL : arguments->kernel ?: DEFAULT_KERNEL;
 	if (input_load_scenario(&input->scenario, arguments->scenario ?: DEFAULT_SCENARIO,
-				&arguments->overrides, err))
+				&arguments->overrides, err) ||
+	    apply_flags(&input->scenario, arguments, err) || check_files(&input->scenario, err))
 		return -1;
-	input->arch = host_arch(err);
-	if (!input->arch)
+	if (bundle && *bundle && bundle_open(&input->bundle, bundle, err))
+		return error_wrap(err, "--image: %s", bundle);
+	if (choose_arch(input, arguments->arch, err))
 		return -1;
-	if (arguments->arch && !streq(arguments->arch, input->arch->name))
-		return error_usage(err, "--arch: \"%s\" is not supported (try %s)", arguments->arch,
-				   input->arch->name);
-	return check_kernels(input, err);
+	return input->bundle.folder ? use_bundle(input, arguments, err) : check_kernels(input, err);
+}
+
+void input_free(struct input *input)
+{
+	bundle_free(&input->bundle);
+	scenario_free(&input->scenario);
 }

@@ -13,7 +13,7 @@ static int list(const struct arguments *arguments, struct error *err)
 
 		result = input_load_scenario(&scenario, names.items[i], &arguments->overrides, err);
 		if (!result)
-			printf("%-10s %s\n", scenario.name, scenario.description);
+			printf("%-17s %s\n", scenario.name, scenario.description);
 		scenario_free(&scenario);
 	}
 	return result;

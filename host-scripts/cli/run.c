@@ -8,7 +8,9 @@
 #include "host/facts.h"
 #include "host/host.h"
 #include "plan/describe.h"
+#include "plan/fit.h"
 #include "plan/lab.h"
+#include "plan/published.h"
 #include "support/interrupt.h"
 
 struct job {
@@ -20,27 +22,56 @@ struct job {
 
 static int make_plan(struct job *job, struct error *err)
 {
-	const struct input *input = &job->input;
+	struct scenario *scenario = &job->input.scenario;
+	const struct arch *arch = job->input.order.arch;
+	bool native = job->input.native;
 
-	if (!input->native)
-		return plan_make_for_lab(&job->plan, &input->scenario, input->arch, &job->facts,
-					 err);
-	return facts_read(&job->facts, err) ?:
-		       plan_make(&job->plan, &input->scenario, &job->facts, err);
+	if ((native ? facts_read(&job->facts, err) : lab_facts(&job->facts, scenario, arch, err)) ||
+	    (scenario_is_fitted(scenario) && scenario_fit(scenario, &job->facts, err)))
+		return -1;
+	return native ? plan_make(&job->plan, scenario, &job->facts, err) :
+			plan_make_for_lab(&job->plan, scenario, arch, &job->facts, err);
+}
+
+/* At its full size, a published experiment makes sense only on a machine like its own. */
+static char *plan_as_published(struct job *job, struct error *err)
+{
+	auto_free char *mismatch = NULL;
+
+	mismatch =
+		facts_read(&job->facts, err) ? xstrdup(err->text) : published_mismatch(&job->facts);
+	if (mismatch)
+		published_facts(&job->facts);
+	if (plan_make(&job->plan, &job->input.scenario, &job->facts, err))
+		return NULL;
+	return mismatch ? plan_describe_facts("the published host's, as stored, for --native",
+					      mismatch) :
+			  plan_describe_facts("this machine's, for --native",
+					      "it matches the published host");
 }
 
 /* The images' names depend on their contents, which may need a download. */
+static char *plan_as_asked(struct job *job, struct error *err)
+{
+	if (make_plan(job, err))
+		return NULL;
+	if (job->input.native)
+		return plan_describe_facts("this machine's", NULL);
+	return plan_describe_lab(&job->plan, job->input.order.lab_kernel,
+				 (struct boot_files){ "LAB_KERNEL", "LAB_IMAGE" });
+}
+
 static int print_plan(struct job *job, struct error *err)
 {
-	auto_free char *lab = NULL, *plan = NULL;
+	const struct scenario *scenario = &job->input.scenario;
+	bool full_size = scenario_is_published(scenario) && !scenario_is_fitted(scenario);
+	auto_free char *where = (full_size ? plan_as_published : plan_as_asked)(job, err),
+		       *plan = NULL;
 
-	if (make_plan(job, err))
+	if (!where)
 		return -1;
-	if (!job->input.native)
-		lab = plan_describe_lab(&job->plan, job->input.lab_kernel,
-					(struct boot_files){ "LAB_KERNEL", "LAB_IMAGE" });
 	plan = plan_describe(&job->plan, (struct boot_files){ "GUEST_KERNEL", "GUEST_IMAGE" });
-	printf("%s%s", lab ?: "", plan);
+	printf("%s%s", where, plan);
 	return STATUS_PASS;
 }
 
@@ -97,8 +128,7 @@ static int carry_out(struct job *job, struct error *err)
 	if (make_plan(job, err))
 		return -1;
 	record_plan(record, &job->plan);
-	if (native ? run_native(record, &job->plan, err) :
-		     run_in_lab(record, &job->plan, job->input.lab_kernel, err)) {
+	if ((native ? run_native : run_in_lab)(record, &job->plan, &job->input.order, err)) {
 		progress_end(&record->progress);
 		if (err->status == STATUS_USAGE)
 			return -1;
@@ -118,7 +148,7 @@ static int run(const struct arguments *arguments, struct error *err)
 							   carry_out(job, err);
 	record_free(&job->record);
 	plan_free(&job->plan);
-	scenario_free(&job->input.scenario);
+	input_free(&job->input);
 	return code;
 }
 
@@ -127,6 +157,6 @@ const struct command run_command = {
 	.summary = "Run a scenario and judge it",
 	.example = "kvmpress run smoke --kernel ~/linux --set pressure.overcommit=3",
 	.options = OPTION_SCENARIO | OPTIONS_WHERE | OPTION_SET | OPTION_LABEL | OPTION_OUTPUT |
-		   OPTION_DRY_RUN,
+		   OPTION_DRY_RUN | OPTION_FIT | OPTION_DURATION | OPTION_IMAGE,
 	.run = run,
 };

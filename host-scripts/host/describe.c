@@ -11,6 +11,7 @@
 #include "common/system.h"
 #include "common/units.h"
 #include "host/facts.h"
+#include "host/machine.h"
 #include "host/settings.h"
 #include "support/tool.h"
 
@@ -82,8 +83,10 @@ static size_t count_distinct(const char *pattern)
 static json_t *describe_cpu(void)
 {
 	auto_free char *info = file_read(AT_FDCWD, "/proc/cpuinfo");
-	auto_free char *model = keyed_string(info ?: "", "model name");
-	auto_free char *flags = keyed_string(info ?: "", "flags");
+	auto_free char *model = cpuinfo_model(info ?: "");
+	auto_free char *flags =
+		keyed_string(info ?: "", "flags") ?: keyed_string(info ?: "", "Features");
+	auto_free char *mmu = keyed_string(info ?: "", "MMU");
 	json_t *cpu = json_object();
 
 	json_set_text(cpu, "model", model);
@@ -95,6 +98,7 @@ static json_t *describe_cpu(void)
 	json_set_file(cpu, "governor", CPU_FOLDER "cpu0/cpufreq/scaling_governor");
 	json_set_file(cpu, "max_khz", CPU_FOLDER "cpu0/cpufreq/cpuinfo_max_freq");
 	json_set_text(cpu, "flags", flags);
+	json_set_text(cpu, "mmu", mmu);
 	json_object_set_new(cpu, "caches",
 			    describe_files(CPU_FOLDER "cpu0/cache/index*/size",
 					   strlen(CPU_FOLDER "cpu0/cache/")));

@@ -4,43 +4,13 @@
 #include <numa.h>
 #include <stdio.h>
 #include <sys/sysinfo.h>
-#include <sys/utsname.h>
-#ifdef __x86_64__
-#include <cpuid.h>
-#endif
 
 #include "common/file.h"
 #include "common/units.h"
 #include "host/kernelfs.h"
-#include "support/bitmask.h"
-
-const struct arch *host_arch(struct error *err)
-{
-	const struct arch *arch;
-	struct utsname name;
-
-	uname(&name);
-	arch = arch_find(name.machine);
-	if (!arch)
-		error_set(err, STATUS_SKIP, "kvmpress runs only on x86_64, and this is %s",
-			  name.machine);
-	return arch;
-}
-
-static enum runs_on detect_machine(void)
-{
-#ifdef __x86_64__
-	unsigned int eax, ebx, ecx, edx, signature[3];
-
-	__cpuid(1, eax, ebx, ecx, edx);
-	if (!(ecx >> 31))
-		return RUNS_ON_METAL;
-	__cpuid(0x40000000, eax, signature[0], signature[1], signature[2]);
-	if (!memcmp(signature, "TCGTCGTCGTCG", sizeof(signature)))
-		return RUNS_ON_EMULATOR;
-#endif
-	return RUNS_ON_VM;
-}
+#include "host/machine.h"
+#include "host/room.h"
+#include "support/bind.h"
 
 /*
  *	Filename		Type		Size		Used		Priority
@@ -74,52 +44,53 @@ void facts_read_swaps(struct facts *facts)
 	facts_parse_swaps(facts, swaps ?: "");
 }
 
-static void read_node(struct node *node, int id, struct bitmask *allowed)
+/* Our affinity has only CPUs that are online, and in our cpuset. */
+static void read_node(struct node *node, int id, const struct idset *allowed)
 {
 	struct bitmask *cpus = numa_allocate_cpumask();
 	long long memory = numa_node_size64(id, NULL);
-	auto_free char *list = NULL;
 
-	numa_node_to_cpus(id, cpus);
-	for (unsigned int cpu = 0; cpu < cpus->size; cpu++)
-		if (!numa_bitmask_isbitset(allowed, cpu))
-			numa_bitmask_clearbit(cpus, cpu);
-	list = bitmask_to_list(cpus);
 	node->id = id;
-	node->cpu_count = numa_bitmask_weight(cpus);
-	snprintf(node->cpus, sizeof(node->cpus), "%s", list);
-	node->memory = memory > 0 && numa_bitmask_isbitset(numa_all_nodes_ptr, id) ? memory : 0;
+	numa_node_to_cpus(id, cpus);
+	for_each_id(cpu, allowed)
+		if (numa_bitmask_isbitset(cpus, cpu))
+			idset_add(&node->cpus, cpu);
 	numa_bitmask_free(cpus);
+	if (memory > 0 && numa_bitmask_isbitset(numa_all_nodes_ptr, id)) {
+		node->memory = memory;
+		node->room = node_room(id);
+	}
 }
 
-static void read_nodes(struct facts *facts)
+static void read_nodes(struct facts *facts, const struct idset *allowed)
 {
-	struct bitmask *allowed = numa_allocate_cpumask();
-
-	numa_sched_getaffinity(0, allowed);
 	for (int id = 0; id <= numa_max_node() && facts->node_count < MAX_NODES; id++)
 		if (numa_bitmask_isbitset(numa_nodes_ptr, id))
 			read_node(&facts->nodes[facts->node_count++], id, allowed);
-	numa_bitmask_free(allowed);
+	for (struct node *node = facts->nodes; node < facts->nodes + facts->node_count; node++)
+		for (size_t i = 0; i < facts->node_count; i++)
+			node->distances[i] = numa_distance((int)node->id, (int)facts->nodes[i].id);
 }
 
 int facts_read(struct facts *facts, struct error *err)
 {
 	auto_free char *zswap = file_read(AT_FDCWD, "/sys/module/zswap/parameters/enabled");
+	struct idset allowed;
 
 	memset(facts, 0, sizeof(*facts));
 	facts->arch = host_arch(err);
-	facts->runs_on = detect_machine();
+	facts->runs_on = machine_detect();
 	facts->page_size = getpagesize();
 	facts->zswap = zswap && streq(zswap, "Y");
 	facts_read_swaps(facts);
 	facts->numa = numa_available() >= 0;
+	bound_cpus(0, &allowed);
 	if (facts->numa) {
-		read_nodes(facts);
+		read_nodes(facts, &allowed);
 	} else {
 		facts->node_count = 1;
-		facts->nodes[0].cpu_count = get_nprocs();
-		facts->nodes[0].memory = get_phys_pages() * facts->page_size;
+		facts->nodes[0] = (struct node){ 0, allowed, get_phys_pages() * facts->page_size,
+						 node_room(0) };
 	}
 	return facts->arch ? 0 : -1;
 }

@@ -6,8 +6,6 @@
 #include "common/json.h"
 #include "plan/facts.h"
 
-/* This machine's row; NULL, with STATUS_SKIP, if there is none. */
-const struct arch *host_arch(struct error *err);
 int facts_read(struct facts *facts, struct error *err);
 void facts_read_swaps(struct facts *facts);
 /* @text is that of /proc/swaps. */

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "common/clock.h"
+#include "common/file.h"
 #include "host/settings.h"
 #include "host/swap.h"
 
@@ -16,6 +17,20 @@ static int take_journal(struct host *host, struct error *err)
 	return -1;
 }
 
+static int create_cgroups(struct host *host, const char *run, size_t count, struct error *err)
+{
+	host->cgroups = xcalloc(count, sizeof(*host->cgroups));
+	while (host->cgroup_count < count) {
+		auto_free char *name = xasprintf("%s-%zu", run, host->cgroup_count);
+		struct cgroup *cgroup = &host->cgroups[host->cgroup_count++];
+
+		cgroup->dir = -1;
+		if (cgroup_create(cgroup, &host->journal, name, err))
+			return -1;
+	}
+	return 0;
+}
+
 int host_prepare(struct host *host, const struct plan *plan, struct strv *warnings,
 		 struct error *err)
 {
@@ -24,12 +39,14 @@ int host_prepare(struct host *host, const struct plan *plan, struct strv *warnin
 	auto_free char *name = xasprintf("kvmpress-%" PRIu64 "-%d",
 					 clock_read(CLOCK_REALTIME) / NS_PER_MS, getpid());
 
-	*host = (struct host){ .journal = JOURNAL_CLOSED, .cgroup.dir = -1 };
+	*host = (struct host){ .journal = JOURNAL_CLOSED };
 	if (!plan->swap.folder && !plan->facts->swap_count) {
 		error_set(err, STATUS_SKIP,
 			  "the host has no swap, so no guest could be swapped out");
 		return error_fix(err, "add swap, or let kvmpress make some: --set host.swap=auto");
 	}
+	/* Each guest takes a few, and one more for each CPU. */
+	raise_file_limit();
 	if (take_journal(host, err) ||
 	    lru_gen_set(&host->journal, scenario->host.lru_gen, warnings, err) ||
 	    thp_set(&host->journal, scenario->host.thp, err))
@@ -37,14 +54,19 @@ int host_prepare(struct host *host, const struct plan *plan, struct strv *warnin
 	if (plan->swap.folder &&
 	    swap_file_add(&host->journal, plan->swap.folder, name, plan->swap.file_size, err))
 		return -1;
-	return cgroup_create(&host->cgroup, &host->journal, name, err);
+	return create_cgroups(host, name, scenario->guest.count, err);
 }
 
 int host_restore(struct host *host, struct error *err)
 {
 	int result = 0;
 
-	cgroup_close(&host->cgroup);
+	/* First, as swapoff needs the memory. */
+	for (size_t i = 0; i < MAX_NODES; i++)
+		ballast_stop(&host->ballasts[i]);
+	for (size_t i = 0; i < host->cgroup_count; i++)
+		cgroup_close(&host->cgroups[i]);
+	free(host->cgroups);
 	if (host->journal.dir >= 0)
 		result = journal_undo(&host->journal, NULL, err);
 	journal_close(&host->journal);

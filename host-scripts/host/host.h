@@ -3,12 +3,15 @@
 #ifndef HOST_HOST_H
 #define HOST_HOST_H
 
+#include "host/ballast.h"
 #include "host/cgroup.h"
 #include "plan/plan.h"
 
 struct host {
 	struct journal journal;
-	struct cgroup cgroup;
+	struct cgroup *cgroups; /* one for each guest */
+	size_t cgroup_count;
+	struct ballast ballasts[MAX_NODES]; /* as in facts.nodes; the run starts those it needs */
 };
 
 /* Call host_restore() afterwards, whether this fails or not. */

@@ -31,7 +31,8 @@ static int check_qemu(const struct arch *arch, struct error *err)
 
 static int check_memcached(const struct arch *arch, struct error *err)
 {
-	return check_program("memcached", "memcached", err);
+	/* That of another architecture is fetched. */
+	return arch == host_arch(err) ? check_program("memcached", "memcached", err) : 0;
 }
 
 static int check_packers(const struct arch *arch, struct error *err)
@@ -65,9 +66,7 @@ static int check_kvm(const struct arch *arch, struct error *err)
 	error_sys_as(err, STATUS_SKIP, "cannot open /dev/kvm");
 	if (denied)
 		return error_fix(err, "run this with sudo");
-	return error_fix(
-		err,
-		"sudo modprobe kvm_intel (or kvm_amd), with virtualisation on in the firmware; the kernel needs CONFIG_KVM");
+	return error_fix(err, "%s; the kernel needs CONFIG_KVM", arch->kvm_advice);
 }
 
 static int check_lru_gen(const struct arch *arch, struct error *err)
@@ -116,7 +115,7 @@ static int check_tracepoints(const struct arch *arch, struct error *err)
 
 const struct need needs[] = {
 	{ "root", NEEDED_BY_NATIVE, check_root },
-	{ "QEMU", NEEDED_BY_LAB | NEEDED_BY_NATIVE, check_qemu },
+	{ "QEMU", NEEDS_QEMU, check_qemu },
 	{ "/dev/kvm", NEEDED_BY_NATIVE, check_kvm },
 	{ "MGLRU", NEEDED_BY_LRU_GEN, check_lru_gen },
 	{ "cgroup v2 with the memory controller", NEEDED_BY_NATIVE, check_cgroup },

@@ -6,7 +6,7 @@
 #include "plan/arch.h"
 
 enum need_scope {
-	NEEDED_BY_LAB = 1 << 0,
+	NEEDS_QEMU = 1 << 0, /* the lab, and a native run without host.qemu */
 	NEEDED_BY_NATIVE = 1 << 1,
 	NEEDED_BY_IMAGES = 1 << 2,
 	NEEDED_BY_LRU_GEN = 1 << 3, /* a native run that turns MGLRU on */

@@ -6,9 +6,9 @@
 #include <sys/swap.h>
 
 #include "common/file.h"
+#include "common/swap-header.h"
 #include "common/units.h"
 #include "host/facts.h"
-#include "support/swap-header.h"
 
 #define ELSEWHERE "name a folder on a local disk with room: --set host.swap=/FOLDER"
 

@@ -1,85 +1,121 @@
 // SPDX-License-Identifier: MIT
 #include "plan/arch.h"
 
-#include <elf.h>
-#include <stdio.h>
+#include <sys/utsname.h>
+
+#include "common/units.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
-
-static uint64_t little_endian(const unsigned char *bytes, size_t count)
-{
-	uint64_t number = 0;
-
-	while (count--)
-		number = number << 8 | bytes[count];
-	return number;
-}
-
-/* The fields are those of the kernel's Documentation/arch/x86/boot.rst. */
-static int inspect_bzimage(const unsigned char head[KERNEL_HEAD_SIZE], uint64_t file_size,
-			   char release[RELEASE_SIZE], struct error *err)
-{
-	enum {
-		SETUP_SECTS = 0x1f1,
-		SYSSIZE = 0x1f4,
-		MAGIC = 0x202,
-		VERSION = 0x20e,
-		SECTOR = 512
-	};
-	uint64_t size =
-		(head[SETUP_SECTS] + UINT64_C(1)) * SECTOR + 16 * little_endian(head + SYSSIZE, 4);
-	uint64_t version = SECTOR + little_endian(head + VERSION, 2);
-
-	if (memcmp(head + MAGIC, "HdrS", 4) != 0) {
-		error_usage(err, "this is no x86_64 kernel image");
-		if (!memcmp(head, ELFMAG, SELFMAG))
-			return error_fix(
-				err, "for a vmlinux, give arch/x86/boot/bzImage or the build tree");
-		return error_fix(err,
-				 "give a bzImage, a build tree, a linux-image .deb, or apt:6.12");
-	}
-	/* The size is rounded up to 16 bytes. */
-	if (file_size + 16 <= size) {
-		error_usage(err, "this kernel image is cut short");
-		return error_fix(err, "build or copy it again");
-	}
-	release[0] = '\0';
-	if (version > SECTOR && version + RELEASE_SIZE <= KERNEL_HEAD_SIZE) {
-		snprintf(release, RELEASE_SIZE, "%.*s", RELEASE_SIZE - 1, head + version);
-		release[strcspn(release, " /")] = '\0';
-	}
-	return 0;
-}
+#define TLB_COUNTERS "remote_tlb_flush", "remote_tlb_flush_requests"
+#define QUICK_BOOT "mitigations=off nokaslr rodata=off cryptomgr.notests"
 
 static const struct arch x86_64 = {
 	.name = "x86_64",
 	.debian_name = "amd64",
+	.triplet = "x86_64-linux-gnu",
+	.kernel_flavours = "amd64",
+	.built_image = "arch/x86/boot/bzImage",
+	.inspect_kernel = inspect_x86_64_kernel,
 	.qemu = "qemu-system-x86_64",
 	.qemu_package = "qemu-system-x86",
-	.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
 	.console = "ttyS0",
-	.guest_machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
-	.emulated_guest_append = "mitigations=off nokaslr rodata=off cryptomgr.notests iommu=off "
-				 "pci=noearly,lastbus=0 i8042.noaux",
-	/* TCG is slow at five-level page walks, and at the "rep movsb" that ERMS makes Linux use.
-	 */
-	.lab_machine = LIST("-M", "q35", "-accel", "tcg", "-cpu", "max,la57=off,erms=off"),
-	.lab_page_size = 4096,
-	/* TCG emulates AMD's virtualisation, and not Intel's. */
-	.lab_kvm_modules = "kvm_amd",
-	.kvm_counters = LIST("remote_tlb_flush", "remote_tlb_flush_requests", "exits", "pf_taken",
-			     "pf_fixed", "pf_fast", "tlb_flush", "mmu_shadow_zapped"),
+	.kvm_advice =
+		"sudo modprobe kvm_intel (or kvm_amd), with virtualisation on in the firmware",
+	.kvm_counters = LIST(TLB_COUNTERS, "exits", "pf_taken", "pf_fixed", "pf_fast", "tlb_flush",
+			     "mmu_shadow_zapped"),
 	.kvm_levels = LIST("pages_4k", "pages_2m"),
-	.built_image = "arch/x86/boot/bzImage",
-	.inspect_kernel = inspect_bzimage,
+
+	.guest.machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
+	.guest.emulated_append = QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux",
+	.guest.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
+	.guest.memory_step = MIB,
+
+	/* TCG is slow at five-level walks, and at the "rep movsb" that ERMS makes Linux use. */
+	.lab.machine = LIST("-M", "q35", "-accel", "tcg", "-cpu", "max,la57=off,erms=off"),
+	/* TCG emulates AMD's virtualisation, and not Intel's. */
+	.lab.kvm_modules = "kvm_amd",
+	.lab.page_size = 4 * KIB,
+	.lab.memory_step = MIB,
+};
+
+static const struct arch aarch64 = {
+	.name = "aarch64",
+	.debian_name = "arm64",
+	.triplet = "aarch64-linux-gnu",
+	.kernel_flavours = "arm64",
+	.built_image = "arch/arm64/boot/Image",
+	.inspect_kernel = inspect_aarch64_kernel,
+	.qemu = "qemu-system-aarch64",
+	.qemu_package = "qemu-system-arm",
+	.console = "ttyAMA0",
+	.kvm_advice = "the firmware must start the kernel at EL2",
+	.kvm_counters = LIST(TLB_COUNTERS, "exits", "mmio_exit_user", "mmio_exit_kernel"),
+	.kvm_levels = LIST(NULL),
+
+	.guest.machine = LIST("-M", "virt,gic-version=host", "-accel", "kvm", "-cpu", "host"),
+	.guest.emulated_append = QUICK_BOOT,
+	.guest.firmware = LIST(NULL),
+	.guest.ram_base = GIB,
+	.guest.memory_step = MIB,
+
+	/* With -cpu max, emulating pointer authentication takes most of the time. */
+	.lab.machine = LIST("-M", "virt,virtualization=on,gic-version=3", "-accel", "tcg", "-cpu",
+			    "neoverse-n1"),
+	.lab.kvm_modules = "kvm",
+	.lab.page_size = 4 * KIB,
+	.lab.memory_step = 2 * MIB,
+};
+
+static const struct arch ppc64le = {
+	.name = "ppc64le",
+	.debian_name = "ppc64el",
+	.triplet = "powerpc64le-linux-gnu",
+	/* Pages of 64K, as on Ubuntu. In 6.1 the plain flavour has them. */
+	.kernel_flavours = "powerpc64le-64k powerpc64le",
+	.built_image = "vmlinux",
+	.inspect_kernel = inspect_ppc64le_kernel,
+	.qemu = "qemu-system-ppc64",
+	.qemu_package = "qemu-system-ppc",
+	.console = "hvc0",
+	.kvm_advice = "sudo modprobe kvm_hv, on a PowerNV machine",
+	.kvm_counters = LIST(TLB_COUNTERS, "sum_exits", "mmio_exits", "pf_storage", "pf_instruc"),
+	.kvm_levels = LIST("num_2M_pages", "num_1G_pages"),
+
+	.guest.machine = LIST("-M", "pseries,accel=kvm,kvm-type=HV", "-cpu", "host"),
+	.guest.on_4k_pages = LIST("-M", "cap-hpt-max-page-size=4k"),
+	/* The emulator has no Spectre mitigations to offer, and VOF boots faster than SLOF. */
+	.guest.emulated_machine = LIST(
+		"-M", "cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off,x-vof=on"),
+	.guest.emulated_append = QUICK_BOOT,
+	.guest.firmware = LIST("slof.bin", "vof.bin"),
+	.guest.memory_step = 256 * MIB,
+
+	.lab.machine = LIST("-M", "powernv9", "-accel", "tcg"),
+	.lab.kvm_modules = "kvm_hv",
+	.lab.page_size = 64 * KIB,
+	.lab.memory_step = GIB,
+	.lab.real_board = true,
 };
 
 const struct arch *arch_find(const char *name)
 {
-	static const struct arch *const arches[] = { &x86_64 };
+	static const struct arch *const arches[] = { &x86_64, &aarch64, &ppc64le };
 
 	for (size_t i = 0; i < ARRAY_SIZE(arches); i++)
-		if (streq(arches[i]->name, name))
+		if (streq(arches[i]->name, name) || streq(arches[i]->debian_name, name))
 			return arches[i];
 	return NULL;
+}
+
+const struct arch *host_arch(struct error *err)
+{
+	const struct arch *arch;
+	struct utsname name;
+
+	uname(&name);
+	arch = arch_find(name.machine);
+	if (!arch)
+		error_set(err, STATUS_SKIP, "kvmpress needs " ARCH_NAMES ", and this is %s",
+			  name.machine);
+	return arch;
 }

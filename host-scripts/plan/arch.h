@@ -3,31 +3,45 @@
 #ifndef PLAN_ARCH_H
 #define PLAN_ARCH_H
 
-#include "common/error.h"
+#include "plan/kernel-format.h"
 
-#define KERNEL_HEAD_SIZE 65536
-#define RELEASE_SIZE 65
+#define ARCH_NAMES "x86_64, aarch64 or ppc64le"
 
 struct arch {
 	const char *name; /* as uname gives it */
-	const char *debian_name;
+	const char *debian_name, *triplet;
+	const char *kernel_flavours; /* Debian's, the best first */
+	const char *built_image;     /* within a build tree */
+	kernel_inspector *inspect_kernel;
 	const char *qemu, *qemu_package;
-	const char *const *firmware; /* the files that a guest's QEMU needs */
 	const char *console;
-	uint64_t ram_base; /* the guest-physical address of the first byte of RAM */
-	const char *const *guest_machine;
-	const char *emulated_guest_append; /* skips work that is slow only in an emulator */
-	const char *const *lab_machine;
-	uint64_t lab_page_size;
-	const char *lab_kvm_modules;
+	const char *kvm_advice;				     /* for when there is no /dev/kvm */
 	const char *const *kvm_counters, *const *kvm_levels; /* in debugfs */
-	const char *built_image;			     /* within a build tree */
-	/* Checks a kernel image by its first bytes, zero-padded. Gives its release, or "". */
-	int (*inspect_kernel)(const unsigned char head[KERNEL_HEAD_SIZE], uint64_t file_size,
-			      char release[RELEASE_SIZE], struct error *err);
+
+	struct {
+		const char *const *machine;
+		const char *const *on_4k_pages; /* more arguments on such a host */
+		/* Both skip what is slow, or missing, only in an emulator. */
+		const char *const *emulated_machine;
+		const char *emulated_append;
+		const char *const *firmware; /* the files that its QEMU needs */
+		uint64_t ram_base; /* the guest-physical address of the first byte of RAM */
+		uint64_t memory_step;
+	} guest;
+
+	struct {
+		const char *const *machine;
+		const char *kvm_modules;
+		uint64_t page_size;   /* with Debian's kernel */
+		uint64_t memory_step; /* of each node */
+		/* A board with its own PCI ports, on which each socket is a node. */
+		bool real_board;
+	} lab;
 };
 
-/* NULL if there is no row for @name. */
+/* NULL if there is no row for @name, which may be Debian's too. */
 const struct arch *arch_find(const char *name);
+/* This machine's row; NULL, with STATUS_SKIP, if there is none. */
+const struct arch *host_arch(struct error *err);
 
 #endif

@@ -5,7 +5,9 @@
 
 #include "common/text.h"
 #include "common/units.h"
+#include "plan/expect.h"
 #include "plan/lab.h"
+#include "plan/places.h"
 
 #define LINE "%-12s"
 
@@ -45,24 +47,53 @@ static void add_host(struct text *out, const struct plan *plan)
 		  machines[plan->facts->runs_on], scenario->host.lru_gen, scenario->host.thp);
 	text_addf(out, LINE "%s; up to %s is needed\n", "swap", swap,
 		  format_size(plan->swap.needed).s);
-	text_addf(out, LINE "%s\n", "footprint", format_size(plan->footprint).s);
-	text_addf(out, LINE "%s = %s, an overcommit of %.3g\n", "pressure", scenario->pressure.knob,
-		  format_size(plan->limit).s, (double)plan->footprint / (double)plan->limit);
 }
 
-static void add_guest(struct text *out, const struct plan *plan, struct boot_files files)
+static void add_pressure(struct text *out, const struct plan *plan)
 {
 	const struct scenario *scenario = plan->scenario;
-	auto_strv struct strv qemu = {};
+	const char *each = scenario->guest.count > 1 ? " a guest" : "";
+	const struct place *first = plan->places;
 
-	text_addf(out, LINE "%" PRIu64 " vCPU%s, %s, kernel %s; ", "guest 0", scenario->guest.vcpus,
+	text_addf(out, LINE "%s%s\n", "footprint", format_size(plan->footprint).s, each);
+	if (pressure_is_by_node(scenario))
+		text_addf(out, LINE "the node runs out at ", "pressure");
+	else
+		text_addf(out, LINE "%s = ", "pressure", scenario->pressure.knob);
+	text_addf(out, "%s%s, an overcommit of %.3g", format_size(plan->limit).s, each,
+		  (double)plan->footprint / (double)plan->limit);
+	if (pressure_is_by_node(scenario) && place_room(first) >= plan->limit + MIB)
+		text_addf(out, "; about %s of node %u is locked as ballast",
+			  format_size((place_room(first) - plan->limit) * first->neighbours).s,
+			  first->node->id);
+	text_addf(out, "\n");
+}
+
+static void add_guest(struct text *out, const struct plan *plan, size_t index)
+{
+	const struct scenario *scenario = plan->scenario;
+	const struct place *place = &plan->places[index];
+	auto_free char *name = xasprintf("guest %zu", index);
+	auto_free char *cpus = idset_format(&place->cpus), *vcpus = idset_format(&place->vcpus);
+
+	text_addf(out, LINE "%" PRIu64 " vCPU%s, %s, kernel %s; ", name, scenario->guest.vcpus,
 		  plural(scenario->guest.vcpus), format_size(plan->guest_memory).s,
 		  scenario->guest.kernel);
 	if (plan->facts->numa)
-		text_addf(out, "bound to node %u, CPUs %s\n", plan->node->id, plan->node->cpus);
-	else
-		text_addf(out, "not bound, as this kernel has no NUMA\n");
-	qemu_guest_command(&qemu, plan, files);
+		text_addf(out, "bound to node %u, ", place->node->id);
+	if (place_is_pinned(place))
+		text_addf(out, "a vCPU on each of CPUs %s, other threads on ", vcpus);
+	text_addf(out, "CPUs %s\n", cpus);
+}
+
+/* The guests' commands differ only in the node, so the first stands for all. */
+static void add_guests(struct text *out, const struct plan *plan, struct boot_files files)
+{
+	auto_strv struct strv qemu = {};
+
+	for (size_t i = 0; i < plan->scenario->guest.count; i++)
+		add_guest(out, plan, i);
+	qemu_guest_command(&qemu, plan, plan->places, files);
 	add_command(out, &qemu);
 	add_command(out, &plan->memcached);
 }
@@ -74,10 +105,16 @@ static void add_phase(struct text *out, const struct phase *phase)
 		text_addf(out, "%" PRIu64 " request%s", phase->requests, plural(phase->requests));
 	else
 		text_addf(out, "%s", format_seconds((double)phase->load.test_time).s);
+	if (phase->warm_up_seconds)
+		text_addf(out, ", after a warm-up of %s",
+			  format_seconds((double)phase->warm_up_seconds).s);
 	if (phase->measured)
-		text_addf(out, "; measured, and expects %.3g swap-ins a hit",
-			  phase->swap_ins_per_hit);
+		text_addf(out,
+			  "; measured, and expects %.1f%% of gets to miss and %.3g swap-ins a hit",
+			  100 * expect_miss_share(phase), phase->swap_ins_per_hit);
 	text_addf(out, "\n");
+	if (phase->warm_up_seconds)
+		add_command(out, &phase->warm_up);
 	add_command(out, &phase->argv);
 }
 
@@ -86,8 +123,11 @@ char *plan_describe(const struct plan *plan, struct boot_files guest)
 	struct text out = {};
 
 	text_addf(&out, LINE "%s\n", "scenario", plan->scenario->name);
+	for (size_t i = 0; i < plan->scenario->fit_changes.count; i++)
+		text_addf(&out, LINE "%s\n", "fitted", plan->scenario->fit_changes.items[i]);
 	add_host(&out, plan);
-	add_guest(&out, plan, guest);
+	add_pressure(&out, plan);
+	add_guests(&out, plan, guest);
 	for (size_t i = 0; i < plan->phase_count; i++)
 		add_phase(&out, &plan->phases[i]);
 	for (size_t i = 0; i < plan->warnings.count; i++)
@@ -106,4 +146,9 @@ char *plan_describe_lab(const struct plan *plan, const char *kernel, struct boot
 	qemu_lab_command(&qemu, plan, lab);
 	add_command(&out, &qemu);
 	return text_steal(&out);
+}
+
+char *plan_describe_facts(const char *whose, const char *why)
+{
+	return xasprintf(LINE "%s%s%s\n", "facts", whose, why ? ": " : "", why ?: "");
 }

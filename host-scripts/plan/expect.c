@@ -46,6 +46,15 @@ static double popular_share(const struct load_options *load, double kept)
 	}
 }
 
+double expect_miss_share(const struct phase *phase)
+{
+	double keys = (double)range_size(phase->load.keys);
+	double stored = phase->stored_keys ? (double)phase->stored_keys :
+					     phase->items / (1 - phase->evicted_share);
+
+	return 1 - fmin(stored / keys, 1) * (1 - phase->evicted_share);
+}
+
 double expect_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64_t page_size)
 {
 	const struct load_options *load = &phase->load;

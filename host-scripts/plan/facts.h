@@ -6,6 +6,7 @@
 #include <limits.h>
 
 #include "plan/arch.h"
+#include "support/idset.h"
 
 #define MAX_NODES 64
 #define MAX_SWAPS 32 /* the kernel's own limit */
@@ -18,9 +19,11 @@ enum runs_on {
 
 /* Only as much of a node as our cpuset allows. */
 struct node {
-	unsigned int id, cpu_count;
-	char cpus[1024]; /* as in "0-3,8" */
+	unsigned int id;
+	struct idset cpus; /* those that are online */
 	uint64_t memory;
+	uint64_t room; /* what programs can have of it: all that is free or can be evicted */
+	unsigned int distances[MAX_NODES]; /* to each of facts.nodes */
 };
 
 struct swap_area {

@@ -102,20 +102,28 @@ static int set_swap(const struct key *key, const char *value, void *field, struc
 	return 0;
 }
 
-static int set_node(const struct key *key, const char *value, void *field, struct error *err)
+static int set_nodes(const struct key *key, const char *value, void *field, struct error *err)
 {
-	*(uint64_t *)field = ANY_NODE;
-	if (strcasecmp(value, "auto") != 0 && set_count(key, value, field, err))
-		return error_fix(err, "give the number of one node, or auto");
+	bool any = !strcasecmp(value, "auto");
+
+	if (!*value)
+		return error_usage(err, "has no value");
+	if (idset_parse(field, any ? "" : value, err))
+		return error_fix(err, "give the numbers of nodes, as in 0 or 0-1,8; or auto");
 	return 0;
 }
 
-static int set_guest_count(const struct key *key, const char *value, void *field, struct error *err)
+static int set_derivable_size(const struct key *key, const char *value, void *field,
+			      struct error *err)
 {
-	if (parse_count(value, 1, UINT32_MAX, field, err))
-		return -1;
-	return *(uint64_t *)field == 1 ? 0 :
-					 error_usage(err, "only one guest is supported (try 1)");
+	*(uint64_t *)field = 0;
+	return strcasecmp(value, "auto") != 0 ? set_size(key, value, field, err) : 0;
+}
+
+static int set_duration(const struct key *key, const char *value, void *field, struct error *err)
+{
+	*(uint64_t *)field = 0;
+	return strcasecmp(value, "none") != 0 ? set_seconds(key, value, field, err) : 0;
 }
 
 static int set_overcommit(const struct key *key, const char *value, void *field, struct error *err)
@@ -129,26 +137,33 @@ static int set_overcommit(const struct key *key, const char *value, void *field,
 static const struct key keys[] = {
 	{ "scenario.format", set_format, AT(format), "1" },
 	{ "scenario.description", set_text, AT(description), "" },
+	{ "scenario.duration", set_duration, AT(duration) },
+	{ "scenario.fit", set_choice, AT(fit), "no", CHOICES("no", "shrink", "node") },
+	{ "scenario.published", set_choice, AT(published), "none", CHOICES("power9", "none") },
 	{ "host.lru_gen", set_lru_gen, AT(host.lru_gen), "keep" },
 	{ "host.thp", set_choice, AT(host.thp), "keep",
 	  CHOICES("never", "madvise", "always", "keep") },
 	{ "host.swap", set_swap, AT(host.swap), "auto", CHOICES("auto", "keep") },
-	{ "host.swap_size", set_size, AT(host.swap_size), NULL, MIB },
-	{ "guest.count", set_guest_count, AT(guest.count), "1" },
-	{ "guest.vcpus", set_count, AT(guest.vcpus), "1", 1, 255 },
-	{ "guest.memory", set_size, AT(guest.memory), NULL, MIB },
+	{ "host.swap_size", set_derivable_size, AT(host.swap_size), NULL, MIB },
+	{ "host.qemu", set_text, AT(host.qemu), "" },
+	{ "guest.count", set_count, AT(guest.count), "1", 1, MAX_GUESTS },
+	{ "guest.vcpus", set_count, AT(guest.vcpus), "1", 1, MAX_VCPUS },
+	{ "guest.memory", set_derivable_size, AT(guest.memory), NULL, MIB },
 	{ "guest.kernel", set_name, AT(guest.kernel), DEFAULT_KERNEL },
-	{ "guest.nodes", set_node, AT(guest.node), "auto", 0, UINT16_MAX },
+	{ "guest.disk", set_text, AT(guest.disk), "" },
+	{ "guest.nodes", set_nodes, AT(guest.nodes), "auto" },
+	{ "guest.pin", set_choice, AT(guest.pin), "node", CHOICES("node", "vcpu") },
 	{ "guest.qemu_args", set_words, AT(guest.qemu_args), "" },
 	{ "guest.timeout", set_seconds, AT(guest.timeout) },
-	{ "pressure.by", set_choice, AT(pressure.by), "cgroup", CHOICES("cgroup") },
+	{ "pressure.by", set_choice, AT(pressure.by), "cgroup", CHOICES("cgroup", "node") },
 	{ "pressure.knob", set_choice, AT(pressure.knob), "memory.high",
 	  CHOICES("memory.high", "memory.max") },
 	{ "pressure.overcommit", set_overcommit, AT(pressure.overcommit), "2" },
 	{ "pressure.limit", set_size, AT(pressure.limit), NULL, 64 * KIB },
 	{ "memcached.args", set_words, AT(memcached_args), "" },
 	{ "lab.cpus", set_count, AT(lab.cpus), "1", 1, 255 },
-	{ "lab.memory", set_size, AT(lab.memory), NULL, MIB },
+	{ "lab.nodes", set_count, AT(lab.nodes), "1", 1, 8 },
+	{ "lab.memory", set_derivable_size, AT(lab.memory), NULL, MIB },
 	{ "lab.append", set_text, AT(lab.append), "" },
 	{ "lab.timeout", set_seconds, AT(lab.timeout), "60" },
 };

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "common/text.h"
 #include "common/units.h"
 #include "plan/swap.h"
 
@@ -10,47 +11,72 @@
 #define LAB_LEAST_OWN (256 * MIB)
 #define LAB_AMPLE_OWN (640 * MIB)
 
+/* The nodes are alike, so each can hold what the fullest must. */
 static int size_lab(const struct plan *plan, struct facts *facts, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
-	uint64_t guest = guest_host_memory(plan->guest_memory);
+	uint64_t guest = guest_host_memory(plan->guest_memory), nodes = facts->node_count;
+	uint64_t fullest = plan->places[0].neighbours * guest;
+	uint64_t each = ROUND_UP(scenario->lab.memory / nodes ?: fullest + LAB_AMPLE_OWN,
+				 facts->arch->lab.memory_step);
 
-	facts->nodes[0].memory = ROUND_UP(scenario->lab.memory ?: guest + LAB_AMPLE_OWN, MIB);
-	facts->swaps[0].size = scenario->host.swap_size ?: 2 * guest + 256 * MIB;
-	if (facts->nodes[0].memory >= guest + LAB_LEAST_OWN)
+	facts->swaps[0].size =
+		scenario->host.swap_size ?: 2 * scenario->guest.count * guest + 256 * MIB;
+	for (size_t i = 0; i < nodes; i++) {
+		facts->nodes[i].memory = each;
+		facts->nodes[i].room = each - MIN(each, LAB_LEAST_OWN);
+	}
+	if (each >= fullest + LAB_LEAST_OWN)
 		return 0;
-	error_usage(err, "%s cannot hold a guest of %s and the lab itself",
-		    format_size(scenario->lab.memory).s, format_size(plan->guest_memory).s);
+	error_usage(err, "%s cannot hold %s of %s and the lab itself",
+		    format_size(scenario->lab.memory).s,
+		    scenario->guest.count > 1 ? "the guests" : "a guest",
+		    format_size(plan->guest_memory).s);
 	error_fix(err, "give at least %" PRIu64 "M, or leave it out and it is derived",
-		  (guest + LAB_LEAST_OWN) / MIB);
+		  nodes * (fullest + LAB_LEAST_OWN) / MIB);
 	return scenario_blame(scenario, "lab.memory", err);
+}
+
+int lab_facts(struct facts *facts, const struct scenario *scenario, const struct arch *arch,
+	      struct error *err)
+{
+	uint64_t cpus = scenario->lab.cpus, nodes = scenario->lab.nodes;
+
+	/* With one CPU, the other nodes have only memory. */
+	if (cpus % nodes && (cpus > 1 || arch->lab.real_board)) {
+		error_usage(err, "%" PRIu64 " CPU%s cannot be split evenly among %" PRIu64 " nodes",
+			    cpus, plural(cpus), nodes);
+		error_fix(err, "try --set lab.cpus=%" PRIu64, ROUND_UP(cpus, nodes));
+		return scenario_blame(scenario, "lab.nodes", err);
+	}
+	memset(facts, 0, sizeof(*facts));
+	facts->arch = arch;
+	facts->runs_on = RUNS_ON_EMULATOR;
+	facts->page_size = arch->lab.page_size;
+	facts->numa = true;
+	facts->node_count = nodes;
+	for (unsigned int i = 0; i < nodes; i++)
+		facts->nodes[i] =
+			(struct node){ .id = i, .memory = UINT64_MAX, .room = UINT64_MAX };
+	for (unsigned int cpu = 0; cpu < cpus; cpu++)
+		idset_add(&facts->nodes[cpu * nodes / cpus].cpus, cpu);
+	facts->swap_count = 1;
+	facts->swaps[0] = (struct swap_area){ LAB_SWAP_DEVICE, .size = UINT64_MAX };
+	return 0;
 }
 
 int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,
 		      struct facts *facts, struct error *err)
 {
-	struct node *node = &facts->nodes[0];
-
 	if (scenario->host.swap[0] == '/') {
 		error_usage(err, "the lab swaps to a disk of its own, and cannot see %s",
 			    scenario->host.swap);
 		error_fix(err, "use --native, or --set host.swap=auto");
 		return scenario_blame(scenario, "host.swap", err);
 	}
-	memset(facts, 0, sizeof(*facts));
-	facts->arch = arch;
-	facts->runs_on = RUNS_ON_EMULATOR;
-	facts->page_size = arch->lab_page_size;
-	facts->numa = true;
-	facts->node_count = facts->swap_count = 1;
-	node->cpu_count = scenario->lab.cpus;
-	snprintf(node->cpus, sizeof(node->cpus), node->cpu_count > 1 ? "0-%u" : "%u",
-		 node->cpu_count - 1);
-	snprintf(facts->swaps[0].path, sizeof(facts->swaps[0].path), LAB_SWAP_DEVICE);
-
-	/* The guest's size decides the lab's, so plan on a boundless one first. */
-	node->memory = facts->swaps[0].size = UINT64_MAX;
-	if (plan_make(plan, scenario, facts, err) || size_lab(plan, facts, err))
+	/* The guests' size decides the lab's, so plan on a boundless one first. */
+	if (lab_facts(facts, scenario, arch, err) || plan_make(plan, scenario, facts, err) ||
+	    size_lab(plan, facts, err))
 		return -1;
 	plan_free(plan);
 	return plan_make(plan, scenario, facts, err);

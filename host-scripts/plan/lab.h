@@ -6,14 +6,20 @@
 #include "plan/plan.h"
 
 #define LAB_SWAP_DEVICE "/dev/vda"
+#define LAB_DISK_DEVICE "/dev/vdb" /* guest.disk */
+/* Is set for the programs in the lab. On arm64, nothing else tells an emulator from a VM. */
+#define LAB_VARIABLE "KVMPRESS_IN_LAB"
 
+/* A lab with the scenario's CPUs and nodes, and with no end to its memory or swap. */
+int lab_facts(struct facts *facts, const struct scenario *scenario, const struct arch *arch,
+	      struct error *err);
 /* Fills in @facts as the lab will have them, and makes the plan that it will make for itself. */
 int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,
 		      struct facts *facts, struct error *err);
 
 static inline uint64_t lab_memory(const struct plan *plan)
 {
-	return plan->facts->nodes[0].memory;
+	return plan->facts->node_count * plan->facts->nodes[0].memory;
 }
 
 static inline uint64_t lab_swap_size(const struct plan *plan)

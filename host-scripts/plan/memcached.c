@@ -35,6 +35,25 @@ static const char *find_option(const struct strv *args, const char *letter, cons
 	return value;
 }
 
+bool memcached_args_drop(struct strv *args, const char *letter, const char *name)
+{
+	size_t before = args->count;
+	struct strv kept = {};
+
+	for (size_t i = 0; i < args->count; i++) {
+		const char *rest =
+			skip_prefix(args->items[i], letter) ?: skip_prefix(args->items[i], name);
+
+		if (rest)
+			i += !*rest;
+		else
+			strv_add(&kept, args->items[i]);
+	}
+	strv_free(args);
+	*args = kept;
+	return args->count < before;
+}
+
 static struct needs gather_needs(const struct plan *plan)
 {
 	struct needs needs = { .binary_only = true };
@@ -104,7 +123,8 @@ static void set_footprints(struct plan *plan, uint64_t memory)
 		uint64_t slabs = ROUND_UP((uint64_t)phase->slab_bytes, MIB);
 
 		if (slabs > memory)
-			phase->items *= (double)memory / (double)slabs;
+			phase->evicted_share = 1 - (double)memory / (double)slabs;
+		phase->items *= 1 - phase->evicted_share;
 		phase->footprint = MIN(slabs, memory) + hash_table_size((uint64_t)phase->items);
 		plan->footprint = phase->footprint;
 	}
@@ -141,7 +161,9 @@ int plan_memcached(struct plan *plan, struct error *err)
 		return scenario_blame(plan->scenario, "memcached.args", err);
 	}
 	write_command(plan, &needs, memory, item_limit);
+	memcached_args_drop(&args, "-m", "--memory-limit");
 	strv_concat(&plan->memcached, &args);
+	plan->cache_memory = memory;
 	set_footprints(plan, memory);
 	return 0;
 }

@@ -8,6 +8,8 @@
 #include "plan/footprint.h"
 
 #define VCPUS_VARIABLE "${guest.vcpus}"
+#define WARM_UP_SHARE 5 /* a fifth of the duration */
+#define LONGEST_WARM_UP 600
 
 int phase_blame(const struct plan *plan, const struct phase *phase, struct error *err)
 {
@@ -31,7 +33,7 @@ static int expand(const struct scenario *scenario, const char *line, struct text
 
 static int check_fits_a_phase(const struct load_options *load, struct error *err)
 {
-	if (!streq(load->unix_socket, MEMCACHED_SOCKET))
+	if (!streq(load->unix_socket ?: "", MEMCACHED_SOCKET))
 		return error_usage(
 			err,
 			"drop --unix-socket: kvmpress connects the load to the guest's memcached");
@@ -44,6 +46,14 @@ static int check_fits_a_phase(const struct load_options *load, struct error *err
 		return error_usage(err,
 				   "--authenticate, --help and --version do not work in a phase");
 	return 0;
+}
+
+static void set_test_time(struct strv *argv, uint64_t seconds)
+{
+	auto_free char *value = xasprintf("%" PRIu64, seconds);
+
+	load_args_set(argv, "requests", NULL);
+	load_args_set(argv, "test-time", value);
 }
 
 static int parse_load(const struct scenario *scenario, struct phase *phase, const char *line,
@@ -59,11 +69,18 @@ static int parse_load(const struct scenario *scenario, struct phase *phase, cons
 	if (words.count && (streq(basename(words.items[0]), "memtier_benchmark") ||
 			    streq(basename(words.items[0]), "kvmpress-load")))
 		first = 1;
-	strv_add_all(&phase->argv, "kvmpress-load", "-S", MEMCACHED_SOCKET);
+	strv_add(&phase->argv, "kvmpress-load");
+	if (!strstr(text_str(&expanded), MEMCACHED_SOCKET))
+		strv_add_all(&phase->argv, "-S", MEMCACHED_SOCKET);
 	for (size_t i = first; i < words.count; i++)
 		strv_add(&phase->argv, words.items[i]);
 	if (load_options_parse(&phase->load, phase->argv.items + 1, err))
 		return -1;
+	if (scenario->duration && phase->load.ratio.gets) {
+		set_test_time(&phase->argv, scenario->duration);
+		if (load_options_parse(&phase->load, phase->argv.items + 1, err))
+			return -1;
+	}
 	return check_fits_a_phase(&phase->load, err);
 }
 
@@ -160,7 +177,7 @@ static void mark_stored_keys(const struct plan *plan, struct phase *phase)
 	size_t count = 0;
 
 	for (const struct phase *earlier = plan->phases; earlier < phase; earlier++)
-		if (writes_keys_of(earlier, phase) && stores_all(&earlier->load))
+		if (writes_keys_of(earlier, phase) && earlier->stores_all)
 			ranges[count++] = earlier->load.keys;
 	qsort(ranges, count, sizeof(*ranges), by_first_id);
 	for (size_t i = 0; i < count;) {
@@ -215,6 +232,21 @@ static void count_requests(struct phase *phase)
 		phase->requests = UINT64_MAX;
 }
 
+/* It must not ask for the keys that the phase will, or the phase would find them resident. */
+static void plan_warm_up(struct phase *phase)
+{
+	const struct key_patterns pattern = phase->load.pattern;
+	const char scattered[] = { (char)(pattern.set == 'P' ? 'R' : pattern.set), ':', 'R', '\0' };
+
+	phase->warm_up_seconds =
+		MIN(DIV_ROUND_UP(phase->load.test_time, WARM_UP_SHARE), LONGEST_WARM_UP);
+	strv_concat(&phase->warm_up, &phase->argv);
+	set_test_time(&phase->warm_up, phase->warm_up_seconds);
+	load_args_set(&phase->warm_up, "randomize", "");
+	if (strchr("SP", pattern.get))
+		load_args_set(&phase->warm_up, "key-pattern", scattered);
+}
+
 static int plan_phase(struct plan *plan, struct phase *phase, const char *line, struct error *err)
 {
 	auto_strv struct strv warnings = {};
@@ -236,6 +268,9 @@ static int plan_phase(struct plan *plan, struct phase *phase, const char *line, 
 	phase->measured = phase->load.ratio.gets;
 	if (phase->measured)
 		plan_reads(plan, phase);
+	if (phase->measured && plan->scenario->duration)
+		plan_warm_up(phase);
+	phase->stores_all = stores_all(&phase->load);
 	if (phase->load.ratio.sets)
 		add_writes(plan, phase);
 	return 0;

@@ -16,14 +16,18 @@ struct phase {
 	struct strv argv;
 	struct load_options load; /* points into argv */
 	uint64_t requests;	  /* in all; 0 under --test-time */
-	bool measured;		  /* it reads, so it must show evidence of pressure */
+	struct strv warm_up;	  /* runs first, and is not counted; may be empty */
+	uint64_t warm_up_seconds;
+	bool measured; /* it reads, so it must show evidence of pressure */
 
 	/* The cache as this phase finds it, or leaves it if it writes too. */
 	double items, slab_bytes, value_size;
 	uint64_t stored_keys; /* of those that it reads, the ones surely stored before it */
 	bool may_expire;
+	bool stores_all; /* it is sure to store every key of its range */
 
 	uint64_t footprint;
+	double evicted_share;	 /* of the items stored, those that memcached has no room for */
 	double swap_ins_per_hit; /* the pages that the plan expects */
 };
 
@@ -33,15 +37,25 @@ struct swap_plan {
 	uint64_t file_size;
 };
 
+/* Where a guest runs. */
+struct place {
+	const struct node *node; /* of its memory */
+	unsigned int neighbours; /* the guests on that node, with this one */
+	struct idset cpus;	 /* for QEMU's threads */
+	struct idset vcpus;	 /* if not empty, one CPU for each vCPU, and none of those above */
+};
+
+/* Sizes and phases are each guest's, but for the swap. */
 struct plan {
 	const struct scenario *scenario;
 	const struct facts *facts;
 	struct phase *phases;
 	size_t phase_count;
 	struct strv memcached;
+	uint64_t cache_memory; /* memcached's -m */
 	uint64_t footprint, limit, guest_memory;
 	uint64_t boot_timeout, stall_timeout; /* in seconds */
-	const struct node *node;
+	struct place *places;		      /* for each guest */
 	struct swap_plan swap;
 	struct strv warnings;
 };
@@ -49,6 +63,8 @@ struct plan {
 /* @scenario and @facts must outlive @plan, which is to be freed after a failure too. */
 int plan_make(struct plan *plan, const struct scenario *scenario, const struct facts *facts,
 	      struct error *err);
+/* Only the part that no host can change: the phases, memcached, the footprint and the limit. */
+int plan_workload(struct plan *plan, const struct scenario *scenario, struct error *err);
 void plan_free(struct plan *plan);
 
 #endif

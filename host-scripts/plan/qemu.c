@@ -4,13 +4,14 @@
 #include <inttypes.h>
 
 #include "common/message.h"
+#include "common/text.h"
 #include "common/units.h"
 #include "plan/lab.h"
 
 struct machine {
-	const char *const *model;
-	uint64_t cpus, memory;
+	uint64_t cpus, sockets, memory;
 	const char *append;
+	bool real_board;
 };
 
 static void add_socket(struct strv *argv, const char *id, int fd)
@@ -19,23 +20,43 @@ static void add_socket(struct strv *argv, const char *id, int fd)
 	strv_addf(argv, "socket,id=%s,fd=%d", id, fd);
 }
 
+/* On a real board, each device needs a port of its own. */
+static void add_pci_device(struct strv *argv, struct machine machine, int port, const char *device)
+{
+	strv_add(argv, "-device");
+	if (machine.real_board)
+		strv_addf(argv, "%s,bus=pcie.%d", device, port);
+	else
+		strv_add(argv, device);
+}
+
+static void add_size(struct strv *argv, struct machine machine)
+{
+	strv_add(argv, "-smp");
+	if (machine.sockets)
+		strv_addf(argv, "%" PRIu64 ",sockets=%" PRIu64 ",cores=%" PRIu64 ",threads=1",
+			  machine.cpus, machine.sockets, machine.cpus / machine.sockets);
+	else
+		strv_addf(argv, "%" PRIu64, machine.cpus);
+	strv_add(argv, "-m");
+	strv_addf(argv, "%" PRIu64 "M", machine.memory / MIB);
+}
+
 /* A panic reboots at once, and a reboot ends QEMU. */
 static void add_machine(struct strv *argv, const struct arch *arch, struct machine machine,
 			struct boot_files files)
 {
-	strv_add(argv, arch->qemu);
-	strv_extend(argv, machine.model);
-	strv_add(argv, "-smp");
-	strv_addf(argv, "%" PRIu64, machine.cpus);
-	strv_add(argv, "-m");
-	strv_addf(argv, "%" PRIu64 "M", machine.memory / MIB);
-	strv_add_all(argv, "-nodefaults", "-no-user-config", "-display", "none", "-nic", "none",
-		     "-no-reboot");
+	add_size(argv, machine);
+	/* A real board would lose its PCI ports. */
+	if (!machine.real_board)
+		strv_add(argv, "-nodefaults");
+	strv_add_all(argv, "-no-user-config", "-display", "none", "-nic", "none", "-no-reboot");
 	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd, "-append");
 	strv_addf(argv, "console=%s quiet panic=-1%s%s", arch->console, *machine.append ? " " : "",
 		  machine.append);
 	add_socket(argv, "agent", QEMU_FD_AGENT);
-	strv_add_all(argv, "-device", "virtio-serial-pci", "-device");
+	add_pci_device(argv, machine, 0, "virtio-serial-pci");
+	strv_add(argv, "-device");
 	strv_addf(argv, "virtserialport,chardev=agent,name=%s", AGENT_PORT);
 	add_socket(argv, "console", QEMU_FD_CONSOLE);
 	strv_add_all(argv, "-serial", "chardev:console");
@@ -43,36 +64,100 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct machi
 	strv_add_all(argv, "-mon", "chardev=monitor,mode=control");
 }
 
-void qemu_guest_command(struct strv *argv, const struct plan *plan, struct boot_files files)
+/* The "./" keeps a colon in the name from passing for a protocol, and a comma is written twice. */
+static void add_disk(struct strv *argv, struct machine machine, int port, const char *path,
+		     const char *options)
 {
+	auto_free char *device = xasprintf("virtio-blk-pci,drive=disk%d", port);
+	auto_text struct text file = {};
+
+	for (const char *at = path; *at; at++)
+		text_addf(&file, "%c%s", *at, *at == ',' ? "," : "");
+	strv_add(argv, "-drive");
+	strv_addf(argv, "if=none,id=disk%d,%s,file=%s%s", port, options, *path == '/' ? "" : "./",
+		  text_str(&file));
+	add_pci_device(argv, machine, port, device);
+}
+
+/*
+ * The process's policy is not enough. KVM swaps pages in from a worker thread of the kernel's,
+ * which heeds only a policy on the memory itself, and would fall back to another node when ours is
+ * full.
+ */
+static void bind_ram(struct strv *argv, const struct plan *plan, const struct place *place)
+{
+	const char *own = plan->scenario->guest.qemu_args;
+
+	if (plan->facts->node_count < 2 || strstr(own, "memory-backend") ||
+	    strstr(own, "-mem-path") || strstr(own, "-numa"))
+		return;
+	strv_add_all(argv, "-M", "memory-backend=ram", "-object");
+	strv_addf(argv, "memory-backend-ram,id=ram,size=%" PRIu64 "M,policy=bind,host-nodes=%u",
+		  plan->guest_memory / MIB, place->node->id);
+}
+
+void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct place *place,
+			struct boot_files files)
+{
+	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
 	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
 	/* An oops in a guest may be a page that the host lost, so it must not go unseen. */
 	auto_free char *append =
-		xasprintf("oops=panic %s", emulated ? arch->emulated_guest_append : "");
+		xasprintf("oops=panic %s", emulated ? arch->guest.emulated_append : "");
 	const struct machine machine = {
-		.model = arch->guest_machine,
-		.cpus = plan->scenario->guest.vcpus,
+		.cpus = scenario->guest.vcpus,
 		.memory = plan->guest_memory,
 		.append = trim(append),
 	};
 	struct error checked_already;
 
+	strv_add(argv, *scenario->host.qemu ? scenario->host.qemu : arch->qemu);
+	strv_extend(argv, arch->guest.machine);
+	strv_extend(argv, emulated ? arch->guest.emulated_machine : NULL);
+	strv_extend(argv, plan->facts->page_size == 4 * KIB ? arch->guest.on_4k_pages : NULL);
 	add_machine(argv, arch, machine, files);
-	strv_split(argv, plan->scenario->guest.qemu_args, &checked_already);
+	bind_ram(argv, plan, place);
+	/* Not read-only, since a journal may need replaying. Writes go to a file with no name. */
+	if (*scenario->guest.disk)
+		add_disk(argv, machine, 1, scenario->guest.disk, "snapshot=on");
+	strv_split(argv, scenario->guest.qemu_args, &checked_already);
+}
+
+static void add_lab_nodes(struct strv *argv, const struct facts *facts)
+{
+	for (const struct node *node = facts->nodes; node < facts->nodes + facts->node_count;
+	     node++) {
+		auto_free char *cpus = idset_format(&node->cpus);
+
+		strv_add(argv, "-object");
+		strv_addf(argv, "memory-backend-ram,id=node%u,size=%" PRIu64 "M", node->id,
+			  node->memory / MIB);
+		strv_add(argv, "-numa");
+		strv_addf(argv, "node,memdev=node%u%s%s", node->id, *cpus ? ",cpus=" : "", cpus);
+	}
 }
 
 void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files)
 {
+	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
+	auto_free char *swap = xasprintf("/proc/self/fd/%d", QEMU_FD_SWAP);
 	const struct machine machine = {
-		.model = arch->lab_machine,
-		.cpus = plan->scenario->lab.cpus,
+		.cpus = scenario->lab.cpus,
+		.sockets = MIN(scenario->lab.nodes, scenario->lab.cpus),
 		.memory = lab_memory(plan),
-		.append = plan->scenario->lab.append,
+		.append = scenario->lab.append,
+		.real_board = arch->lab.real_board,
 	};
 
+	strv_add(argv, arch->qemu);
+	strv_extend(argv, arch->lab.machine);
 	add_machine(argv, arch, machine, files);
-	strv_add(argv, "-drive");
-	strv_addf(argv, "if=virtio,format=raw,cache=unsafe,file=/proc/self/fd/%d", QEMU_FD_SWAP);
+	if (scenario->lab.nodes > 1 && !machine.real_board)
+		add_lab_nodes(argv, plan->facts);
+	add_disk(argv, machine, 1, swap, "format=raw,cache=unsafe");
+	/* Its bytes pass through as they are. The guest's QEMU tells their format. */
+	if (*scenario->guest.disk)
+		add_disk(argv, machine, 2, scenario->guest.disk, "format=raw,readonly=on");
 }

@@ -18,7 +18,8 @@ struct boot_files {
 	const char *kernel, *initrd;
 };
 
-void qemu_guest_command(struct strv *argv, const struct plan *plan, struct boot_files files);
+void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct place *place,
+			struct boot_files files);
 /* @plan is from plan_make_for_lab(). */
 void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files);
 

@@ -173,6 +173,18 @@ int scenario_parse(struct scenario *scenario, const char *file, const char *text
 	return choose_limit_or_overcommit(scenario, err) ?: convert(scenario, file, err);
 }
 
+int scenario_change(struct scenario *scenario, const char *key, const char *value,
+		    const char *origin, struct error *err)
+{
+	strv_addf(&scenario->overrides, "%s=%s", key, value);
+	return store(scenario, key, value, origin, err) ?: convert(scenario, scenario->name, err);
+}
+
+bool scenario_overrides(const struct scenario *scenario, const char *key)
+{
+	return skip_prefix(json_get_text(scenario->origins, key), "--");
+}
+
 void scenario_free(struct scenario *scenario)
 {
 	for (size_t i = 0; i < scenario->phase_count; i++)
@@ -180,6 +192,7 @@ void scenario_free(struct scenario *scenario)
 	free(scenario->name);
 	free(scenario->text);
 	strv_free(&scenario->overrides);
+	strv_free(&scenario->fit_changes);
 	json_decref(scenario->values);
 	json_decref(scenario->origins);
 	*scenario = (struct scenario){};

@@ -4,12 +4,14 @@
 #define PLAN_SCENARIO_H
 
 #include "common/json.h"
+#include "support/idset.h"
 
 #define SCENARIO_FORMAT 1
 #define MAX_SCENARIO_SIZE (1 << 20)
 #define MAX_PHASES 64
 #define DEFAULT_KERNEL "apt:6.12"
-#define ANY_NODE UINT64_MAX
+#define MAX_GUESTS 4096
+#define MAX_VCPUS 255
 
 struct scenario_phase {
 	char *name;
@@ -21,17 +23,20 @@ struct scenario {
 	char *name;
 	char *text;
 	struct strv overrides;
+	struct strv fit_changes;  /* as sentences */
 	json_t *values, *origins; /* by key; they own the strings below */
 
 	uint64_t format;
-	const char *description;
+	const char *description, *fit, *published;
+	uint64_t duration;
 	struct {
-		const char *lru_gen, *thp, *swap;
+		const char *lru_gen, *thp, *swap, *qemu;
 		uint64_t swap_size;
 	} host;
 	struct {
-		uint64_t count, vcpus, memory, node, timeout;
-		const char *kernel, *qemu_args;
+		uint64_t count, vcpus, memory, timeout;
+		const char *kernel, *disk, *pin, *qemu_args;
+		struct idset nodes; /* empty for auto */
 	} guest;
 	struct {
 		const char *by, *knob;
@@ -40,7 +45,7 @@ struct scenario {
 	} pressure;
 	const char *memcached_args;
 	struct {
-		uint64_t cpus, memory, timeout;
+		uint64_t cpus, nodes, memory, timeout;
 		const char *append;
 	} lab;
 	struct scenario_phase phases[MAX_PHASES];
@@ -51,6 +56,22 @@ struct scenario {
 int scenario_parse(struct scenario *scenario, const char *file, const char *text,
 		   const struct strv *overrides, struct error *err);
 void scenario_free(struct scenario *scenario);
+
+/* As one more override would, which it becomes. Messages name @origin as its source. */
+int scenario_change(struct scenario *scenario, const char *key, const char *value,
+		    const char *origin, struct error *err);
+/* Whether @key was given on the command line. */
+bool scenario_overrides(const struct scenario *scenario, const char *key);
+
+static inline bool scenario_is_fitted(const struct scenario *scenario)
+{
+	return !streq(scenario->fit, "no");
+}
+
+static inline bool pressure_is_by_node(const struct scenario *scenario)
+{
+	return streq(scenario->pressure.by, "node");
+}
 
 /* Puts @key, and where it was set, in front of @err. Returns -1. */
 int scenario_blame(const struct scenario *scenario, const char *key, struct error *err);

@@ -49,7 +49,8 @@ static int check_size(const struct plan *plan, struct error *err)
 
 	if (!scenario->host.swap_size || scenario->host.swap_size >= plan->swap.needed)
 		return 0;
-	error_usage(err, "%s is too small: a guest of %s that may keep %s can swap out %s",
+	error_usage(err,
+		    "%s is too small: each guest has %s and may keep %s, so %s can be swapped out",
 		    format_size(scenario->host.swap_size).s, format_size(plan->guest_memory).s,
 		    format_size(plan->limit).s, format_size(plan->swap.needed).s);
 	error_fix(err, "raise it, or leave it out and it is derived");
@@ -59,11 +60,12 @@ static int check_size(const struct plan *plan, struct error *err)
 int plan_swap(struct plan *plan, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
-	uint64_t whole = guest_host_memory(plan->guest_memory);
+	uint64_t guests = scenario->guest.count,
+		 whole = guests * guest_host_memory(plan->guest_memory);
 	struct swap_plan *swap = &plan->swap;
 	uint64_t wanted;
 
-	swap->needed = ROUND_UP(whole - MIN(plan->limit, plan->guest_memory), MIB);
+	swap->needed = ROUND_UP(whole - guests * MIN(plan->limit, plan->guest_memory), MIB);
 	if (check_size(plan, err))
 		return -1;
 	wanted = scenario->host.swap_size ?: swap->needed;

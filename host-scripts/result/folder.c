@@ -11,13 +11,9 @@
 #define DEFAULT_PARENT "kvmpress-results"
 
 static const char *const names[LOG_FILES] = {
-	[FILE_PLAN] = "plan.txt",
-	[FILE_SCENARIO] = "scenario.ini",
-	[FILE_SERIES] = "series.jsonl",
-	[FILE_PROGRESS] = "progress.log",
-	[FILE_KERNEL] = "kernel.log",
-	[FILE_CONSOLE] = "console-0.log",
-	[FILE_LAB_CONSOLE] = "console-lab.log",
+	[FILE_PLAN] = "plan.txt",	[FILE_SCENARIO] = "scenario.ini",
+	[FILE_SERIES] = "series.jsonl", [FILE_PROGRESS] = "progress.log",
+	[FILE_KERNEL] = "kernel.log",	[FILE_LAB_CONSOLE] = "console-lab.log",
 };
 
 static int check_new_or_empty(const char *path, struct error *err)
@@ -107,26 +103,41 @@ void folder_free(struct folder *folder)
 	free(folder->path);
 }
 
-void folder_append(struct folder *folder, enum log_file file, const char *text)
+static void append(struct folder *folder, const char *name, const char *text)
 {
-	auto_close int fd = -1;
+	auto_close int fd = openat(folder->dir, name,
+				   O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
 
-	if (folder->relay_fd >= 0) {
-		message_send(folder->relay_fd,
-			     json_pack("{s:s, s:s, s:o}", "type", "append", "file", names[file],
-				       "text", json_text(text)));
-		return;
-	}
-	if (folder->dir < 0) {
-		text_addf(&folder->early[file], "%s", text);
-		return;
-	}
-	fd = openat(folder->dir, names[file],
-		    O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
 	if ((fd < 0 || write_all(fd, text, strlen(text))) && !folder->failed) {
-		error_sys(&folder->err, "cannot write %s/%s", folder->path, names[file]);
+		error_sys(&folder->err, "cannot write %s/%s", folder->path, name);
 		folder->failed = true;
 	}
+}
+
+static void relay(const struct folder *folder, const char *type, size_t file, const char *text)
+{
+	message_send(folder->relay_fd, json_pack("{s:s, s:I, s:o}", "type", type, "file",
+						 (json_int_t)file, "text", json_text(text)));
+}
+
+void folder_append(struct folder *folder, enum log_file file, const char *text)
+{
+	if (folder->relay_fd >= 0)
+		relay(folder, "append", file, text);
+	else if (folder->dir < 0)
+		text_addf(&folder->early[file], "%s", text);
+	else
+		append(folder, names[file], text);
+}
+
+void folder_append_console(struct folder *folder, size_t guest, const char *text)
+{
+	auto_free char *name = xasprintf("console-%zu.log", guest);
+
+	if (folder->relay_fd >= 0)
+		relay(folder, "console", guest, text);
+	else
+		append(folder, name, text);
 }
 
 int folder_check(const struct folder *folder, struct error *err)
@@ -139,10 +150,14 @@ int folder_check(const struct folder *folder, struct error *err)
 
 bool folder_replay(struct folder *folder, const json_t *message)
 {
-	if (!message_is(message, "append"))
+	const char *text = json_get_text(message, "text");
+	uint64_t file = json_get_count(message, "file");
+
+	if (message_is(message, "append") && file < LOG_FILES)
+		folder_append(folder, file, text);
+	else if (message_is(message, "console") && file <= UINT16_MAX)
+		folder_append_console(folder, file, text);
+	else
 		return false;
-	for (size_t i = 0; i < LOG_FILES; i++)
-		if (streq(names[i], json_get_text(message, "file")))
-			folder_append(folder, i, json_get_text(message, "text"));
 	return true;
 }

@@ -12,7 +12,6 @@ enum log_file {
 	FILE_SERIES,
 	FILE_PROGRESS,
 	FILE_KERNEL,
-	FILE_CONSOLE,
 	FILE_LAB_CONSOLE,
 	LOG_FILES
 };
@@ -34,6 +33,8 @@ void folder_free(struct folder *folder);
 
 /* A failure is kept for folder_check(), so that the many callers need not handle it. */
 void folder_append(struct folder *folder, enum log_file file, const char *text);
+/* Only once the folder is created. */
+void folder_append_console(struct folder *folder, size_t guest, const char *text);
 int folder_check(const struct folder *folder, struct error *err);
 
 /* Appends what a launcher inside the lab relayed. Returns whether @message was of that kind. */

@@ -45,10 +45,10 @@ void result_init(struct result *result)
 	result->verdict = STATUS_PASS;
 	/* The order in which a reader wants them. */
 	result->json = json_pack(
-		"{s:i, s:s, s:[], s:b, s:s, s:s, s:s, s:[], s:{}, s:{}, s:{}, s:[], s:[], s:{}, s:{}}",
+		"{s:i, s:s, s:[], s:b, s:s, s:s, s:s, s:b, s:[], s:{}, s:{}, s:{}, s:[], s:[], s:{}, s:{}}",
 		"format", RESULT_FORMAT, "verdict", "", "reasons", "finished", false, "label", "",
-		"started", started, "kvmpress", KVMPRESS_VERSION, "warnings", "scenario", "plan",
-		"host", "guests", "phases", "metrics", "unmeasured");
+		"started", started, "kvmpress", KVMPRESS_VERSION, "fitted", false, "warnings",
+		"scenario", "plan", "host", "guests", "phases", "metrics", "unmeasured");
 }
 
 void result_free(struct result *result)
@@ -155,6 +155,9 @@ bool result_adopt(struct result *result, const json_t *message)
 		return false;
 	/* Our own start came first, and the lab's clock is not to be trusted. */
 	json_object_del(inner, "started");
+	/* It was given our scenario with overrides of our making. */
+	json_object_del(inner, "scenario");
+	json_object_del(inner, "fitted");
 	json_object_update(result->json, inner);
 	result->verdict = verdicts[gravity(json_get_count(message, "verdict"))].status;
 	return true;

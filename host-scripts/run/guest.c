@@ -1,200 +1,237 @@
 // SPDX-License-Identifier: MIT
-/* From no guest to one that is ready for the first phase. */
-#include <inttypes.h>
-#include <signal.h>
-#include <sys/wait.h>
-
-#include "common/clock.h"
-#include "common/file.h"
+/* From no guests to ones that are ready for the first phase, and back. */
 #include "common/units.h"
 #include "run/state.h"
+#include "support/bind.h"
 #include "vm/placement.h"
-#include "vm/qmp.h"
 
-int guest_job_died(const json_t *exit, struct error *err)
+int guest_job_died(struct guest *guest, const json_t *exit, struct error *err)
 {
 	const char *job = json_get_text(exit, "job"), *cause = json_get_text(exit, "cause");
 	const char *program = streq(job, JOB_LOAD) ? "kvmpress-load" : job;
 
+	guest->at_fault = true;
 	if (!json_get_bool(exit, "out_of_memory"))
-		return error_set(err, STATUS_FAIL, "%s in guest 0 %s", program, cause);
-	error_set(err, STATUS_FAIL, "%s in guest 0 %s: the guest ran out of memory", program,
-		  cause);
+		return error_set(err, STATUS_FAIL, "%s in %s %s", program, guest->name, cause);
+	error_set(err, STATUS_FAIL, "%s in %s %s: the guest ran out of memory", program,
+		  guest->name, cause);
 	return error_fix(err, "raise guest.memory, or leave it out and it is derived");
 }
 
 /* Before exec, so that all of QEMU's memory is charged to the cgroup and lies on the node. */
 static int enter_place(const void *context, struct error *err)
 {
-	const struct run *run = context;
+	const struct guest *guest = context;
 
-	if (cgroup_join(&run->host.cgroup, err))
-		return -1;
-	return run->plan->facts->numa ? placement_bind(run->plan->node, err) : 0;
+	bind_oom_order(OOM_NEXT);
+	return cgroup_join(guest->cgroup, err) ?:
+		       placement_bind(guest->place, guest->run->plan->facts->numa, err);
 }
 
-static void log_console(void *folder, const char *line)
+static void log_console(void *context, const char *line)
 {
-	folder_append(folder, FILE_CONSOLE, line);
+	struct guest *guest = context;
+
+	folder_append_console(&guest->run->record->folder, guest->index, line);
 }
 
-static void describe_command(struct run *run, const char *program, const struct strv *argv)
+static void describe_command(struct guest *guest, const char *program, const struct strv *argv)
 {
 	auto_free char *line = strv_join(argv);
 
-	json_set_text(json_child(run->about_guest, program), "command", line);
+	json_set_text(json_child(guest->about, program), "command", line);
 }
 
-static int start_qemu(struct run *run, struct error *err)
+static int set_up(struct run *run, size_t index, struct error *err)
+{
+	struct guest *guest = &run->guests[index];
+
+	guest->run = run;
+	guest->index = index;
+	snprintf(guest->name, sizeof(guest->name), "guest %zu", index);
+	guest->place = &run->plan->places[index];
+	guest->cgroup = &run->host.cgroups[index];
+	guest->about = json_pack("{s:O, s:o}", "kernel_image", run->images.guest.about, "cgroup",
+				 json_text(guest->cgroup->path));
+	json_array_append_new(json_object_get(run->record->result.json, "guests"), guest->about);
+	vm_init_guest(&guest->vm, guest->name, run->plan, &run->record->progress);
+	guest->vm.console = (struct console){ .log = log_console, .context = guest };
+	return probes_open(&guest->probes, run->plan->facts->arch, guest->cgroup->dir, err);
+}
+
+static int start_qemu(struct guest *guest, struct error *err)
 {
 	auto_strv struct strv argv = {};
 
-	qemu_guest_command(&argv, run->plan, image_files(&run->image));
-	describe_command(run, "qemu", &argv);
-	run->guest = (struct vm){
-		.name = "guest 0",
-		.timeout_key = "guest.timeout",
-		.boot_timeout = run->plan->boot_timeout,
-		.stall_timeout = run->plan->stall_timeout,
-		.progress = &run->record->progress,
-		.console = { .log = log_console, .context = &run->record->folder },
-	};
-	if (vm_start(&run->guest,
-		     &(struct vm_launch){ .argv = &argv, .prepare = enter_place, .context = run },
-		     err))
-		return -1;
-	while (!vm_booted(&run->guest)) {
-		auto_json json_t *message = NULL;
-
-		if (watch_guest(run, &message, err))
-			return -1;
-	}
-	json_object_update_missing(run->about_guest, run->guest.facts);
-	return 0;
+	qemu_guest_command(&argv, guest->run->plan, guest->place,
+			   image_files(&guest->run->images.guest));
+	describe_command(guest, "qemu", &argv);
+	return vm_start(
+		&guest->vm,
+		&(struct vm_launch){ .argv = &argv, .prepare = enter_place, .context = guest },
+		err);
 }
 
-static int inspect_qemu(struct run *run, struct error *err)
+static int check_place(struct guest *guest, json_t *found, struct error *err)
 {
-	const struct plan *plan = run->plan;
-	struct qemu_facts qemu;
-
-	if (qmp_inspect(&run->guest, plan->facts->arch, &qemu, err))
+	if (placement_check_threads(&guest->qemu, guest->place, found, err))
 		return -1;
-	json_set_text(json_child(run->about_guest, "qemu"), "version", qemu.version);
-	if (!qemu.kvm || qemu.ram_size != plan->guest_memory) {
-		error_set(err, STATUS_ERROR, "guest 0 does not have KVM and %s of RAM, as planned",
-			  format_size(plan->guest_memory).s);
+	return guest->run->plan->facts->numa ?
+		       placement_check_memory(&guest->qemu, guest->place, found, err) :
+		       0;
+}
+
+static int inspect_qemu(struct guest *guest, struct error *err)
+{
+	const struct plan *plan = guest->run->plan;
+	struct qemu_facts *qemu = &guest->qemu;
+
+	json_object_update_missing(guest->about, guest->vm.facts);
+	if (qmp_inspect(&guest->vm, plan->facts->arch, qemu, err))
+		return -1;
+	json_set_text(json_child(guest->about, "qemu"), "version", qemu->version);
+	if (!qemu->kvm || qemu->ram_size != plan->guest_memory) {
+		error_set(err, STATUS_ERROR, "%s does not have KVM and %s of RAM, as planned",
+			  guest->name, format_size(plan->guest_memory).s);
 		return error_fix(err, "keep -accel and -m out of guest.qemu_args");
 	}
-	if (plan->facts->numa &&
-	    placement_read_back(run->guest.pid, qemu.ram, plan->node,
-				json_child(run->about_guest, "placement"), err))
-		return -1;
-	return probes_attach(&run->probes, run->guest.pid, qemu.ram, qemu.ram_size, err);
+	if (placement_pin(qemu, guest->place, err) ||
+	    check_place(guest, json_child(guest->about, "placement"), err))
+		return error_wrap(err, "%s", guest->name);
+	return probes_attach(&guest->probes, qemu->pid, qemu->ram, qemu->ram_size, err);
 }
 
-static int blame_flags(const struct run *run, struct error *err)
+static void start_memcached(struct guest *guest)
+{
+	const struct plan *plan = guest->run->plan;
+	json_t *order = vm_order_start(JOB_MEMCACHED, &plan->memcached, false);
+
+	describe_command(guest, "memcached", &plan->memcached);
+	json_set_text(order, "socket", MEMCACHED_SOCKET);
+	json_object_set_new(order, "on_disk", json_boolean(*plan->scenario->guest.disk));
+	vm_send(&guest->vm, order);
+}
+
+static int blame_flags(const struct guest *guest, struct error *err)
 {
 	error_set(err, STATUS_ERROR, "memcached does not start with these flags: %s",
-		  run->guest.console.last[FROM_PROGRAMS] ?: "it gives no cause");
+		  guest->vm.console.last[FROM_PROGRAMS] ?: "it gives no cause");
 	return error_fix(err, "check memcached.args");
 }
 
-static int start_memcached(struct run *run, struct error *err)
+struct boot {
+	bool greeted, ready;
+	uint64_t greeted_at;
+};
+
+/* Each guest moves on at its own pace: hello, then its disk if it has one, then memcached. */
+static int advance(struct guest *guest, struct boot *boot, json_t *message, struct error *err)
 {
-	json_t *order = vm_order_start(JOB_MEMCACHED, &run->plan->memcached, false);
-	uint64_t start = run->guest.watched;
+	bool disk = *guest->run->plan->scenario->guest.disk;
 
-	describe_command(run, "memcached", &run->plan->memcached);
-	json_set_text(order, "socket", MEMCACHED_SOCKET);
-	vm_send(&run->guest, order);
-	while (vm_seconds_since(&run->guest, start) < (double)run->plan->boot_timeout) {
-		auto_json json_t *message = NULL;
-
-		/* An exit code, unlike a signal, means that it gave up by itself. */
-		if (watch_guest(run, &message, err))
-			return json_object_get(message, "code") ? blame_flags(run, err) : -1;
-		if (message_is(message, "ready"))
-			return 0;
+	if (message_is(message, "hello") && !boot->greeted) {
+		*boot = (struct boot){ .greeted = true, .greeted_at = guest->vm.watched };
+		if (inspect_qemu(guest, err))
+			return -1;
+		if (disk)
+			vm_send(&guest->vm, message_new("use-disk"));
+		else
+			start_memcached(guest);
+	} else if (message_is(message, "disk") && disk) {
+		json_set_text(guest->about, "os", json_get_text(message, "os"));
+		json_set_text(guest->about, "root_device", json_get_text(message, "device"));
+		start_memcached(guest);
 	}
-	error_set(err, STATUS_FAIL, "memcached in guest 0 does not listen after %s",
-		  format_seconds((double)run->plan->boot_timeout).s);
+	boot->ready |= boot->greeted && message_is(message, "ready");
+	return 0;
+}
+
+static int check_patience(struct guest *guest, const struct boot *boot, struct error *err)
+{
+	double patience = (double)guest->run->plan->boot_timeout;
+
+	if (!boot->greeted || boot->ready ||
+	    vm_seconds_since(&guest->vm, boot->greeted_at) < patience)
+		return 0;
+	guest->at_fault = true;
+	error_set(err, STATUS_FAIL, "memcached in %s does not listen after %s", guest->name,
+		  format_seconds(patience).s);
 	return error_fix(err, "if it is only slow, raise guest.timeout");
 }
 
-int guest_boot(struct run *run, struct error *err)
+static int await_boots(struct run *run, struct error *err)
 {
-	run->about_guest = json_object();
-	json_array_append_new(json_object_get(run->record->result.json, "guests"),
-			      run->about_guest);
-	json_object_set(run->about_guest, "kernel_image", run->image.about);
-	json_set_text(run->about_guest, "cgroup", run->host.cgroup.path);
-	progress_step(&run->record->progress, "booting guest 0");
-	return start_qemu(run, err) ?: inspect_qemu(run, err) ?: start_memcached(run, err);
-}
+	auto_free struct boot *boots = xcalloc(run->guest_count, sizeof(*boots));
 
-struct squeeze {
-	uint64_t start, last_gain;
-	uint64_t first, least; /* memory.current */
-};
-
-/* Reclaim may be slow for as long as it gets anywhere. */
-static int follow_reclaim(struct run *run, struct squeeze *squeeze, struct error *err)
-{
-	uint64_t limit = run->plan->limit, now = squeeze->least;
-	auto_free char *resident = NULL;
-
-	file_read_number(run->host.cgroup.dir, "memory.current", &now);
-	if (now < squeeze->least) {
-		squeeze->least = now;
-		squeeze->last_gain = run->guest.watched;
-	}
-	resident = xasprintf("%s resident", format_size(now).s);
-	if (squeeze->first > limit)
-		progress_advance(&run->record->progress,
-				 (double)(squeeze->first - squeeze->least) /
-					 (double)(squeeze->first - limit),
-				 seconds_since(squeeze->start), resident);
-	if (vm_seconds_since(&run->guest, squeeze->last_gain) <= (double)run->plan->stall_timeout)
-		return 0;
-	return error_set(err, STATUS_FAIL, "the host's reclaim is stuck with %s of guest 0",
-			 resident);
-}
-
-static int await_limit(struct run *run, pid_t writer, struct error *err)
-{
-	struct squeeze squeeze = { .start = clock_ns(), .last_gain = run->guest.watched };
-	int status;
-
-	file_read_number(run->host.cgroup.dir, "memory.current", &squeeze.first);
-	squeeze.least = squeeze.first;
-	while (!process_wait(writer, 0, &status)) {
+	for (size_t ready = 0; ready < run->guest_count;) {
 		auto_json json_t *message = NULL;
+		struct guest *from;
 
-		if (watch_guest(run, &message, err) || follow_reclaim(run, &squeeze, err)) {
-			kill(writer, SIGKILL);
-			process_wait(writer, 5000, &status);
+		/* An exit code, unlike a signal, means that memcached gave up by itself. */
+		if (watch_guests(run, &from, &message, err))
+			return json_object_get(message, "code") ? blame_flags(from, err) : -1;
+		if (message && advance(from, &boots[from->index], message, err)) {
+			from->at_fault = true;
 			return -1;
 		}
+		ready = 0;
+		for_each_guest(guest, run) {
+			if (check_patience(guest, &boots[guest->index], err))
+				return -1;
+			ready += boots[guest->index].ready;
+		}
 	}
-	errno = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
-	return errno ? error_sys(err, "cannot set %s", run->plan->scenario->pressure.knob) : 0;
+	return 0;
 }
 
-/* Only after the boot, which takes twice as long under a limit. */
-int guest_limit(struct run *run, struct error *err)
+int guests_boot(struct run *run, struct error *err)
 {
-	const char *knob = run->plan->scenario->pressure.knob;
-	uint64_t limit = run->plan->limit;
-	pid_t writer;
+	size_t count = run->plan->scenario->guest.count;
 
-	progress_step(&run->record->progress, "lowering %s to %s", knob, format_size(limit).s);
-	watch_step(run, "(limit)", NULL);
-	writer = cgroup_start_limiting(&run->host.cgroup, knob, limit, err);
-	if (writer < 0 || await_limit(run, writer, err))
-		return -1;
-	if (!file_read_number(run->host.cgroup.dir, knob, &run->limit) || run->limit != limit)
-		return error_set(err, STATUS_ERROR,
-				 "%s does not read %" PRIu64 " after we wrote that", knob, limit);
-	return 0;
+	run->guests = xcalloc(count, sizeof(*run->guests));
+	while (run->guest_count < count)
+		if (set_up(run, run->guest_count++, err))
+			return -1;
+	if (count > 1)
+		progress_step(&run->record->progress, "booting %zu guests", count);
+	else
+		progress_step(&run->record->progress, "booting guest 0");
+	for_each_guest(guest, run)
+		if (start_qemu(guest, err))
+			return -1;
+	return await_boots(run, err);
+}
+
+/* Swap readahead puts pages where the reader wants its own, so a stray is no fault of the kernel.
+ */
+void guests_check_places(struct run *run)
+{
+	struct error err;
+
+	for_each_guest(guest, run) {
+		if (check_place(guest, json_child(guest->about, "placement_at_end"), &err)) {
+			error_wrap(&err, "%s, after the last phase", guest->name);
+			record_warning(run->record, err.text);
+		}
+	}
+}
+
+void guests_stop(struct run *run)
+{
+	struct error stuck;
+
+	progress_step(&run->record->progress, "stopping the guest%s", plural(run->guest_count));
+	for_each_guest(guest, run)
+		vm_kill(&guest->vm);
+	for_each_guest(guest, run) {
+		if (vm_stop(&guest->vm, &stuck))
+			result_judge_error(&run->record->result, &stuck);
+		if (guest->at_fault)
+			record_console(run->record, &guest->vm);
+		vm_free(&guest->vm);
+		probes_close(&guest->probes);
+	}
+	free(run->guests);
+	run->guests = NULL;
+	run->guest_count = 0;
 }

@@ -6,6 +6,7 @@
 #include "common/units.h"
 #include "host/needs.h"
 #include "plan/describe.h"
+#include "plan/lab.h"
 #include "run/run.h"
 
 #define JOB "kvmpress"
@@ -33,29 +34,26 @@ static void describe_lab(struct lab_run *run)
 	auto_strv struct strv argv = {};
 	auto_free char *command = NULL;
 
-	qemu_lab_command(&argv, run->plan, image_files(&run->lab.image));
+	qemu_lab_command(&argv, run->plan, image_files(&run->lab.images.lab));
 	command = strv_join(&argv);
 	json_set_text(host, "runs_on", "emulator");
-	json_object_set(host, "kernel_image", run->lab.image.about);
+	json_object_set(host, "kernel_image", run->lab.images.lab.about);
 	json_set_text(json_child(result, "lab"), "command", command);
 }
 
-static int get_ready(struct lab_run *run, const char *kernel, struct error *err)
+static int get_ready(struct lab_run *run, const struct image_order *order, struct error *err)
 {
 	const struct arch *arch = run->plan->facts->arch;
 	struct record *record = run->record;
-	const struct image_order order = { .arch = arch,
-					   .kernel = kernel,
-					   .progress = &record->progress };
 	auto_free char *text = NULL;
 
-	if (needs_check(NEEDED_BY_LAB | NEEDED_BY_IMAGES, arch, err) ||
-	    lab_prepare(&run->lab, &order, run->plan->scenario->guest.kernel, err))
+	if (lab_check_fits(run->plan, err) || needs_check(run_needs(order), arch, err) ||
+	    images_prepare(&run->lab.images, order, &record->progress, err))
 		return -1;
 	record_host(record, json_pack("{s:s, s:s}", "arch", arch->name, "kernel",
-				      json_get_text(run->lab.image.about, "release")));
+				      json_get_text(run->lab.images.lab.about, "release")));
 	describe_lab(run);
-	text = plan_describe_lab(run->plan, kernel, image_files(&run->lab.image));
+	text = plan_describe_lab(run->plan, order->lab_kernel, image_files(&run->lab.images.lab));
 	folder_append(&record->folder, FILE_PLAN, text);
 	return record_save(record, false, err);
 }
@@ -71,6 +69,13 @@ static void start_launcher(struct lab_run *run)
 	strv_add_all(&argv, "kvmpress", "run", "--native", json_string_value(path));
 	for (size_t i = 0; i < scenario->overrides.count; i++)
 		strv_addf(&argv, "--set=%s", scenario->overrides.items[i]);
+	/* It is fitted already, and the lab has these files under other names. */
+	if (scenario_is_fitted(scenario))
+		strv_add(&argv, "--set=scenario.fit=no");
+	if (*scenario->host.qemu)
+		strv_addf(&argv, "--set=host.qemu=%s", run->plan->facts->arch->qemu);
+	if (*scenario->guest.disk)
+		strv_add(&argv, "--set=guest.disk=" LAB_DISK_DEVICE);
 	if (run->record->label)
 		strv_addf(&argv, "--label=%s", run->record->label);
 	order = lab_order_start(&run->lab, JOB, &argv, true);
@@ -149,7 +154,7 @@ static int follow(struct lab_run *run, struct error *err)
 		run->interrupted_at = clock_ns();
 		progress_note(&run->record->progress,
 			      "stopping; press Ctrl-C again to do without the last figures");
-		vm_send(&run->lab.vm, vm_order_interrupt(JOB));
+		vm_send(&run->lab.vm, vm_order("interrupt", JOB));
 	}
 	return 0;
 }
@@ -173,11 +178,11 @@ static void run_lab(struct lab_run *run)
 		record_console(record, vm);
 }
 
-int run_in_lab(struct record *record, const struct plan *plan, const char *kernel,
+int run_in_lab(struct record *record, const struct plan *plan, const struct image_order *order,
 	       struct error *err)
 {
 	struct lab_run run = { .record = record, .plan = plan };
-	int result = get_ready(&run, kernel, err);
+	int result = get_ready(&run, order, err);
 
 	if (!result)
 		run_lab(&run);

@@ -17,34 +17,33 @@ static const struct metric load_metrics[] = {
 	{ "latency_max_ms", "ms", BETTER_LOWER, true },
 };
 
-static const char *why_missing(const struct measured *measured, const char *name)
+static const char *why_missing(const json_t *totals, const char *name)
 {
-	if (!measured->totals)
+	if (!totals)
 		return "the load ended before its first report";
-	return streq(name, "corrupt") ? "the phase has no --verify" : "no request was answered";
+	if (streq(name, "corrupt"))
+		return "the phase has no --verify";
+	return json_get_count(totals, "ops") ? "a guest was lost before it sent its histogram" :
+					       "no request was answered";
 }
 
-static void record_load(struct result *result, const struct measured *measured)
+static void record_load(struct result *result, const char *phase, const json_t *totals)
 {
-	const char *phase = measured->phase->name;
-
 	for (const struct metric *metric = load_metrics;
 	     metric < load_metrics + ARRAY_SIZE(load_metrics); metric++) {
-		json_t *value = json_object_get(measured->totals, metric->name);
+		json_t *value = json_object_get(totals, metric->name);
 
 		if (json_is_number(value))
 			result_set_metric(result, phase, metric, json_incref(value));
 		else
 			result_set_unmeasured(result, phase, metric->name,
-					      why_missing(measured, metric->name));
+					      why_missing(totals, metric->name));
 	}
 }
 
-static void record_host(struct result *result, const struct measured *measured)
+static void record_host(struct result *result, const char *phase, const struct sample *host)
 {
 	static const struct metric swap_ins = { "guest.swap_ins", "pages" };
-	const struct sample *host = measured->host;
-	const char *phase = measured->phase->name;
 	uint64_t pages;
 
 	for (const struct reading *reading = host->readings; reading < host->readings + host->count;
@@ -65,8 +64,42 @@ static void record_host(struct result *result, const struct measured *measured)
 				      "memory.stat has no counter of them");
 }
 
-void metrics_record(struct result *result, const struct measured *measured)
+void metrics_record(struct result *result, const char *phase, const json_t *totals,
+		    const struct sample *counters)
 {
-	record_load(result, measured);
-	record_host(result, measured);
+	record_load(result, phase, totals);
+	record_host(result, phase, counters);
+}
+
+json_t *metrics_of_guest(const json_t *totals, const struct sample *counters)
+{
+	json_t *figures = json_object();
+	uint64_t pages;
+
+	for (size_t i = 0; i < ARRAY_SIZE(load_metrics); i++)
+		if (json_is_number(json_object_get(totals, load_metrics[i].name)))
+			json_object_set(figures, load_metrics[i].name,
+					json_object_get(totals, load_metrics[i].name));
+	if (guest_swap_ins(counters, &pages))
+		json_set_count(figures, "swap_ins", pages);
+	return figures;
+}
+
+/* Newer kernels count a cgroup's reclaim as direct too, so the two are never set side by side. */
+json_t *metrics_reclaim(const struct sample *counters, bool by_node)
+{
+	const char *other = by_node ? "direct" : "cgroup";
+	uint64_t by_kswapd, by_other;
+
+	if (!sample_find(counters, "host.pgsteal_kswapd", &by_kswapd) ||
+	    !sample_find(counters, by_node ? "host.pgsteal_direct" : "cgroup.pgsteal", &by_other))
+		return NULL;
+	/* What kswapd takes from a guest counts in the guest's cgroup as well. */
+	if (!by_node)
+		by_other -= MIN(by_other, by_kswapd);
+	return json_pack("{s:s, s:I, s:I}", "kind",
+			 by_kswapd > by_other ? "kswapd" :
+			 by_other	      ? other :
+						"none",
+			 "kswapd", (json_int_t)by_kswapd, other, (json_int_t)by_other);
 }

@@ -5,6 +5,11 @@
 #include "run/verdict.h"
 
 /* Adds a phase's metrics to @result, and the reason for each one that could not be measured. */
-void metrics_record(struct result *result, const struct measured *measured);
+void metrics_record(struct result *result, const char *phase, const json_t *totals,
+		    const struct sample *counters);
+/* One guest's share, as plain numbers under the metrics' names. */
+json_t *metrics_of_guest(const json_t *totals, const struct sample *counters);
+/* The pages that each kind of reclaim took, and which kind took the most. */
+json_t *metrics_reclaim(const struct sample *counters, bool by_node);
 
 #endif

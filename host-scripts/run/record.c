@@ -37,11 +37,19 @@ void record_plan(struct record *record, const struct plan *plan)
 	json_set_text(about, "name", scenario->name);
 	json_object_set(about, "settings", scenario->values);
 	json_object_set_new(about, "overrides", json_from_strv(&scenario->overrides));
+	if (scenario_is_fitted(scenario)) {
+		json_object_set_new(record->result.json, "fitted", json_true());
+		json_object_set_new(about, "fit_changes", json_from_strv(&scenario->fit_changes));
+	}
+	for (size_t i = 0; i < scenario->fit_changes.count; i++)
+		progress_note(&record->progress, "fitted: %s", scenario->fit_changes.items[i]);
 	if (!record_is_relayed(record))
 		folder_append(&record->folder, FILE_SCENARIO, scenario->text);
 
 	json_set_count(sizes, "footprint_bytes", plan->footprint);
-	json_set_text(sizes, "knob", scenario->pressure.knob);
+	json_set_text(sizes, "by", scenario->pressure.by);
+	json_set_text(sizes, "knob",
+		      pressure_is_by_node(scenario) ? NULL : scenario->pressure.knob);
 	json_set_count(sizes, "limit_bytes", plan->limit);
 	json_set_real(sizes, "overcommit", (double)plan->footprint / (double)plan->limit);
 	json_set_count(sizes, "guest_memory_bytes", plan->guest_memory);

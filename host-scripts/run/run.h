@@ -7,10 +7,15 @@
 #define RUN_RUN_H
 
 #include "run/record.h"
+#include "vm/image.h"
 
-int run_native(struct record *record, const struct plan *plan, struct error *err);
-/* Boots the lab on @kernel, and has it do run_native(). */
-int run_in_lab(struct record *record, const struct plan *plan, const char *kernel,
+int run_native(struct record *record, const struct plan *plan, const struct image_order *order,
 	       struct error *err);
+/* Boots the lab, and has it do run_native(). */
+int run_in_lab(struct record *record, const struct plan *plan, const struct image_order *order,
+	       struct error *err);
+
+/* The set of enum need_scope that it takes to get @order's images and to start QEMU. */
+unsigned int run_needs(const struct image_order *order);
 
 #endif

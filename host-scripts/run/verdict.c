@@ -9,6 +9,20 @@
 
 #define DEVIATIONS 6
 
+/* A reason that names the phase and the guest. */
+static PRINTF(4, 5) void object(struct result *result, const struct measured *measured,
+				enum status verdict, const char *format, ...)
+{
+	auto_free char *reason = NULL;
+	va_list args;
+
+	va_start(args, format);
+	reason = xvasprintf(format, args);
+	va_end(args);
+	result_judge(result, verdict, "phase %s: guest %zu: %s", measured->phase->name,
+		     measured->guest, reason);
+}
+
 static const char *first_example(const json_t *totals, const char *key)
 {
 	return json_string_value(json_array_get(json_object_get(totals, key), 0)) ?:
@@ -57,41 +71,35 @@ static void judge_misses(struct result *result, const struct measured *measured)
 {
 	uint64_t misses = json_get_count(measured->totals, "stored_misses"),
 		 dropped = items_dropped(measured);
-	const char *name = measured->phase->name,
-		   *key = first_example(measured->totals, "missing_examples");
+	const char *key = first_example(measured->totals, "missing_examples");
 
 	if ((double)misses <= misses_explained(measured, (double)dropped))
 		return;
 	if (!measured->server)
-		result_judge(
-			result, STATUS_INVALID,
-			"phase %s: %" PRIu64
-			" gets of stored keys missed, such as %s, and memcached could not be asked why",
-			name, misses, key);
+		object(result, measured, STATUS_INVALID,
+		       "%" PRIu64
+		       " gets of stored keys missed, such as %s, and memcached could not be asked why",
+		       misses, key);
 	else
-		result_judge(
-			result, STATUS_FAIL,
-			"phase %s: %" PRIu64 " gets of stored keys missed, such as %s; the %" PRIu64
-			" items that memcached evicted or expired explain at most %.0f",
-			name, misses, key, dropped, misses_explained(measured, (double)dropped));
+		object(result, measured, STATUS_FAIL,
+		       "%" PRIu64 " gets of stored keys missed, such as %s; the %" PRIu64
+		       " items that memcached evicted or expired explain at most %.0f",
+		       misses, key, dropped, misses_explained(measured, (double)dropped));
 }
 
 void judge_data(struct result *result, const struct measured *measured)
 {
 	uint64_t corrupt = json_get_count(measured->totals, "corrupt"),
 		 errors = json_get_count(measured->totals, "errors");
-	const char *name = measured->phase->name;
 
 	if (corrupt)
-		result_judge(result, STATUS_FAIL,
-			     "phase %s: %" PRIu64 " value%s came back corrupt; the first is %s",
-			     name, corrupt, plural(corrupt),
-			     first_example(measured->totals, "corrupt_examples"));
+		object(result, measured, STATUS_FAIL,
+		       "%" PRIu64 " value%s came back corrupt; the first is %s", corrupt,
+		       plural(corrupt), first_example(measured->totals, "corrupt_examples"));
 	if (errors)
-		result_judge(result, STATUS_FAIL,
-			     "phase %s: memcached refused %" PRIu64
-			     " request%s (console-0.log says why)",
-			     name, errors, plural(errors));
+		object(result, measured, STATUS_FAIL,
+		       "memcached refused %" PRIu64 " request%s (its console log says why)", errors,
+		       plural(errors));
 	judge_misses(result, measured);
 }
 
@@ -117,11 +125,11 @@ const char *guest_swap_ins(const struct sample *host, uint64_t *pages)
 	return !counted ? NULL : refaults >= faults ? "workingset_refault_anon" : "pgmajfault";
 }
 
-static json_t *add_evidence(json_t *list, const char *name, uint64_t value, const char *relation,
-			    uint64_t bound, const char *unit, bool holds)
+static json_t *add_evidence(json_t *list, size_t guest, const char *name, uint64_t value,
+			    const char *relation, uint64_t bound, const char *unit, bool holds)
 {
-	json_t *item = json_pack("{s:i, s:s, s:I, s:s, s:I, s:s, s:b}", "guest", 0, "name", name,
-				 "value", (json_int_t)value, "relation", relation, "bound",
+	json_t *item = json_pack("{s:i, s:s, s:I, s:s, s:I, s:s, s:b}", "guest", (int)guest, "name",
+				 name, "value", (json_int_t)value, "relation", relation, "bound",
 				 (json_int_t)bound, "unit", unit, "holds", holds);
 
 	json_array_append_new(list, item);
@@ -133,60 +141,55 @@ static void check_limit(struct result *result, const struct measured *measured, 
 	const struct phase *phase = measured->phase;
 	bool holds = measured->limit < phase->footprint;
 
-	add_evidence(list, "limit", measured->limit, "<", phase->footprint, "bytes", holds);
+	add_evidence(list, measured->guest, "limit", measured->limit, "<", phase->footprint,
+		     "bytes", holds);
 	if (!holds)
-		result_judge(
-			result, STATUS_INVALID,
-			"phase %s: guest 0 may keep %s, which is not less than the workload's %s\n"
-			"  raise pressure.overcommit above 1",
-			phase->name, format_size(measured->limit).s,
-			format_size(phase->footprint).s);
+		object(result, measured, STATUS_INVALID,
+		       "it may keep %s, which is not less than the workload's %s\n"
+		       "  raise pressure.overcommit above 1",
+		       format_size(measured->limit).s, format_size(phase->footprint).s);
 }
 
 static void check_aging(struct result *result, const struct measured *measured, json_t *list)
 {
 	uint64_t asked = 0;
 
-	sample_find(measured->host, "guest.kvm_age_hva", &asked);
-	add_evidence(list, "aging", asked, ">", 0, "events", asked);
+	sample_find(measured->counters, "guest.kvm_age_hva", &asked);
+	add_evidence(list, measured->guest, "aging", asked, ">", 0, "events", asked);
 	if (!asked)
-		result_judge(result, STATUS_INVALID,
-			     "phase %s: the host never asked KVM to age guest 0's RAM",
-			     measured->phase->name);
+		object(result, measured, STATUS_INVALID, "the host never asked KVM to age its RAM");
 }
 
 static void check_swap_ins(struct result *result, const struct measured *measured, json_t *list)
 {
 	const struct phase *phase = measured->phase;
-	uint64_t expected = (uint64_t)(phase->swap_ins_per_hit *
-				       (double)json_get_count(measured->totals, "hits"));
+	uint64_t expected =
+		(uint64_t)(expect_swap_ins_per_hit(phase, measured->limit, measured->page_size) *
+			   (double)json_get_count(measured->totals, "hits"));
 	uint64_t bound = MAX((uint64_t)ceil(SWAP_IN_SHARE * (double)expected),
 			     LEAST_SWAPPED_IN / measured->page_size),
 		 pages;
-	const char *counter = guest_swap_ins(measured->host, &pages);
-	json_t *item = add_evidence(list, "swap_ins", pages, ">=", bound, "pages", pages >= bound);
+	const char *counter = guest_swap_ins(measured->counters, &pages);
+	json_t *item = add_evidence(list, measured->guest, "swap_ins", pages, ">=", bound, "pages",
+				    pages >= bound);
 
 	json_set_count(item, "expected", expected);
 	json_set_text(item, "counter", counter);
 	if (pages < bound)
-		result_judge(result, STATUS_INVALID,
-			     "phase %s: guest 0 swapped in %" PRIu64
-			     " pages; the plan expects %" PRIu64 ", and at least %" PRIu64
-			     " are needed",
-			     phase->name, pages, expected, bound);
+		object(result, measured, STATUS_INVALID,
+		       "it swapped in %" PRIu64 " pages; the plan expects %" PRIu64
+		       ", and at least %" PRIu64 " are needed",
+		       pages, expected, bound);
 }
 
-json_t *judge_evidence(struct result *result, const struct measured *measured)
+void judge_evidence(struct result *result, const struct measured *measured, json_t *list)
 {
-	json_t *list = json_array();
 
 	check_limit(result, measured, list);
 	check_aging(result, measured, list);
 	check_swap_ins(result, measured, list);
 	if (!json_get_count(measured->totals, "hits"))
-		result_judge(result, STATUS_INVALID,
-			     "phase %s: no get hit, so nothing was read back\n"
-			     "  store the same keys in an earlier phase",
-			     measured->phase->name);
-	return list;
+		object(result, measured, STATUS_INVALID,
+		       "no get hit, so nothing was read back\n"
+		       "  store the same keys in an earlier phase");
 }

@@ -11,18 +11,20 @@
 #define SWAP_IN_SHARE 0.25
 #define LEAST_SWAPPED_IN (2 << 20)
 
+/* One guest's part of a phase. */
 struct measured {
 	const struct phase *phase;
-	const json_t *totals;	   /* the load's report */
-	const json_t *server;	   /* memcached's statistics afterwards, or NULL */
-	const struct sample *host; /* the counters' rise */
+	const json_t *totals;	       /* the load's report */
+	const json_t *server;	       /* memcached's statistics afterwards, or NULL */
+	const struct sample *counters; /* their rise */
 	uint64_t limit, page_size;
+	size_t guest;
 };
 
 /* Whether anything came back wrong or went missing. It holds for part of a phase too. */
 void judge_data(struct result *result, const struct measured *measured);
-/* Whether the guest was under pressure. Returns each figure beside its bound. */
-json_t *judge_evidence(struct result *result, const struct measured *measured);
+/* Whether the guest was under pressure. Adds each figure, beside its bound, to @list. */
+void judge_evidence(struct result *result, const struct measured *measured, json_t *list);
 
 /* The guest's own swap-ins, or a lower bound. Returns the counter used, or NULL if there is none.
  */

@@ -59,12 +59,25 @@ void watch_add_to_series(struct run *run, const char *step, const char *source, 
 	folder_append(&run->record->folder, FILE_SERIES, text);
 }
 
+static void read_probes(struct run *run)
+{
+	probes_read(&run->probes, &run->last_sample);
+	for_each_guest(guest, run) {
+		probes_read(&guest->probes, &guest->last_sample);
+		sample_add_up(&run->last_sample, &guest->last_sample);
+	}
+	for (size_t i = 0; run->guest_count > 1 && i < run->last_sample.count; i++)
+		if (streq(run->last_sample.readings[i].name, "guest.kvm_age_hva"))
+			run->last_sample.readings[i].lack =
+				"guests may share addresses, so a sum could count an event twice";
+}
+
 static void take_sample(struct run *run)
 {
 	struct sample earlier = run->last_sample, rise;
 	json_t *line;
 
-	probes_read(&run->probes, &run->last_sample);
+	read_probes(run);
 	if (!run->step) {
 		run->series_start = run->last_sample.time;
 		return;
@@ -78,27 +91,64 @@ static void take_sample(struct run *run)
 	watch_add_to_series(run, run->step, "host", line);
 }
 
-void watch_step(struct run *run, const char *step, struct sample *sample)
+void watch_step(struct run *run, const char *step)
 {
 	take_sample(run);
 	run->step = step;
-	if (sample)
-		*sample = run->last_sample;
 }
 
-int watch_guest(struct run *run, json_t **message, struct error *err)
+static int check_guest(struct guest *guest, json_t **message, struct error *err)
 {
-	int result = vm_receive(&run->guest, message, err);
-	const char *text = json_get_text(*message, "text");
+	const char *text;
+
+	if (vm_check(&guest->vm, message, err)) {
+		guest->lost = guest->at_fault = err->status != STATUS_INTERRUPTED;
+		return -1;
+	}
+	text = json_get_text(*message, "text");
+	if (message_is(*message, "stdout") || message_is(*message, "stderr"))
+		console_add(&guest->vm.console, FROM_PROGRAMS, text, strlen(text));
+	if (message_is(*message, "exit") && streq(json_get_text(*message, "job"), JOB_MEMCACHED))
+		return guest_job_died(guest, *message, err);
+	return 0;
+}
+
+/* They take turns, so that one that talks without end cannot hide another's death. */
+static int receive(struct run *run, struct guest **from, json_t **message, struct error *err)
+{
+	auto_free struct vm **quiet = xcalloc(run->guest_count, sizeof(struct vm *));
+	size_t count = 0;
+
+	for (size_t i = 0; i < run->guest_count; i++) {
+		*from = &run->guests[run->turn++ % run->guest_count];
+		if ((*from)->lost)
+			continue;
+		if (check_guest(*from, message, err))
+			return -1;
+		if (*message)
+			return 0;
+		quiet[count++] = &(*from)->vm;
+	}
+	vm_wait(quiet, count);
+	return 0;
+}
+
+int watch_guests(struct run *run, struct guest **from, json_t **message, struct error *err)
+{
+	int result = receive(run, from, message, err);
 
 	watch_kernel_log(run);
 	if (run->step && seconds_since(run->last_sample.time) >= 1)
 		take_sample(run);
-	if (result)
-		return -1;
-	if (message_is(*message, "stdout") || message_is(*message, "stderr"))
-		console_add(&run->guest.console, FROM_PROGRAMS, text, strlen(text));
-	if (message_is(*message, "exit") && streq(json_get_text(*message, "job"), JOB_MEMCACHED))
-		return guest_job_died(*message, err);
-	return folder_check(&run->record->folder, err);
+	for (size_t i = 0; !result && i < run->plan->facts->node_count; i++)
+		result = ballast_check(&run->host.ballasts[i], err);
+	return result ?: folder_check(&run->record->folder, err);
+}
+
+int watch_idly(struct run *run, struct error *err)
+{
+	auto_json json_t *message = NULL;
+	struct guest *from;
+
+	return watch_guests(run, &from, &message, err);
 }

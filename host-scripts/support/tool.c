@@ -10,6 +10,7 @@
 #include "common/text.h"
 #include "common/units.h"
 #include "support/interrupt.h"
+#include "support/paths.h"
 
 /* apt gives up on a silent mirror by itself. This is for whatever else may be stuck. */
 #define PATIENCE_SECONDS 3600
@@ -106,6 +107,20 @@ char *tool_run(const struct strv *argv, struct progress *progress, struct error 
 		text_free(&tool.said[i]);
 	}
 	return output;
+}
+
+char *tool_fill_cache(const char *script, const char *folder, const struct strv *args,
+		      struct progress *progress, struct error *err)
+{
+	auto_free char *program = path_of_own(script, err);
+	auto_free char *cache = program ? path_in_cache(folder, err) : NULL;
+	auto_strv struct strv argv = {};
+
+	if (!cache)
+		return NULL;
+	strv_add_all(&argv, program, cache);
+	strv_concat(&argv, args);
+	return tool_run(&argv, progress, err);
 }
 
 char *tool_first_line(const char *const *argv)

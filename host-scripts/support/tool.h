@@ -11,6 +11,10 @@
  */
 char *tool_run(const struct strv *argv, struct progress *progress, struct error *err);
 
+/* tool_run() for one of our scripts, which gets @folder in the cache and then @args. */
+char *tool_fill_cache(const char *script, const char *folder, const struct strv *args,
+		      struct progress *progress, struct error *err);
+
 /* The first line that a quick program prints, or NULL if it fails. */
 #define tool_ask(...) tool_first_line((const char *const[]){ __VA_ARGS__, NULL })
 char *tool_first_line(const char *const *argv);

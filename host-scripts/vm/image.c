@@ -2,154 +2,180 @@
 #include "vm/image.h"
 
 #include "common/text.h"
-#include "support/paths.h"
 #include "support/tool.h"
 #include "vm/kernel.h"
 
 #define AGENT_MODULES "virtio_pci virtio_console"
-#define READY_MADE_KERNEL "/guest/kernel"
-#define READY_MADE_INITRD "/guest/initrd"
+/* They make the boot slower, so only an image that may meet guest.disk gets them. */
+#define DISK_MODULES "virtio_blk crc32c_generic ext4 xfs"
 
-static int add_own(struct strv *contents, const char *program, const char *path, struct error *err)
+struct packer {
+	const struct image_order *order;
+	struct programs programs;
+	struct strv args; /* for pack-image */
+	struct progress *progress;
+	struct error *err;
+};
+
+/* Takes over @file, which is NULL if looking for it failed. */
+static int add(struct packer *packer, const char *kind, char *file, const char *folder,
+	       const char *name)
 {
-	auto_free char *file = path_of_own(program, err);
+	auto_free char *owned = file;
 
-	if (file)
-		strv_add_all(contents, "--program", file, path);
-	return file ? 0 : -1;
-}
-
-static int add_installed(struct strv *contents, const char *program, const char *package,
-			 struct error *err)
-{
-	auto_free char *file = tool_require(program, package, err);
-	auto_free char *path = xasprintf("bin/%s", program);
-
-	if (file)
-		strv_add_all(contents, "--program", file, path);
-	return file ? 0 : -1;
-}
-
-static char *find_firmware(const char *folders, const char *name)
-{
-	for_each_line(folder, folders) {
-		char *path = xasprintf("%.*s/%s", (int)strcspn(folder, "\n"), folder, name);
-
-		if (!access(path, R_OK))
-			return path;
-		free(path);
-	}
-	return NULL;
-}
-
-/* QEMU looks for it in ../share/qemu, as seen from its own folder. */
-static int add_firmware(struct strv *contents, const struct arch *arch, struct error *err)
-{
-	auto_strv struct strv argv = {};
-	auto_free char *folders = NULL;
-
-	strv_add_all(&argv, arch->qemu, "-L", "help");
-	folders = tool_run(&argv, NULL, err);
-	for (const char *const *name = arch->firmware; folders && *name; name++) {
-		auto_free char *file = find_firmware(folders, *name);
-
-		if (!file) {
-			error_set(err, STATUS_SKIP, "QEMU's firmware %s is missing", *name);
-			return error_fix(
-				err, "sudo apt-get install --reinstall %s seabios qemu-system-data",
-				arch->qemu_package);
-		}
-		strv_add_all(contents, "--file", file);
-		strv_addf(contents, "share/qemu/%s", *name);
-	}
-	return folders ? 0 : -1;
-}
-
-static int pack(struct image *image, const struct kernel *kernel, const char *modules,
-		const struct strv *contents, struct progress *progress, struct error *err)
-{
-	auto_free char *script = path_of_own("pack-image", err);
-	auto_free char *cache = script ? path_in_cache("images", err) : NULL;
-	auto_strv struct strv argv = {};
-
-	if (!cache)
+	if (!file)
 		return -1;
-	strv_add_all(&argv, script, cache);
-	if (add_own(&argv, "kvmpress-init", "init", err))
-		return -1;
-	if (!access("/etc/os-release", R_OK))
-		strv_add_all(&argv, "--file", "/etc/os-release", "etc/os-release");
-	if (kernel->modules)
-		strv_add_all(&argv, "--modules", kernel->modules, modules);
-	strv_concat(&argv, contents);
-	image->initrd = tool_run(&argv, progress, err);
-	if (!image->initrd)
-		return err->status == STATUS_INTERRUPTED ? -1 :
-							   error_wrap(err, "cannot pack an image");
-	image->kernel = xstrdup(kernel->image);
-	image->about = kernel_describe(kernel);
-	json_object_set_new(
-		image->about, "initrd_id",
-		json_stringn(basename(image->initrd), strcspn(basename(image->initrd), ".")));
+	strv_add_all(&packer->args, kind, file);
+	strv_addf(&packer->args, "%s%s", folder, name);
 	return 0;
 }
 
-static int build(struct image *image, const struct image_order *order, const char *whose,
-		 const char *modules, const struct strv *contents, struct error *err)
+static int add_own(struct packer *packer, const char *program)
+{
+	return add(packer, "--program", programs_find_own(&packer->programs, program, packer->err),
+		   "bin/", program);
+}
+
+static int begin(struct packer *packer, const char *whose, const char *kernel)
+{
+	auto_free char *release = xasprintf("%s/etc/os-release", packer->programs.sysroot);
+
+	progress_step(packer->progress, "preparing the %s's image, with the kernel %s", whose,
+		      kernel);
+	strv_free(&packer->args);
+	strv_add(&packer->args, packer->programs.sysroot);
+	if (!access(release, R_OK))
+		strv_add_all(&packer->args, "--file", release, "etc/os-release");
+	return add(packer, "--program",
+		   programs_find_own(&packer->programs, "kvmpress-init", packer->err), "", "init");
+}
+
+static int pack(struct packer *packer, struct image *image, const struct kernel *kernel,
+		const char *modules)
+{
+	struct error *err = packer->err;
+	const char *name;
+
+	if (kernel->modules)
+		strv_add_all(&packer->args, "--modules", kernel->modules, modules);
+	image->initrd =
+		tool_fill_cache("pack-image", "images", &packer->args, packer->progress, err);
+	if (!image->initrd)
+		return err->status == STATUS_INTERRUPTED ? -1 :
+							   error_wrap(err, "cannot pack an image");
+	name = basename(image->initrd);
+	image->kernel = xstrdup(kernel->image);
+	image->about = kernel_describe(kernel);
+	json_object_set_new(image->about, "initrd_id", json_stringn(name, strcspn(name, ".")));
+	return 0;
+}
+
+static int finish(struct packer *packer, struct image *image, const char *kernel_name,
+		  const char *modules)
 {
 	struct kernel kernel;
-	int result;
+	int result =
+		kernel_find(&kernel, kernel_name, packer->order->arch, packer->progress, packer->err) ?:
+			pack(packer, image, &kernel, modules);
 
-	progress_step(order->progress, "preparing the %s's image, with the kernel %s", whose,
-		      order->kernel);
-	result = kernel_find(&kernel, order->kernel, order->arch, order->progress, err) ?:
-			 pack(image, &kernel, modules, contents, order->progress, err);
 	kernel_free(&kernel);
 	return result;
 }
 
-int image_for_guest(struct image *image, const struct image_order *order, struct error *err)
+static int pack_guest(struct packer *packer, struct image *image)
 {
-	const char *ready_made = getenv(GUEST_IMAGE_VARIABLE);
-	auto_strv struct strv contents = {};
+	const struct scenario *scenario = packer->order->scenario;
+	bool disk = *scenario->guest.disk || packer->order->export_to;
 
-	*image = (struct image){};
-	if (ready_made) {
-		image->kernel = xstrdup(READY_MADE_KERNEL);
-		image->initrd = xstrdup(READY_MADE_INITRD);
-		image->about = json_loads(ready_made, 0, NULL) ?: json_object();
-		return 0;
-	}
-	if (add_own(&contents, "kvmpress-load", "bin/kvmpress-load", err) ||
-	    add_installed(&contents, "memcached", "memcached", err))
+	if (begin(packer, "guest", scenario->guest.kernel) || add_own(packer, "kvmpress-load") ||
+	    add(packer, "--program",
+		programs_find(&packer->programs, "memcached", "memcached", packer->err), "bin/",
+		"memcached"))
 		return -1;
-	return build(image, order, "guest", AGENT_MODULES, &contents, err);
+	return finish(packer, image, scenario->guest.kernel,
+		      disk ? AGENT_MODULES " " DISK_MODULES : AGENT_MODULES);
 }
 
-int image_for_lab(struct image *image, const struct image_order *order, const struct image *guest,
-		  struct error *err)
+/* QEMU looks for its firmware in ../share/qemu, as seen from its own folder. */
+static int add_qemu(struct packer *packer)
 {
-	const struct arch *arch = order->arch;
-	auto_free char *modules = xasprintf(AGENT_MODULES " virtio_blk %s %s",
-					    arch->lab_kvm_modules, order->extra_modules ?: "");
-	auto_strv struct strv contents = {};
+	const struct arch *arch = packer->order->arch;
+	const char *own = packer->order->scenario->host.qemu;
+	auto_free char *qemu = *own ? process_find(own) :
+				      programs_find(&packer->programs, arch->qemu,
+						    arch->qemu_package, packer->err);
 
-	*image = (struct image){};
-	if (add_own(&contents, "kvmpress", "bin/kvmpress", err) ||
-	    add_installed(&contents, arch->qemu, arch->qemu_package, err) ||
-	    add_firmware(&contents, arch, err))
+	if (!qemu)
+		return *own ? error_usage(packer->err, "host.qemu: %s is gone", own) : -1;
+	for (const char *const *name = arch->guest.firmware; *name; name++)
+		if (add(packer, "--file",
+			programs_find_firmware(&packer->programs, qemu, *name, packer->err),
+			"share/qemu/", *name))
+			return -1;
+	return add(packer, "--program", xstrdup(qemu), "bin/", arch->qemu);
+}
+
+static int pack_lab(struct packer *packer, struct images *images)
+{
+	const struct image_order *order = packer->order;
+	auto_free char *modules =
+		xasprintf(AGENT_MODULES " virtio_blk %s %s", order->arch->lab.kvm_modules,
+			  order->extra_modules ?: "");
+
+	if (begin(packer, "lab", order->lab_kernel) || add_own(packer, "kvmpress") ||
+	    add_qemu(packer))
 		return -1;
-	strv_add_all(&contents, "--file", guest->kernel, &READY_MADE_KERNEL[1], "--file",
-		     guest->initrd, &READY_MADE_INITRD[1]);
+	strv_add_all(&packer->args, "--file", images->guest.kernel,
+		     &(LAB_BUNDLE "/guest-kernel")[1], "--file", images->guest.initrd,
+		     &(LAB_BUNDLE "/guest-image")[1]);
 	if (order->extra)
-		strv_concat(&contents, order->extra);
-	return build(image, order, "lab", modules, &contents, err);
+		strv_concat(&packer->args, order->extra);
+	return finish(packer, &images->lab, order->lab_kernel, modules);
 }
 
-void image_free(struct image *image)
+static int pack_all(struct packer *packer, struct images *images)
+{
+	const struct image_order *order = packer->order;
+
+	if (programs_prepare(&packer->programs, order->arch, packer->progress, packer->err) ||
+	    pack_guest(packer, &images->guest) || (order->lab_kernel && pack_lab(packer, images)))
+		return -1;
+	if (!order->export_to)
+		return 0;
+	return bundle_export(order->export_to, &packer->programs, &images->guest, &images->lab,
+			     packer->progress, packer->err);
+}
+
+int images_prepare(struct images *images, const struct image_order *order,
+		   struct progress *progress, struct error *err)
+{
+	struct packer packer = { .order = order, .progress = progress, .err = err };
+	int result;
+
+	*images = (struct images){};
+	if (order->bundle) {
+		if (bundle_take_image(order->bundle, "guest", &images->guest, err))
+			return -1;
+		return order->lab_kernel ?
+			       bundle_take_image(order->bundle, "lab", &images->lab, err) :
+			       0;
+	}
+	result = pack_all(&packer, images);
+	programs_free(&packer.programs);
+	strv_free(&packer.args);
+	return result;
+}
+
+static void image_free(struct image *image)
 {
 	free(image->kernel);
 	free(image->initrd);
 	json_decref(image->about);
-	*image = (struct image){};
+}
+
+void images_free(struct images *images)
+{
+	image_free(&images->guest);
+	image_free(&images->lab);
+	*images = (struct images){};
 }

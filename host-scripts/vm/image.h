@@ -4,35 +4,30 @@
 #define VM_IMAGE_H
 
 #include "plan/qemu.h"
-#include "support/progress.h"
+#include "vm/bundle.h"
 
-/* Set inside the lab, where the guest's image is ready-made. It holds that image's "about". */
-#define GUEST_IMAGE_VARIABLE "KVMPRESS_GUEST_IMAGE"
-
-struct image {
-	char *kernel, *initrd;
-	json_t *about; /* for the result */
-};
+/* Where the lab has its guests' image. */
+#define LAB_BUNDLE "/bundle"
 
 struct image_order {
 	const struct arch *arch;
-	const char *kernel; /* as the user named it */
-	struct progress *progress;
-	/* For the lab only; both may be NULL. */
+	const struct scenario *scenario;
+	const char *lab_kernel;	     /* as the user named it; NULL if there is no lab */
+	const struct bundle *bundle; /* to take them from, or NULL */
+	const char *export_to;	     /* a file for a new bundle, or NULL */
+	/* For the lab; both may be NULL. */
 	const struct strv *extra; /* more arguments for pack-image */
 	const char *extra_modules;
 };
 
-/* Free @image after a failure too. */
-int image_for_guest(struct image *image, const struct image_order *order, struct error *err);
-int image_for_lab(struct image *image, const struct image_order *order, const struct image *guest,
-		  struct error *err);
-void image_free(struct image *image);
+struct images {
+	struct image guest, lab;
+};
 
-static inline bool image_is_ready_made(void)
-{
-	return getenv(GUEST_IMAGE_VARIABLE);
-}
+/* Free @images after a failure too. */
+int images_prepare(struct images *images, const struct image_order *order,
+		   struct progress *progress, struct error *err);
+void images_free(struct images *images);
 
 static inline struct boot_files image_files(const struct image *image)
 {

@@ -4,10 +4,10 @@
 #include <fcntl.h>
 #include <glob.h>
 #include <libgen.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include "common/text.h"
-#include "support/paths.h"
 #include "support/tool.h"
 
 #define APT_PREFIX "apt:"
@@ -22,42 +22,42 @@ static char *existing(char *path)
 	return NULL;
 }
 
-static int read_head(const char *path, unsigned char head[KERNEL_HEAD_SIZE], uint64_t *size,
-		     struct error *err)
+/* Opening a FIFO must not block. */
+static int open_kernel(const char *path)
 {
-	/* Opening a FIFO must not block. */
-	auto_close int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-	struct stat status;
-
-	if (fd < 0 || fstat(fd, &status) ||
-	    (S_ISREG(status.st_mode) && read(fd, head, KERNEL_HEAD_SIZE) < 0)) {
-		error_sys_as(err, STATUS_USAGE, "cannot read it");
-		return error_fix(
-			err, "give a kernel image, a build tree, a linux-image .deb, or apt:6.12");
-	}
-	*size = status.st_size;
-	return 0;
+	return open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 static int inspect_image(struct kernel *kernel, const struct arch *arch, struct error *err)
 {
-	auto_free unsigned char *head = xcalloc(KERNEL_HEAD_SIZE, 1);
-	uint64_t size;
+	auto_close int fd = open_kernel(kernel->image);
+	const char *named = skip_prefix(basename(kernel->image), "vmlinuz-");
+	struct stat status;
+	void *image;
+	int result;
 
-	return read_head(kernel->image, head, &size, err) ?:
-		       arch->inspect_kernel(head, size, kernel->release, err);
+	if (fd < 0 || fstat(fd, &status)) {
+		error_sys_as(err, STATUS_USAGE, "cannot read it");
+		return error_fix(
+			err, "give a kernel image, a build tree, a linux-image .deb, or apt:6.12");
+	}
+	image = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (image == MAP_FAILED)
+		return arch->inspect_kernel(NULL, 0, kernel->release, err);
+	result = arch->inspect_kernel(image, status.st_size, kernel->release, err);
+	munmap(image, status.st_size);
+	if (!*kernel->release && named)
+		snprintf(kernel->release, sizeof(kernel->release), "%s", named);
+	return result;
 }
 
 static bool is_package(const char *name)
 {
-	auto_free unsigned char *head = xcalloc(KERNEL_HEAD_SIZE, 1);
-	struct error ignored;
-	uint64_t size;
+	auto_close int fd = open_kernel(name);
+	char head[sizeof(DEB_MAGIC)] = "";
 
-	if (skip_prefix(name, APT_PREFIX))
-		return true;
-	return !read_head(name, head, &size, &ignored) &&
-	       !memcmp(head, DEB_MAGIC, strlen(DEB_MAGIC));
+	return skip_prefix(name, APT_PREFIX) ||
+	       (pread(fd, head, strlen(DEB_MAGIC), 0) > 0 && streq(head, DEB_MAGIC));
 }
 
 static int check_series(const char *series, struct error *err)
@@ -75,10 +75,10 @@ static void find_company(struct kernel *kernel, const struct arch *arch)
 {
 	static const char *const places[] = { "../lib/modules", "../usr/lib/modules",
 					      "../../modules" };
-	auto_free char *copy = xstrdup(kernel->image);
+	auto_free char *copy = xstrdup(kernel->image), *built = xasprintf("/%s", arch->built_image);
 	const char *folder;
 
-	if (has_suffix(copy, arch->built_image)) {
+	if (has_suffix(copy, built)) {
 		copy[strlen(copy) - strlen(arch->built_image)] = '\0';
 		kernel->tree = xstrdup(copy);
 		kernel->config = existing(xasprintf("%s.config", copy));
@@ -135,15 +135,11 @@ static char *first_match(const char *root, const char *pattern)
 static int use_package(struct kernel *kernel, const struct arch *arch, struct progress *progress,
 		       struct error *err)
 {
-	auto_free char *script = path_of_own("fetch-kernel", err);
-	auto_free char *cache = script ? path_in_cache("kernels", err) : NULL;
 	auto_free char *root = NULL, *image = NULL;
-	auto_strv struct strv argv = {};
+	auto_strv struct strv args = {};
 
-	if (!cache)
-		return -1;
-	strv_add_all(&argv, script, cache, arch->debian_name, kernel->name);
-	root = tool_run(&argv, progress, err);
+	strv_add_all(&args, arch->debian_name, arch->kernel_flavours, kernel->name);
+	root = tool_fill_cache("fetch-kernel", "kernels", &args, progress, err);
 	if (!root)
 		return -1;
 	image = first_match(root, "boot/vmlinu[xz]-*") ?:

@@ -8,13 +8,13 @@
 
 /* The caller zeroes it, and may set vm.console.log. Call lab_free() after a failure too. */
 struct lab {
-	struct image guest, image;
+	struct images images; /* the caller prepares them */
+	const struct arch *arch;
 	struct vm vm;
 };
 
-/* @order names the lab's kernel. */
-int lab_prepare(struct lab *lab, const struct image_order *order, const char *guest_kernel,
-		struct error *err);
+/* Fails with STATUS_SKIP if this machine is too small for it. */
+int lab_check_fits(const struct plan *plan, struct error *err);
 /* @plan is from plan_make_for_lab(). Returns once the lab takes orders. */
 int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress,
 	     struct error *err);

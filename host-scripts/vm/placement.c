@@ -3,68 +3,116 @@
 
 #include <dirent.h>
 #include <inttypes.h>
-#include <numaif.h>
 
 #include "common/file.h"
-#include "support/bitmask.h"
+#include "plan/places.h"
+#include "support/bind.h"
 
-/* Not numa_bind(), which prints its errors and returns nothing. */
-int placement_bind(const struct node *node, struct error *err)
+/* Which thread is which vCPU's is known only after the boot, so until then they share. */
+int placement_bind(const struct place *place, bool numa, struct error *err)
 {
-	struct bitmask *cpus = numa_parse_cpustring_all(node->cpus);
-	struct bitmask *nodes = numa_bitmask_setbit(numa_allocate_nodemask(), node->id);
-	int result = 0;
+	struct idset cpus = place->cpus;
 
-	if (!cpus || numa_sched_setaffinity(0, cpus))
-		result = error_sys(err, "cannot bind QEMU to CPUs %s", node->cpus);
-	else if (set_mempolicy(MPOL_BIND, nodes->maskp, nodes->size + 1))
-		result = error_sys(err, "cannot bind QEMU's memory to node %u", node->id);
-	if (cpus)
-		numa_bitmask_free(cpus);
-	numa_bitmask_free(nodes);
-	return result;
+	for_each_id(cpu, &place->vcpus)
+		idset_add(&cpus, cpu);
+	if (bind_cpus(0, &cpus))
+		return error_sys(err, "cannot bind QEMU to its CPUs");
+	return numa ? bind_memory(place->node->id, err) : 0;
 }
 
-/* NULL if the thread has ended. */
-static char *thread_cpus(pid_t thread)
-{
-	struct bitmask *cpus = numa_allocate_cpumask();
-	char *list = numa_sched_getaffinity(thread, cpus) < 0 ? NULL : bitmask_to_list(cpus);
+struct visit {
+	const struct qemu_facts *qemu;
+	const struct place *place;
+	json_t *placement;
+	struct error *err;
+	pid_t thread;
+	bool own_cpu;
+	struct idset cpus; /* that the thread is to have */
+};
 
-	numa_bitmask_free(cpus);
-	return list;
+static void choose_cpus(struct visit *visit)
+{
+	size_t vcpu = 0;
+
+	visit->cpus = visit->place->cpus;
+	visit->own_cpu = false;
+	for_each_id(cpu, &visit->place->vcpus) {
+		if (visit->qemu->vcpu_threads[vcpu++] != visit->thread)
+			continue;
+		visit->cpus = (struct idset){};
+		visit->own_cpu = true;
+		idset_add(&visit->cpus, cpu);
+	}
 }
 
-static int check_threads(pid_t qemu, const struct node *node, json_t *placement, struct error *err)
+static int visit_threads(struct visit *visit, int (*action)(struct visit *visit))
 {
-	auto_free char *path = xasprintf("/proc/%d/task", qemu);
+	auto_free char *path = xasprintf("/proc/%d/task", visit->qemu->pid);
 	DIR *threads = opendir(path);
-	size_t count = 0;
 	int result = 0;
 
 	if (!threads)
-		return error_sys(err, "cannot list QEMU's threads");
+		return error_sys(visit->err, "cannot list QEMU's threads");
 	for (struct dirent *entry; !result && (entry = readdir(threads));) {
-		pid_t thread = (pid_t)strtol(entry->d_name, NULL, 10);
-		auto_free char *cpus = thread ? thread_cpus(thread) : NULL;
-
-		if (!cpus)
+		visit->thread = (pid_t)strtol(entry->d_name, NULL, 10);
+		if (!visit->thread)
 			continue;
-		json_set_text(placement, "cpus", cpus);
-		json_set_count(placement, "threads", ++count);
-		if (!streq(cpus, node->cpus))
-			result = error_set(
-				err, STATUS_ERROR,
-				"QEMU's thread %d may run on CPUs %s, not on %s as we bound it",
-				thread, cpus, node->cpus);
+		choose_cpus(visit);
+		result = action(visit);
 	}
 	closedir(threads);
 	return result;
 }
 
+static int pin_thread(struct visit *visit)
+{
+	if (bind_cpus(visit->thread, &visit->cpus) && errno != ESRCH)
+		return error_sys(visit->err, "cannot pin QEMU's thread %d", visit->thread);
+	return 0;
+}
+
+int placement_pin(const struct qemu_facts *qemu, const struct place *place, struct error *err)
+{
+	struct visit visit = { qemu, place, .err = err };
+
+	return place_is_pinned(place) ? visit_threads(&visit, pin_thread) : 0;
+}
+
+static int check_thread(struct visit *visit)
+{
+	json_t *placement = visit->placement;
+	auto_free char *found = NULL, *wanted = idset_format(&visit->cpus);
+	struct idset cpus;
+
+	if (!bound_cpus(visit->thread, &cpus))
+		return 0;
+	found = idset_format(&cpus);
+	json_set_count(placement, "threads", json_get_count(placement, "threads") + 1);
+	if (visit->own_cpu)
+		json_array_append_new(json_object_get(placement, "vcpu_cpus"),
+				      json_integer(idset_next(&cpus, 0)));
+	else
+		json_set_text(placement, "cpus", found);
+	if (idset_equal(&cpus, &visit->cpus))
+		return 0;
+	return error_set(visit->err, STATUS_ERROR,
+			 "QEMU's thread %d may run on CPUs %s, not on %s as we bound it",
+			 visit->thread, found, wanted);
+}
+
+int placement_check_threads(const struct qemu_facts *qemu, const struct place *place,
+			    json_t *placement, struct error *err)
+{
+	struct visit visit = { qemu, place, placement, err };
+
+	if (place_is_pinned(place))
+		json_object_set_new(placement, "vcpu_cpus", json_array());
+	return visit_threads(&visit, check_thread);
+}
+
 /*	7f3c5be00000 bind:0 anon=36000 dirty=36000 N0=36000 kernelpagesize_kB=4 */
-int placement_check_memory(const char *numa_maps, uint64_t ram, unsigned int node,
-			   json_t *placement, struct error *err)
+int numa_maps_check(const char *numa_maps, uint64_t ram, unsigned int node, json_t *placement,
+		    struct error *err)
 {
 	auto_free char *address = xasprintf("%" PRIx64, ram), *wanted = xasprintf("bind:%u", node);
 	auto_free char *line = keyed_string(numa_maps, address);
@@ -96,15 +144,14 @@ int placement_check_memory(const char *numa_maps, uint64_t ram, unsigned int nod
 		       0;
 }
 
-int placement_read_back(pid_t qemu, uint64_t ram, const struct node *node, json_t *placement,
-			struct error *err)
+int placement_check_memory(const struct qemu_facts *qemu, const struct place *place,
+			   json_t *placement, struct error *err)
 {
-	auto_free char *path = xasprintf("/proc/%d/numa_maps", qemu);
+	auto_free char *path = xasprintf("/proc/%d/numa_maps", qemu->pid);
 	auto_free char *maps = file_read(AT_FDCWD, path);
 
-	json_set_count(placement, "node", node->id);
+	json_set_count(placement, "node", place->node->id);
 	if (!maps)
 		return error_sys(err, "cannot read %s", path);
-	return check_threads(qemu, node, placement, err) ?:
-		       placement_check_memory(maps, ram, node->id, placement, err);
+	return numa_maps_check(maps, qemu->ram, place->node->id, placement, err);
 }

@@ -71,6 +71,17 @@ static int find_ram(struct monitor *monitor, uint64_t base, struct qemu_facts *f
 	return 0;
 }
 
+static int find_vcpus(struct monitor *monitor, struct qemu_facts *facts)
+{
+	auto_json json_t *cpus = execute(monitor, "query-cpus-fast", NULL);
+
+	facts->vcpus = json_array_size(cpus);
+	for (size_t i = 0; i < MIN(facts->vcpus, MAX_VCPUS); i++)
+		facts->vcpu_threads[i] =
+			(pid_t)json_get_count(json_array_get(cpus, i), "thread-id");
+	return cpus ? 0 : -1;
+}
+
 static int inspect(struct monitor *monitor, const struct arch *arch, struct qemu_facts *facts)
 {
 	auto_json json_t *ready = execute(monitor, "qmp_capabilities", NULL);
@@ -85,7 +96,8 @@ static int inspect(struct monitor *monitor, const struct arch *arch, struct qemu
 		 json_get_count(numbers, "major"), json_get_count(numbers, "minor"),
 		 json_get_count(numbers, "micro"), json_get_text(version, "package"));
 	trim(facts->version);
-	return find_ram(monitor, arch->ram_base, facts);
+	facts->pid = monitor->vm->pid;
+	return find_vcpus(monitor, facts) ?: find_ram(monitor, arch->guest.ram_base, facts);
 }
 
 int qmp_inspect(struct vm *vm, const struct arch *arch, struct qemu_facts *facts, struct error *err)

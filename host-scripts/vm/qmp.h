@@ -6,6 +6,8 @@
 #include "vm/vm.h"
 
 struct qemu_facts {
+	pid_t pid, vcpu_threads[MAX_VCPUS];
+	size_t vcpus;
 	char version[128];
 	bool kvm;
 	uint64_t ram, ram_size; /* the guest's RAM, as addresses in QEMU */

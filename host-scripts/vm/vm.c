@@ -9,6 +9,7 @@
 #include "common/units.h"
 #include "support/interrupt.h"
 
+#define WATCHED_FDS 3 /* the console, QEMU's own output, and the agent */
 #define MOMENT_MS 100
 /* After a panic's first line, the time for the rest of it. */
 #define LAST_WORDS_SECONDS 5
@@ -27,6 +28,18 @@ static int make_channel(int *ours, int *qemus, struct error *err)
 	*ours = ends[0];
 	*qemus = ends[1];
 	return 0;
+}
+
+void vm_init_guest(struct vm *vm, const char *name, const struct plan *plan,
+		   struct progress *progress)
+{
+	*vm = (struct vm){
+		.name = name,
+		.timeout_key = "guest.timeout",
+		.boot_timeout = plan->boot_timeout,
+		.stall_timeout = plan->stall_timeout,
+		.progress = progress,
+	};
 }
 
 int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err)
@@ -71,21 +84,25 @@ static void read_output(struct vm *vm, enum console_source source)
 		close_fd(&vm->outputs[source]);
 }
 
-/* Returns whether there was anything. */
-static bool read_all(struct vm *vm, int ms)
+static void list_fds(const struct vm *vm, struct pollfd fds[WATCHED_FDS])
 {
-	struct pollfd fds[] = {
-		[FROM_CONSOLE] = { vm->outputs[FROM_CONSOLE], POLLIN },
-		[FROM_QEMU] = { vm->outputs[FROM_QEMU], POLLIN },
-		{ vm->agent, POLLIN },
-	};
+	fds[FROM_CONSOLE] = (struct pollfd){ vm->outputs[FROM_CONSOLE], POLLIN };
+	fds[FROM_QEMU] = (struct pollfd){ vm->outputs[FROM_QEMU], POLLIN };
+	fds[WATCHED_FDS - 1] = (struct pollfd){ vm->agent, POLLIN };
+}
 
-	if (poll(fds, ARRAY_SIZE(fds), ms) <= 0)
+/* Returns whether there was anything. */
+static bool read_all(struct vm *vm)
+{
+	struct pollfd fds[WATCHED_FDS];
+
+	list_fds(vm, fds);
+	if (poll(fds, WATCHED_FDS, 0) <= 0)
 		return false;
 	for (size_t i = 0; i < ARRAY_SIZE(vm->outputs); i++)
 		if (fds[i].revents)
 			read_output(vm, i);
-	if (fds[ARRAY_SIZE(vm->outputs)].revents && inbox_fill(&vm->inbox, vm->agent) <= 0)
+	if (fds[WATCHED_FDS - 1].revents && inbox_fill(&vm->inbox, vm->agent) <= 0)
 		close_fd(&vm->agent);
 	return true;
 }
@@ -131,7 +148,7 @@ static int check_alive(struct vm *vm, bool idle, struct error *err)
 		vm->doomed_at = vm->watched;
 	/* What it said before it died is read first. */
 	if (vm->ended)
-		return idle && !read_all(vm, 0) ? explain_death(vm, err) : 0;
+		return idle && !read_all(vm) ? explain_death(vm, err) : 0;
 	if (vm->doomed_at && vm_seconds_since(vm, vm->doomed_at) > LAST_WORDS_SECONDS)
 		return explain_death(vm, err);
 	if (vm_seconds_since(vm, vm->last_heard) >
@@ -163,7 +180,7 @@ static int take_message(struct vm *vm, json_t **message, struct error *err)
 	return error_wrap(err, "%s", vm->name);
 }
 
-int vm_receive(struct vm *vm, json_t **message, struct error *err)
+int vm_check(struct vm *vm, json_t **message, struct error *err)
 {
 	bool idle;
 
@@ -174,10 +191,28 @@ int vm_receive(struct vm *vm, json_t **message, struct error *err)
 		return -1;
 	if (*message)
 		return 0;
-	idle = !read_all(vm, vm->ended ? 0 : MOMENT_MS);
+	idle = !read_all(vm);
 	if (take_message(vm, message, err))
 		return -1;
 	return *message ? 0 : check_alive(vm, idle, err);
+}
+
+void vm_wait(struct vm *const *vms, size_t count)
+{
+	auto_free struct pollfd *fds = xcalloc(count + 1, WATCHED_FDS * sizeof(*fds));
+
+	for (size_t i = 0; i < count; i++)
+		list_fds(vms[i], &fds[i * WATCHED_FDS]);
+	poll(fds, count * WATCHED_FDS, MOMENT_MS);
+}
+
+int vm_receive(struct vm *vm, json_t **message, struct error *err)
+{
+	if (vm_check(vm, message, err))
+		return -1;
+	if (!*message)
+		vm_wait(&vm, 1);
+	return 0;
 }
 
 int vm_await_boot(struct vm *vm, struct error *err)
@@ -202,9 +237,15 @@ json_t *vm_order_start(const char *job, const struct strv *argv, bool reports)
 			 json_from_strv(argv), "reports", reports);
 }
 
-json_t *vm_order_interrupt(const char *job)
+json_t *vm_order(const char *type, const char *job)
 {
-	return json_pack("{s:s, s:s}", "type", "interrupt", "job", job);
+	return json_pack("{s:s, s:s}", "type", type, "job", job);
+}
+
+void vm_kill(struct vm *vm)
+{
+	if (vm->pid > 0 && !vm->ended)
+		kill(vm->pid, SIGKILL);
 }
 
 int vm_stop(struct vm *vm, struct error *err)
@@ -213,8 +254,7 @@ int vm_stop(struct vm *vm, struct error *err)
 
 	if (vm->pid <= 0)
 		return 0;
-	if (!vm->ended)
-		kill(vm->pid, SIGKILL);
+	vm_kill(vm);
 	while (!vm->ended) {
 		vm->ended = process_wait(vm->pid, MOMENT_MS, &vm->status);
 		progress_tick(vm->progress);
@@ -225,7 +265,7 @@ int vm_stop(struct vm *vm, struct error *err)
 				vm->name, vm->pid);
 	}
 	close_fd(&vm->agent);
-	while (read_all(vm, 0))
+	while (read_all(vm))
 		;
 	console_flush(&vm->console);
 	return 0;

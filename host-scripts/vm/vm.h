@@ -29,6 +29,10 @@ struct vm {
 	uint64_t last_look;
 };
 
+/* Sets what the caller must for a guest of @plan. */
+void vm_init_guest(struct vm *vm, const char *name, const struct plan *plan,
+		   struct progress *progress);
+
 /* @how may give a step before exec, and a descriptor for QEMU_FD_SWAP. */
 struct vm_launch {
 	const struct strv *argv;
@@ -45,12 +49,16 @@ int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err);
  * machine has died, has gone silent, talks nonsense, or could not obey an order.
  */
 int vm_receive(struct vm *vm, json_t **message, struct error *err);
+/* The same in two halves, for several machines: one that does not wait, and one that only does. */
+int vm_check(struct vm *vm, json_t **message, struct error *err);
+void vm_wait(struct vm *const *vms, size_t count);
 int vm_await_boot(struct vm *vm, struct error *err);
 /* Takes over @order. If the machine is gone, the next vm_receive() says why. */
 void vm_send(struct vm *vm, json_t *order);
 /* An order to start a program. */
 json_t *vm_order_start(const char *job, const struct strv *argv, bool reports);
-json_t *vm_order_interrupt(const char *job);
+/* @type is "interrupt" or "release". */
+json_t *vm_order(const char *type, const char *job);
 
 /* @then is an earlier value of vm.watched. */
 static inline double vm_seconds_since(const struct vm *vm, uint64_t then)
@@ -63,7 +71,8 @@ static inline bool vm_booted(const struct vm *vm)
 	return vm->facts;
 }
 
-/* Kills QEMU. Fails only if it will not die. */
+void vm_kill(struct vm *vm);
+/* Kills QEMU and waits. Fails only if it will not die. */
 int vm_stop(struct vm *vm, struct error *err);
 void vm_free(struct vm *vm);
 

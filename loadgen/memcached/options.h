@@ -96,6 +96,11 @@ struct load_options {
 
 /* @args ends with NULL and lacks the program's name. Fails with STATUS_USAGE. */
 int load_options_parse(struct load_options *options, char *const *args, struct error *err);
+/*
+ * Takes the flag with the long name @name out of @args, however it is spelt there, and unless
+ * @value is NULL appends it anew. A flag that takes no value is given "".
+ */
+void load_args_set(struct strv *args, const char *name, const char *value);
 /* Adds a line for each flag that is valid, but will not do what it seems to. */
 void load_options_warn(const struct load_options *options, struct strv *warnings);
 

@@ -7,6 +7,7 @@
 #include <sys/eventfd.h>
 #include <sys/signalfd.h>
 
+#include "common/message.h"
 #include "loadgen/memcached/engines/engine.h"
 #include "loadgen/memcached/output/live.h"
 
@@ -38,6 +39,8 @@ static int catch_signals(struct run *run, struct error *err)
 	sigemptyset(&signals);
 	for (size_t i = 0; i < ARRAY_SIZE(ending); i++)
 		sigaddset(&signals, ending[i]);
+	if (run->job->report_fd >= 0)
+		sigaddset(&signals, SIGNAL_RELEASE);
 	sigaction(SIGNAL_NUDGE, &nudge, NULL);
 	pthread_sigmask(SIG_BLOCK, &signals, NULL);
 	run->signal_fd = signalfd(-1, &signals, SFD_CLOEXEC);
@@ -69,6 +72,18 @@ static int start_threads(struct run *run, struct error *err)
 			 strerror(failure));
 }
 
+/* Blocks until one comes. */
+static void take_signal(struct run *run)
+{
+	struct signalfd_siginfo info;
+
+	if (TEMP_FAILURE_RETRY(read(run->signal_fd, &info, sizeof(info))) <= 0 ||
+	    info.ssi_signo == SIGNAL_RELEASE)
+		return;
+	run->job->signal = (int)info.ssi_signo;
+	atomic_store(&run->team.stop, true);
+}
+
 /* The clock starts when every connection and thread is ready. */
 static void release_threads(struct run *run)
 {
@@ -78,6 +93,9 @@ static void release_threads(struct run *run)
 	for (size_t i = 0; i < run->started; i++)
 		TEMP_FAILURE_RETRY(sem_wait(&team->ready));
 	live_start(run->job);
+	/* The launcher lets the loads of all its guests go at once. */
+	if (run->job->report_fd >= 0)
+		take_signal(run);
 	run->outcome->start_ms = clock_read(CLOCK_REALTIME) / NS_PER_MS;
 	team->start = clock_ns();
 	team->deadline = test_time ? team->start + test_time * NS_PER_SEC : UINT64_MAX;
@@ -116,7 +134,6 @@ static void watch(struct run *run)
 	for (size_t ended = 0; ended < run->started;) {
 		uint64_t now = clock_ns();
 		bool stopping = atomic_load(&team->stop);
-		struct signalfd_siginfo info;
 		eventfd_t count;
 
 		if (now >= look) {
@@ -131,10 +148,8 @@ static void watch(struct run *run)
 			continue;
 		if (fds[0].revents && !eventfd_read(team->ended_fd, &count))
 			ended += count;
-		if (fds[1].revents && read(run->signal_fd, &info, sizeof(info)) > 0) {
-			run->job->signal = (int)info.ssi_signo;
-			atomic_store(&team->stop, true);
-		}
+		if (fds[1].revents)
+			take_signal(run);
 	}
 }
 

@@ -8,7 +8,7 @@ PACK = ROOT / "guest-image/pack-image"
 
 class PackImage(Case):
     def command(self, cache="my cache"):
-        return [PACK, self.tmp / cache, "--program", "/bin/sh", "init",
+        return [PACK, self.tmp / cache, "/", "--program", "/bin/sh", "init",
                 "--file", self.tmp / "input", "etc/input"]
 
     def pack(self, content, cache="my cache"):

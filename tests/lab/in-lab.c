@@ -89,17 +89,15 @@ static void print_console(void *unused, const char *line)
 static int boot(struct session *session, struct error *err)
 {
 	struct input *input = &session->input;
-	struct image_order order = { .progress = &session->progress,
-				     .extra = &session->contents,
-				     .extra_modules = EXTRA_MODULES };
 
 	if (input_load(input, &session->arguments, err) ||
-	    plan_make_for_lab(&session->plan, &input->scenario, input->arch, &session->facts, err))
+	    plan_make_for_lab(&session->plan, &input->scenario, input->order.arch, &session->facts,
+			      err))
 		return -1;
-	order.arch = input->arch;
-	order.kernel = input->lab_kernel;
+	input->order.extra = &session->contents;
+	input->order.extra_modules = EXTRA_MODULES;
 	session->lab.vm.console.log = print_console;
-	return lab_prepare(&session->lab, &order, input->scenario.guest.kernel, err) ?:
+	return images_prepare(&session->lab.images, &input->order, &session->progress, err) ?:
 		       lab_boot(&session->lab, &session->plan, &session->progress, err);
 }
 

@@ -4,7 +4,8 @@
 #include "host/facts.h"
 #include "host/kernelfs.h"
 #include "host/kmsg.h"
-#include "support/bitmask.h"
+#include "host/machine.h"
+#include "host/room.h"
 #include "tests/unit/unit.h"
 #include "vm/console.h"
 #include "vm/placement.h"
@@ -96,21 +97,25 @@ static void misplaced_memory_is_an_error(void **state)
 		"8f000 bind:8 anon=9 N0=1 N8=8\n";
 	auto_json json_t *placement = json_object();
 
-	assert_int_equal(placement_check_memory(maps, 0x7f000, 8, placement, &err), 0);
+	assert_int_equal(numa_maps_check(maps, 0x7f000, 8, placement, &err), 0);
 	assert_int_equal(json_get_count(json_object_get(placement, "pages_by_node"), "8"), 9);
-	assert_int_equal(placement_check_memory(maps, 0x7f00, 0, placement, &err), -1);
+	assert_int_equal(numa_maps_check(maps, 0x7f00, 0, placement, &err), -1);
 	assert_contains(err.text, "policy default");
-	assert_int_equal(placement_check_memory(maps, 0x8f000, 8, placement, &err), -1);
+	assert_int_equal(numa_maps_check(maps, 0x8f000, 8, placement, &err), -1);
 	assert_contains(err.text, "outside node 8");
-	assert_int_equal(placement_check_memory(maps, 0x1000, 8, placement, &err), -1);
+	assert_int_equal(numa_maps_check(maps, 0x1000, 8, placement, &err), -1);
 }
 
 static void cpu_lists_are_written_as_the_kernel_does(void **state)
 {
-	unsigned long bits[] = { 0x800000000000010fUL };
-	auto_free char *list = bitmask_to_list(&(struct bitmask){ 64, bits });
+	struct idset set;
+	auto_free char *list =
+		idset_parse(&set, "8191, 63 0-3,8,64", &err) ? NULL : idset_format(&set);
 
-	assert_string_equal(list, "0-3,8,63");
+	assert_string_equal(list, "0-3,8,63-64,8191");
+	assert_int_equal(idset_parse(&set, "3-1", &err), -1);
+	assert_int_equal(idset_parse(&set, "8192", &err), -1);
+	assert_int_equal(idset_parse(&set, "-1", &err), -1);
 }
 
 static void the_console_keeps_its_last_lines_and_the_panic(void **state)
@@ -133,7 +138,42 @@ static void the_console_keeps_its_last_lines_and_the_panic(void **state)
 	console_free(&console);
 }
 
-RUN_TESTS(T(swaps_are_read_with_odd_names), T(a_mount_is_found_by_its_type),
-	  T(splats_are_told_from_harmless_lines), T(the_build_id_is_found_among_other_notes),
-	  T(misplaced_memory_is_an_error), T(cpu_lists_are_written_as_the_kernel_does),
+static void a_nodes_room_is_what_is_free_or_evictable_above_the_watermark(void **state)
+{
+	const char *text =
+		"Node 1, zone      DMA\n  per-node stats\n      nr_inactive_anon 999\n"
+		"  pages free     300\n        high     20\n        protection: (0, 90, 500)\n"
+		"Node 1, zone   Normal\n  pages free     1000\n        boost    7\n"
+		"        high     107\n        protection: (0, 0, 0)\n"
+		"      nr_zone_inactive_anon 10\n      nr_zone_active_file 20\n"
+		"      nr_zone_unevictable 5000\n    cpu: 0\n              count: 3\n"
+		"              high:  400\n"
+		"Node 10, zone   Normal\n  pages free     77";
+
+	assert_int_equal(zoneinfo_room(text, 1), 933);
+	assert_int_equal(zoneinfo_room(text, 10), 77);
+	assert_int_equal(zoneinfo_room(text, 0), 0);
+}
+
+static void each_architecture_names_its_cpu(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "cpu family\t: 25\nmodel name\t: AMD EPYC\n", "AMD EPYC" },
+		{ "processor\t: 0\ncpu\t\t: POWER9, altivec supported\n",
+		  "POWER9, altivec supported" },
+		{ "CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n", "implementer 0x41, part 0xd0c" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		auto_free char *model = cpuinfo_model(cases[i][0]);
+
+		assert_string_equal(model, cases[i][1]);
+	}
+}
+
+RUN_TESTS(T(a_nodes_room_is_what_is_free_or_evictable_above_the_watermark),
+	  T(each_architecture_names_its_cpu), T(swaps_are_read_with_odd_names),
+	  T(a_mount_is_found_by_its_type), T(splats_are_told_from_harmless_lines),
+	  T(the_build_id_is_found_among_other_notes), T(misplaced_memory_is_an_error),
+	  T(cpu_lists_are_written_as_the_kernel_does),
 	  T(the_console_keeps_its_last_lines_and_the_panic))

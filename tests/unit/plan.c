@@ -1,18 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "plan/footprint.h"
 #include "tests/unit/planned.h"
-
-#define PUBLISHED                                                                         \
-	"memtier_benchmark -S /var/run/memcached/memcached.sock -P memcache_binary -c 1 " \
-	"-t ${guest.vcpus} --pipeline 1 --key-minimum=1 --key-maximum=120000000 -n allkeys"
-
-static bool warns(const char *part)
-{
-	for (size_t i = 0; i < plan.warnings.count; i++)
-		if (strstr(plan.warnings.items[i], part))
-			return true;
-	return false;
-}
 
 static const char *last_word(const struct strv *argv)
 {
@@ -25,21 +12,6 @@ static void assert_refused(const char *text, const char *complaint)
 	assert_int_equal(replan(text), -1);
 	assert_int_equal(err.status, STATUS_USAGE);
 	assert_contains(err.text, complaint);
-}
-
-static void the_published_commands_give_the_published_sizes(void **state)
-{
-	make_plan("[guest]\nvcpus = 92\nmemory = 270G\n[memcached]\nargs = -m 262144\n"
-		  "[phase fill]\nload = " PUBLISHED " --ratio 1:0 --key-pattern=P:P -d 2000\n"
-		  "[phase read]\nload = " PUBLISHED
-		  " --ratio 0:1 --key-pattern=R:R --randomize --distinct-client-seed\n");
-	assert_int_equal(item_size(longest_key(&plan.phases[0].load), 2000), 2076);
-	assert_near(item_cost(&plan.phases[0].load), MIB / 451.0, 1e-9);
-	assert_near(plan.phases[1].slab_bytes, 266076 * MIB, 1e-5);
-	assert_int_equal(plan.footprint, 262144 * MIB + GIB);
-	assert_int_equal(plan.phases[0].requests, 120000000);
-	assert_int_equal(plan.phases[1].requests, UINT64_C(92) * 120000000);
-	assert_true(warns("holds only 98.5%"));
 }
 
 static void the_limit_follows_from_the_footprint(void **state)
@@ -151,23 +123,36 @@ static void compressed_swap_is_warned_of(void **state)
 	assert_non_null(plan.swap.folder);
 }
 
-static void the_node_needs_both_cpus_and_memory(void **state)
+static void a_duration_replaces_the_count_and_warms_up_on_other_keys(void **state)
 {
-	reset_facts();
-	facts.nodes[0].memory = 0;
-	facts.nodes[1] = (struct node){ 2, 0, "", GIB };
-	facts.nodes[2] = (struct node){ 8, 4, "92-95", GIB };
-	facts.node_count = 3;
-	assert_int_equal(replan(FILL READ), 0);
-	assert_int_equal(plan.node->id, 8);
-	assert_int_equal(replan(FILL READ "[guest]\nnodes = 2"), -1);
-	assert_contains(err.text, "it has 8");
+	make_plan(FILL READ "[scenario]\nduration = 50");
+	assert_int_equal(plan.phases[0].requests, 2000);
+	assert_int_equal(plan.phases[0].warm_up.count, 0);
+	assert_int_equal(plan.phases[1].load.test_time, 50);
+	assert_true(strv_contains(&plan.phases[1].warm_up, "--test-time=10"));
+	assert_true(strv_contains(&plan.phases[1].warm_up, "--randomize"));
+	assert_true(strv_contains(&plan.phases[1].warm_up, "--stored-keys=1-2000"));
+	make_plan(FILL READ "--key-pattern P:P\n[scenario]\nduration = 9h");
+	assert_int_equal(plan.phases[1].warm_up_seconds, 600);
+	assert_true(strv_contains(&plan.phases[1].warm_up, "--key-pattern=R:R"));
 }
 
-RUN_TESTS(T(the_published_commands_give_the_published_sizes),
-	  T(the_limit_follows_from_the_footprint),
+static void a_flag_is_replaced_however_it_is_spelt(void **state)
+{
+	auto_strv struct strv args = {};
+
+	strv_split(
+		&args,
+		"memtier_benchmark -n 1 -n2 -Rn 3 -Rn4 --req 5 --requests=6 --key-prefix -n -t 7",
+		&err);
+	load_args_set(&args, "requests", "8");
+	assert_text(strv_join(&args), "memtier_benchmark -R -R --key-prefix -n -t 7 --requests=8");
+}
+
+RUN_TESTS(T(the_limit_follows_from_the_footprint),
 	  T(a_skewed_or_shared_load_expects_fewer_swap_ins),
 	  T(a_rewrite_adds_nothing_and_new_keys_do),
 	  T(only_keys_that_are_sure_to_be_stored_must_hit), T(contradictions_are_refused),
 	  T(existing_disk_swap_is_used_where_it_suffices), T(compressed_swap_is_warned_of),
-	  T(the_node_needs_both_cpus_and_memory))
+	  T(a_duration_replaces_the_count_and_warms_up_on_other_keys),
+	  T(a_flag_is_replaced_however_it_is_spelt))

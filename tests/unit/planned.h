@@ -4,7 +4,8 @@
 #define TESTS_PLANNED_H
 
 #include "common/units.h"
-#include "plan/plan.h"
+#include "plan/fit.h"
+#include "plan/published.h"
 #include "tests/unit/unit.h"
 
 #define KEYS " --key-minimum 1 --key-maximum 2000"
@@ -17,23 +18,44 @@ static struct facts facts;
 static struct plan plan;
 static struct error err;
 
-/* Has the published host's node 0 and swap. */
+static inline struct node make_node(unsigned int id, const char *cpus, uint64_t memory)
+{
+	struct node node = { .id = id, .memory = memory, .room = memory / 100 * 97 };
+
+	assert_int_equal(idset_parse(&node.cpus, cpus, &err), 0);
+	return node;
+}
+
+/* An x86 machine of the published host's size. */
 static inline void reset_facts(void)
 {
-	memset(&facts, 0, sizeof(facts));
+	published_facts(&facts);
 	facts.arch = arch_find("x86_64");
 	facts.page_size = 4096;
-	facts.numa = true;
-	facts.node_count = facts.swap_count = 1;
-	facts.nodes[0] = (struct node){ 0, 92, "0-91", 261659 * MIB };
-	facts.swaps[0] = (struct swap_area){ "/dev/nvme0n1p3", true, 466838272 * KIB };
 }
+
+static inline bool warns(const char *part)
+{
+	for (size_t i = 0; i < plan.warnings.count; i++)
+		if (strstr(plan.warnings.items[i], part))
+			return true;
+	return false;
+}
+
+/* Takes over @string. */
+#define assert_text(string, wanted)                 \
+	do {                                        \
+		auto_free char *text_ = (string);   \
+		assert_string_equal(text_, wanted); \
+	} while (0)
 
 static inline int replan(const char *text)
 {
 	plan_free(&plan);
 	scenario_free(&scenario);
 	assert_int_equal(scenario_parse(&scenario, "t.ini", text, &(struct strv){}, &err), 0);
+	if (scenario_is_fitted(&scenario) && scenario_fit(&scenario, &facts, &err))
+		return -1;
 	return plan_make(&plan, &scenario, &facts, &err);
 }
 

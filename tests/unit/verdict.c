@@ -17,10 +17,10 @@ static enum status judge(const char *totals, const char *server, const char *cou
 {
 	auto_json json_t *load = json_loads(totals, 0, NULL), *stats = json_loads(server, 0, NULL);
 	auto_json json_t *readings = json_loads(counters, 0, NULL);
+	auto_json json_t *evidence = json_array();
 	static struct sample sample;
-	const struct measured measured = {
-		&plan.phases[1], load, stats, &sample, plan.limit, 4096
-	};
+	const struct measured measured = { &plan.phases[1], load, stats,     &sample,
+					   plan.limit,	    4096, .guest = 3 };
 	const char *name;
 	json_t *value;
 
@@ -35,7 +35,8 @@ static enum status judge(const char *totals, const char *server, const char *cou
 	result_free(&result);
 	result_init(&result);
 	judge_data(&result, &measured);
-	json_decref(judge_evidence(&result, &measured));
+	judge_evidence(&result, &measured, evidence);
+	assert_string_equal(json_get_text(json_array_get(evidence, 1), "name"), "aging");
 	return result.verdict;
 }
 
@@ -58,7 +59,7 @@ static void each_piece_of_evidence_is_needed(void **state)
 	assert_int_equal(judge(ALL_HIT, "{}", PRESSED), STATUS_PASS);
 	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 0, \"pswpin\": 10000}"),
 			 STATUS_INVALID);
-	assert_contains(reason(0), "never asked KVM");
+	assert_contains(reason(0), "phase read: guest 3: the host never asked KVM");
 	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 976}"),
 			 STATUS_INVALID);
 	assert_contains(reason(0), "swapped in 976 pages; the plan expects 3906, and at least 977");

@@ -37,6 +37,9 @@ void probes_read(const struct probes *probes, struct sample *sample)
 
 void probes_close(struct probes *probes)
 {
+	/* All zeroes: they were never opened. */
+	if (!probes->arch)
+		return;
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
 		if (table[i]->close)
 			table[i]->close(probes);
@@ -92,4 +95,22 @@ bool sample_find(const struct sample *sample, const char *name, uint64_t *value)
 		}
 	}
 	return false;
+}
+
+void sample_add_up(struct sample *sum, const struct sample *part)
+{
+	for (const struct reading *reading = part->readings; reading < part->readings + part->count;
+	     reading++) {
+		struct reading *same = sum->readings;
+
+		while (same < sum->readings + sum->count && !streq(same->name, reading->name))
+			same++;
+		if (same < sum->readings + sum->count) {
+			same->value += reading->value;
+			same->lack = same->lack ?: reading->lack;
+		} else {
+			assert(sum->count < MAX_READINGS);
+			sum->readings[sum->count++] = *reading;
+		}
+	}
 }

@@ -30,17 +30,23 @@ enum {
 	TRACE_COUNTERS
 };
 
+/* Either the whole host's, or one guest's. */
 struct probes {
 	const struct arch *arch;
-	int cgroup;    /* borrowed */
+	int cgroup;    /* the guest's, borrowed; -1 for the host */
 	int kvm_stats; /* the guest's folder in debugfs */
 	size_t cpus;
 	int *trace_fds[TRACE_COUNTERS]; /* for each CPU; NULL if the kernel lacks the tracepoint */
 };
 
-/* Call this before the guest starts, and probes_close() whether it fails or not. */
+static inline bool probes_are_of_guest(const struct probes *probes)
+{
+	return probes->cgroup >= 0;
+}
+
+/* Call this before any guest starts, and probes_close() whether it fails or not. */
 int probes_open(struct probes *probes, const struct arch *arch, int cgroup, struct error *err);
-/* Points them at QEMU's process, and at the guest's RAM within it. */
+/* Points a guest's at QEMU's process, and at the guest's RAM within it. */
 int probes_attach(struct probes *probes, pid_t qemu, uint64_t ram, uint64_t ram_size,
 		  struct error *err);
 void probes_read(const struct probes *probes, struct sample *sample);
@@ -48,6 +54,8 @@ void probes_close(struct probes *probes);
 
 /* Turns the counters in @later into their rise since @earlier. */
 void sample_subtract(struct sample *later, const struct sample *earlier);
+/* Adds each reading of @part to the one of its name in @sum, which gains any that it lacks. */
+void sample_add_up(struct sample *sum, const struct sample *part);
 /* Leaves @value alone if the reading is missing. */
 bool sample_find(const struct sample *sample, const char *name, uint64_t *value);
 

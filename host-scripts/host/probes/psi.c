@@ -27,8 +27,10 @@ static void read_pressure(struct sample *sample, const char *prefix, int dir, co
 
 static void read_psi(const struct probes *probes, struct sample *sample)
 {
-	read_pressure(sample, "host", AT_FDCWD, "/proc/pressure/memory");
-	read_pressure(sample, "cgroup", probes->cgroup, "memory.pressure");
+	if (probes_are_of_guest(probes))
+		read_pressure(sample, "cgroup", probes->cgroup, "memory.pressure");
+	else
+		read_pressure(sample, "host", AT_FDCWD, "/proc/pressure/memory");
 }
 
 const struct probe psi_probe = { .read = read_psi };

@@ -23,6 +23,11 @@ static const struct {
 	[TRACE_GUEST_AGE] = { "guest", "kvm_age_hva", true },
 };
 
+static bool is_ours(const struct probes *probes, size_t counter)
+{
+	return (counter == TRACE_GUEST_AGE) == probes_are_of_guest(probes);
+}
+
 static int open_counter(struct probes *probes, size_t counter, int tracefs, struct error *err)
 {
 	auto_free char *path = xasprintf("events/kvm/%s/id", counters[counter].name);
@@ -65,11 +70,9 @@ static int open_trace(struct probes *probes, struct error *err)
 {
 	auto_close int tracefs = kernelfs_open("tracefs");
 
-	/* A few hundred CPUs take more than the usual 1024 descriptors. */
-	raise_file_limit();
 	probes->cpus = cpu_numbers();
 	for (size_t i = 0; i < TRACE_COUNTERS; i++)
-		if (open_counter(probes, i, tracefs, err))
+		if (is_ours(probes, i) && open_counter(probes, i, tracefs, err))
 			return -1;
 	return 0;
 }
@@ -93,10 +96,12 @@ static void read_trace(const struct probes *probes, struct sample *sample)
 {
 	for (size_t i = 0; i < TRACE_COUNTERS; i++) {
 		const int *fds = probes->trace_fds[i];
-		struct reading *reading =
-			sample_add(sample, counters[i].prefix, counters[i].name, "events",
-				   fds ? NULL : "this kernel lacks the tracepoint");
+		struct reading *reading;
 
+		if (!is_ours(probes, i))
+			continue;
+		reading = sample_add(sample, counters[i].prefix, counters[i].name, "events",
+				     fds ? NULL : "this kernel lacks the tracepoint");
 		for (size_t cpu = 0; fds && cpu < probes->cpus; cpu++) {
 			uint64_t count = 0;
 

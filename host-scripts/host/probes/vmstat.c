@@ -30,7 +30,8 @@ static const struct counter counters[] = {
 
 static void read_vmstat(const struct probes *probes, struct sample *sample)
 {
-	sample_add_keyed(sample, "host", AT_FDCWD, "/proc/vmstat", counters);
+	if (!probes_are_of_guest(probes))
+		sample_add_keyed(sample, "host", AT_FDCWD, "/proc/vmstat", counters);
 }
 
 const struct probe vmstat_probe = { .read = read_vmstat };

@@ -3,6 +3,7 @@
 
 #include <inttypes.h>
 
+#include "common/histogram-json.h"
 #include "common/message.h"
 #include "loadgen/memcached/control.h"
 #include "loadgen/memcached/engines/engine.h"
@@ -48,6 +49,11 @@ static void report_totals(const struct job *job, const struct outcome *outcome, 
 			    json_from_strv(&totals->examples[EXAMPLE_CORRUPT]));
 	json_object_set_new(message, "missing_examples",
 			    json_from_strv(&totals->examples[EXAMPLE_MISSING]));
+	if (last) {
+		auto_free struct tally *all = stats_row(&totals->stats, ROW_TOTALS);
+
+		json_object_set_new(message, "histogram", histogram_to_json(&all->latency));
+	}
 	message_send(job->report_fd, message);
 }
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#ifndef SUPPORT_SWAP_HEADER_H
-#define SUPPORT_SWAP_HEADER_H
+#ifndef COMMON_SWAP_HEADER_H
+#define COMMON_SWAP_HEADER_H
 
 #include "common/util.h"
 

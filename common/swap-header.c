@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "support/swap-header.h"
+#include "common/swap-header.h"
 
 #include "common/file.h"
 

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+#include "guest-image/disk.h"
+
+#include <glob.h>
+#include <sys/mount.h>
+#include <sys/stat.h>
+
+#include "common/file.h"
+#include "guest-image/machine.h"
+
+#define DEVICE "/dev/vda"
+
+/*
+ *	nodev	proc
+ *		ext4
+ */
+static bool mount_any_type(const char *device)
+{
+	auto_text struct text types = {};
+
+	file_load(AT_FDCWD, "/proc/filesystems", 1 << 16, &types);
+	for_each_line(line, text_str(&types)) {
+		auto_free char *type = xasprintf("%.*s", (int)strcspn(line, "\n"), line);
+
+		if (*type == '\t' &&
+		    !mount(device, DISK_ROOT, type + 1, MS_RDONLY | MS_SILENT, NULL))
+			return true;
+	}
+	return false;
+}
+
+static char *read_os_release(void)
+{
+	return file_read(AT_FDCWD, DISK_ROOT "/usr/lib/os-release") ?:
+		       file_read(AT_FDCWD, DISK_ROOT "/etc/os-release");
+}
+
+/* Leaves it mounted, and describes it, if it is a distribution's root. */
+static json_t *try_partition(const char *device)
+{
+	auto_free char *release = NULL, *name = NULL;
+
+	if (!mount_any_type(device))
+		return NULL;
+	release = read_os_release();
+	if (!release) {
+		umount(DISK_ROOT);
+		return NULL;
+	}
+	name = keyed_string(release, "PRETTY_NAME");
+	return json_pack("{s:s, s:s, s:o*}", "type", "disk", "device", device, "os",
+			 json_text(name));
+}
+
+static json_t *find_root(struct error *err)
+{
+	json_t *found = NULL;
+	glob_t devices;
+
+	machine_await_device(DEVICE);
+	if (glob(DEVICE "*", 0, NULL, &devices)) {
+		error_set(err, STATUS_SKIP, "guest.disk: the guest sees no disk");
+		error_fix(err, "its kernel needs CONFIG_VIRTIO_BLK");
+		return NULL;
+	}
+	for (size_t i = 0; !found && i < devices.gl_pathc; i++)
+		found = try_partition(devices.gl_pathv[i]);
+	globfree(&devices);
+	if (!found) {
+		error_set(err, STATUS_ERROR,
+			  "guest.disk: no partition holds a distribution's root");
+		error_fix(
+			err,
+			"it must be ext4 or XFS, without LVM or encryption, and the guest's kernel needs the driver");
+	}
+	return found;
+}
+
+/* With /run shared, memcached's socket has the same path inside and outside. */
+static int share_folders(struct error *err)
+{
+	static const char *const folders[] = { "/dev", "/proc", "/run", "/sys" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+		auto_free char *path = xasprintf(DISK_ROOT "%s", folders[i]);
+
+		if (mount(folders[i], path, "", MS_BIND, NULL))
+			return error_sys(err, "guest.disk: cannot mount on its %s", folders[i]);
+	}
+	return 0;
+}
+
+static int check_memcached(struct error *err)
+{
+	struct stat status;
+
+	if (!lstat(DISK_ROOT "/usr/bin/memcached", &status) ||
+	    !lstat(DISK_ROOT "/usr/local/bin/memcached", &status))
+		return 0;
+	error_set(err, STATUS_ERROR,
+		  "guest.disk: it has no memcached in /usr/bin or /usr/local/bin");
+	return error_fix(err, "install the distribution's on it, or leave guest.disk out");
+}
+
+json_t *disk_mount(struct error *err)
+{
+	auto_json json_t *found = make_folders(DISK_ROOT, 0755, err) ? NULL : find_root(err);
+
+	return !found || check_memcached(err) || share_folders(err) ? NULL : json_incref(found);
+}

@@ -1,0 +1,225 @@
+// SPDX-License-Identifier: MIT
+#include "run/flight.h"
+
+#include "common/units.h"
+
+/* For a load that was told to stop to send its figures. */
+#define WIND_DOWN_SECONDS 15
+/* A load that lost its connection may end before memcached's own death is reported. */
+#define AFTERMATH_SECONDS 1
+
+static struct leg *leg_of(const struct flight *flight, const struct guest *guest)
+{
+	return &flight->legs[guest->index];
+}
+
+/* The counters cover the requests, and not the start-up of the loads, which swaps pages in too. */
+static void release_if_ready(struct flight *flight)
+{
+	struct run *run = flight->run;
+
+	for_each_guest(guest, run)
+		if (!leg_of(flight, guest)->start)
+			return;
+	watch_step(run, flight->step);
+	flight->before = run->last_sample;
+	flight->released = true;
+	for_each_guest(guest, run) {
+		vm_send(&guest->vm, vm_order("release", JOB_LOAD));
+		leg_of(flight, guest)->before = guest->last_sample;
+		leg_of(flight, guest)->last_gain = guest->vm.watched;
+	}
+}
+
+static void end_leg(struct flight *flight, struct guest *guest)
+{
+	struct leg *leg = leg_of(flight, guest);
+
+	if (leg->ended || !flight->released)
+		return;
+	leg->ended = flight->ended = true;
+	for_each_guest(other, flight->run)
+		flight->ended &= leg_of(flight, other)->ended;
+	if (flight->ended) {
+		watch_step(flight->run, "(between)");
+		flight->after = flight->run->last_sample;
+		sample_subtract(&flight->after, &flight->before);
+		leg->after = guest->last_sample;
+	} else {
+		probes_read(&guest->probes, &leg->after);
+	}
+	sample_subtract(&leg->after, &leg->before);
+}
+
+static uint64_t answered(const json_t *totals)
+{
+	return json_get_count(totals, "ops") + json_get_count(totals, "errors");
+}
+
+static void show_progress(const struct flight *flight)
+{
+	struct run *run = flight->run;
+	double requests = 0, seconds = 0, rate = 0;
+	auto_free char *text = NULL;
+
+	for_each_guest(guest, run) {
+		const json_t *totals = leg_of(flight, guest)->totals;
+
+		requests += (double)answered(totals) / (double)run->guest_count;
+		seconds = MAX(seconds, json_get_real(totals, "seconds"));
+		rate += json_get_real(totals, "ops_per_sec");
+	}
+	text = xasprintf("%.0f ops/s%s", rate,
+			 run->plan->facts->runs_on == RUNS_ON_EMULATOR ? " (emulated)" : "");
+	progress_advance(&run->record->progress,
+			 flight->requests ? requests / (double)flight->requests :
+					    seconds / (double)flight->seconds,
+			 seconds, text);
+}
+
+static void take_totals(struct flight *flight, struct guest *guest, json_t *totals)
+{
+	struct leg *leg = leg_of(flight, guest);
+
+	if (answered(totals) > answered(leg->totals))
+		leg->last_gain = guest->vm.watched;
+	json_decref(leg->totals);
+	leg->totals = json_incref(totals);
+	if (json_get_bool(totals, "last"))
+		end_leg(flight, guest);
+	show_progress(flight);
+}
+
+static void take_report(struct flight *flight, struct guest *guest, json_t *report)
+{
+	struct leg *leg = leg_of(flight, guest);
+
+	if (message_is(report, "start") && !leg->start) {
+		leg->start = json_incref(report);
+		release_if_ready(flight);
+	} else if (message_is(report, "totals") && flight->released) {
+		take_totals(flight, guest, report);
+	} else if (message_is(report, "second")) {
+		json_object_del(report, "type");
+		json_set_count(report, "guest", guest->index);
+		watch_add_to_series(flight->run, flight->step, "load", json_incref(report));
+	} else if (message_is(report, "warning")) {
+		auto_free char *text = xasprintf("phase %s: %s: %s", flight->step, guest->name,
+						 json_get_text(report, "text"));
+
+		record_warning(flight->run->record, text);
+	} else if (message_is(report, "server") && !leg->server) {
+		leg->server = json_incref(json_child(report, "stats"));
+	}
+}
+
+static int take_message(struct flight *flight, struct error *err)
+{
+	auto_json json_t *message = NULL;
+	struct guest *from;
+
+	if (watch_guests(flight->run, &from, &message, err))
+		return -1;
+	if (message_is(message, "report"))
+		take_report(flight, from, json_object_get(message, "report"));
+	else if (message_is(message, "exit") && !leg_of(flight, from)->exit)
+		leg_of(flight, from)->exit = json_incref(message);
+	return 0;
+}
+
+/* Corrupt values end the load with 1 too, but the verdict has better words for those. */
+static int check_exit(struct flight *flight, struct guest *guest, struct error *err)
+{
+	const struct leg *leg = leg_of(flight, guest);
+	uint64_t start = clock_ns();
+
+	if (leg_is_complete(leg))
+		return 0;
+	while (seconds_since(start) < AFTERMATH_SECONDS)
+		if (take_message(flight, err))
+			return -1;
+	return guest_job_died(guest, leg->exit, err);
+}
+
+static int check_leg(struct flight *flight, struct guest *guest, struct error *err)
+{
+	/* A little longer than for heartbeats, so that a guest that hangs is called that. */
+	double patience = (double)flight->run->plan->stall_timeout + 2;
+	const struct leg *leg = leg_of(flight, guest);
+
+	if (leg->exit)
+		return check_exit(flight, guest, err);
+	if ((leg->start && !flight->released) ||
+	    vm_seconds_since(&guest->vm, leg->last_gain) <= patience)
+		return 0;
+	guest->at_fault = true;
+	error_set(err, STATUS_FAIL, "%s is alive, but memcached has answered nothing for %s",
+		  guest->name, format_seconds(patience).s);
+	return error_fix(err, "if it is only slow, raise guest.timeout or ease the pressure");
+}
+
+static bool in_the_air(const struct flight *flight)
+{
+	for_each_guest(guest, flight->run)
+		if (!guest->lost && !leg_of(flight, guest)->exit)
+			return true;
+	return false;
+}
+
+static int follow(struct flight *flight, struct error *err)
+{
+	while (in_the_air(flight)) {
+		if (take_message(flight, err))
+			return -1;
+		for_each_guest(guest, flight->run)
+			if (check_leg(flight, guest, err))
+				return -1;
+	}
+	return 0;
+}
+
+/* Has the loads stop and hand over what they measured. Any further trouble only ends the wait. */
+static void wind_down(struct flight *flight)
+{
+	uint64_t start = clock_ns();
+	struct error ignored;
+
+	for_each_guest(guest, flight->run)
+		if (!guest->lost)
+			vm_send(&guest->vm, vm_order("interrupt", JOB_LOAD));
+	while (in_the_air(flight) && seconds_since(start) < WIND_DOWN_SECONDS &&
+	       !take_message(flight, &ignored))
+		;
+}
+
+int flight_fly(struct flight *flight, struct error *err)
+{
+	struct run *run = flight->run;
+	int result;
+
+	flight->legs = xcalloc(run->guest_count, sizeof(*flight->legs));
+	watch_step(run, "(between)");
+	for_each_guest(guest, run) {
+		leg_of(flight, guest)->last_gain = guest->vm.watched;
+		vm_send(&guest->vm, vm_order_start(JOB_LOAD, flight->argv, true));
+	}
+	result = follow(flight, err);
+	if (result)
+		wind_down(flight);
+	for_each_guest(guest, run)
+		end_leg(flight, guest);
+	return result;
+}
+
+void flight_free(struct flight *flight)
+{
+	for_each_guest(guest, flight->run) {
+		struct leg *leg = leg_of(flight, guest);
+
+		json_decref(leg->start);
+		json_decref(leg->totals);
+		json_decref(leg->server);
+		json_decref(leg->exit);
+	}
+	free(flight->legs);
+}

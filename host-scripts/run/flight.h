@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* One load in every guest: started together, followed to its end, and stopped if the run must. */
+#ifndef RUN_FLIGHT_H
+#define RUN_FLIGHT_H
+
+#include "run/state.h"
+
+/* A guest's part. The reports are NULL until they come. */
+struct leg {
+	json_t *start, *totals, *server, *exit;
+	struct sample before, after; /* the guest's own counters, round its own requests */
+	bool ended;
+	uint64_t last_gain; /* when a request was last answered */
+};
+
+struct flight {
+	struct run *run;
+	const char *step; /* in the series */
+	const struct strv *argv;
+	uint64_t requests, seconds; /* for each guest; one of them is 0 */
+
+	struct leg *legs;
+	bool released, ended;
+	struct sample before, after; /* as run.last_sample, from the first request to the last */
+};
+
+/* Once @flight is released, it has figures even if this fails. They are then rises, in after. */
+int flight_fly(struct flight *flight, struct error *err);
+void flight_free(struct flight *flight);
+
+static inline bool leg_is_complete(const struct leg *leg)
+{
+	return json_get_bool(leg->totals, "complete") && leg->server;
+}
+
+#endif

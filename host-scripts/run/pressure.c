@@ -1,0 +1,150 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Leaving the guests less memory than they will want, by a limit on each one's cgroup or by ballast
+ * on their nodes. It comes after the boot, which takes twice as long under pressure.
+ */
+#include <inttypes.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "common/file.h"
+#include "common/units.h"
+#include "run/state.h"
+
+struct squeeze {
+	const char *whose;
+	uint64_t start, last_gain;
+	uint64_t first, least, target;
+};
+
+static struct squeeze squeeze_start(const struct run *run, const char *whose, uint64_t now,
+				    uint64_t target)
+{
+	return (struct squeeze){ whose, clock_ns(), run->guests->vm.watched, now, now, target };
+}
+
+/* Reclaim may be slow for as long as it gets anywhere. */
+static int squeeze_follow(struct run *run, struct squeeze *squeeze, uint64_t now, struct error *err)
+{
+	const struct vm *clock = &run->guests->vm;
+
+	if (now < squeeze->least) {
+		squeeze->least = now;
+		squeeze->last_gain = clock->watched;
+	}
+	if (squeeze->first > squeeze->target)
+		progress_advance(&run->record->progress,
+				 (double)(squeeze->first - squeeze->least) /
+					 (double)(squeeze->first - squeeze->target),
+				 seconds_since(squeeze->start), format_size(now).s);
+	if (vm_seconds_since(clock, squeeze->last_gain) <= (double)run->plan->stall_timeout)
+		return watch_idly(run, err);
+	return error_set(err, STATUS_FAIL, "the host's reclaim is stuck with %s of %s",
+			 format_size(now).s, squeeze->whose);
+}
+
+static uint64_t resident(const struct guest *guest)
+{
+	uint64_t bytes = UINT64_MAX;
+
+	file_read_number(guest->cgroup->dir, "memory.current", &bytes);
+	return bytes;
+}
+
+static int await_limit(struct guest *guest, pid_t writer, struct error *err)
+{
+	struct run *run = guest->run;
+	struct squeeze squeeze = squeeze_start(run, guest->name, resident(guest), run->plan->limit);
+	int status;
+
+	while (!process_wait(writer, 0, &status)) {
+		if (squeeze_follow(run, &squeeze, resident(guest), err)) {
+			kill(writer, SIGKILL);
+			process_wait(writer, 5000, &status);
+			return -1;
+		}
+	}
+	errno = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
+	return errno ? error_sys(err, "cannot set %s", run->plan->scenario->pressure.knob) : 0;
+}
+
+static int limit_cgroup(struct guest *guest, struct error *err)
+{
+	const char *knob = guest->run->plan->scenario->pressure.knob;
+	uint64_t limit = guest->run->plan->limit;
+	pid_t writer;
+
+	progress_step(&guest->run->record->progress, "lowering %s of %s to %s", knob, guest->name,
+		      format_size(limit).s);
+	writer = cgroup_start_limiting(guest->cgroup, knob, limit, err);
+	if (writer < 0 || await_limit(guest, writer, err))
+		return -1;
+	if (!file_read_number(guest->cgroup->dir, knob, &guest->limit) || guest->limit != limit)
+		return error_set(err, STATUS_ERROR,
+				 "%s does not read %" PRIu64 " after we wrote that", knob, limit);
+	return 0;
+}
+
+static int fill_node(struct run *run, struct ballast *ballast, const struct place *place,
+		     struct error *err)
+{
+	auto_free char *name = xasprintf("node %u", place->node->id);
+	uint64_t room = run->plan->limit * place->neighbours;
+	struct squeeze squeeze;
+
+	progress_step(&run->record->progress, "locking all but %s of %s", format_size(room).s,
+		      name);
+	if (ballast_start(ballast, place->node->id, run->plan->facts->numa, room, err))
+		return -1;
+	squeeze = squeeze_start(run, name, ballast->room, room);
+	while (!ballast->full)
+		if (ballast_check(ballast, err) ||
+		    squeeze_follow(run, &squeeze, ballast->room, err))
+			return -1;
+	return 0;
+}
+
+static int limit_node(struct guest *guest, struct error *err)
+{
+	struct run *run = guest->run;
+	struct ballast *ballast = &run->host.ballasts[guest->place->node - run->plan->facts->nodes];
+
+	if (!ballast->pid && fill_node(run, ballast, guest->place, err))
+		return -1;
+	guest->limit = ballast->room / guest->place->neighbours;
+	json_set_count(guest->about, "node_ballast_bytes", ballast->locked);
+	return 0;
+}
+
+int pressure_apply(struct run *run, struct error *err)
+{
+	watch_step(run, "(limit)");
+	for_each_guest(guest, run) {
+		if ((pressure_is_by_node(run->plan->scenario) ? limit_node : limit_cgroup)(guest,
+											   err))
+			return -1;
+		json_set_count(guest->about, "limit_bytes", guest->limit);
+	}
+	return 0;
+}
+
+/* From outside, that looks like any other SIGKILL. */
+void pressure_explain(struct run *run, struct error *err)
+{
+	const struct scenario *scenario = run->plan->scenario;
+
+	for_each_guest(guest, run) {
+		if (err->status != STATUS_FAIL || !guest->at_fault ||
+		    !cgroup_oom_kills(guest->cgroup))
+			continue;
+		error_wrap(err, "%s was killed for memory by the host", guest->name);
+		if (!pressure_is_by_node(scenario) && streq(scenario->pressure.knob, "memory.max"))
+			error_fix(
+				err,
+				"reclaim could not hold it to %s: raise the limit, add swap, or --set pressure.knob=memory.high",
+				format_size(run->plan->limit).s);
+		else
+			error_fix(err,
+				  "the host or its node ran out: ease the pressure, or add swap");
+	}
+}

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+#include "support/bind.h"
+
+#include <numa.h>
+#include <numaif.h>
+
+#include "common/file.h"
+
+int bind_cpus(pid_t thread, const struct idset *cpus)
+{
+	return numa_sched_setaffinity(thread, IDSET_BITMASK(cpus));
+}
+
+bool bound_cpus(pid_t thread, struct idset *cpus)
+{
+	*cpus = (struct idset){};
+	return numa_sched_getaffinity(thread, IDSET_BITMASK(cpus)) >= 0;
+}
+
+/* Not numa_set_membind(), which prints its errors and returns nothing. */
+int bind_memory(unsigned int node, struct error *err)
+{
+	struct idset nodes = {};
+
+	idset_add(&nodes, node);
+	/* The kernel reads one bit less than it is told. */
+	if (set_mempolicy(MPOL_BIND, nodes.bits, node + 2))
+		return error_sys(err, "cannot bind memory to node %u", node);
+	return 0;
+}
+
+void bind_oom_order(const char *order)
+{
+	struct error harmless;
+
+	file_write(AT_FDCWD, "/proc/self/oom_score_adj", order, &harmless);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* Where a thread may run and allocate, and how soon it is killed for memory. */
+#ifndef SUPPORT_BIND_H
+#define SUPPORT_BIND_H
+
+#include "support/idset.h"
+
+/* @thread may be 0, for the caller. Returns 0 or -1 with errno. */
+int bind_cpus(pid_t thread, const struct idset *cpus);
+/* Returns false if the thread has ended. */
+bool bound_cpus(pid_t thread, struct idset *cpus);
+/* Binds the calling process's memory, also across exec. */
+int bind_memory(unsigned int node, struct error *err);
+
+/* When memory runs out, our processes go before anybody else's. */
+#define OOM_FIRST "1000"
+#define OOM_NEXT "900"
+void bind_oom_order(const char *order);
+
+#endif
