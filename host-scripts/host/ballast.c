@@ -63,7 +63,7 @@ static void be_ballast(int fd, unsigned int node, bool numa, uint64_t room)
 
 	setsid();
 	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	prctl(PR_SET_NAME, "kvmpress-ballast");
+	prctl(PR_SET_NAME, "kvmpress-lock");
 	/* Giving the memory back takes a while, and must not hold up the journal's lock. */
 	for (int other = 0; other < fd; other++)
 		close(other);

@@ -67,9 +67,9 @@ static int fit_guests(struct fitter *fitter)
 
 	if (count < 0 && !change(fitter, "guest.nodes", "auto"))
 		count = places_choose_nodes(nodes, scenario, fitter->facts, fitter->err);
+	count = MIN(count, (int)scenario->guest.count);
 	if (count <= 0)
 		return -1;
-	count = MIN(count, (int)scenario->guest.count);
 	for (int i = 0; i < count; i++) {
 		cpus = MIN(cpus, idset_count(&places_cpu_node(fitter->facts, nodes[i])->cpus));
 		room = MIN(room, steady_room(nodes[i]));

@@ -53,7 +53,7 @@ int places_choose_nodes(const struct node *chosen[MAX_NODES], const struct scena
 			continue;
 		error_usage(err, "this host has no node %u with memory that we may use; it has %s",
 			    id, list);
-		return scenario_blame(scenario, "guest.nodes", err);
+		return FAILING(scenario_blame(scenario, "guest.nodes", err));
 	}
 	for (size_t i = 0; i < facts->node_count; i++)
 		if (idset_has(wanted, facts->nodes[i].id))

@@ -84,6 +84,45 @@ class Launcher(LoadCase):
         self.assertEqual(list(self.tmp.iterdir()) + list(self.cache.iterdir()), [])
         self.assertNotIn("-accel tcg", self.kvmpress("run", "--native", "--dry-run").stdout)
 
+    def test_own_files_and_bundles_that_cannot_be_used(self):
+        (self.tmp / "empty").touch()
+        cases = {"--set guest.disk=none": "cannot read none", "--set guest.disk=empty": "no disk",
+                 "--set host.qemu=./empty": "no program", "--set host.qemu=/bin": "no program",
+                 "--image none": "No such file", "--image .": "no bundle",
+                 "--image /dev/zero": "no bundle", "--duration soon": "--duration",
+                 "--arch aarch64 --kernel /bin/sh": "no aarch64 kernel",
+                 "--arch ppc64le --kernel /bin/sh": "no ppc64le kernel",
+                 "--arch ppc64le --set lab.nodes=2": "lab.cpus=2",
+                 "--set guest.pin=vcpu": "other threads need one"}
+        for args, complaint in cases.items():
+            with self.subTest(args):
+                self.assertRefused(args.split(), complaint)
+        self.assertExit(self.kvmpress("run", "--image", "empty"), 2, "no bundle")
+        self.assertExit(self.kvmpress("image", "--export", "empty"), 2, "exists already")
+
+    def test_a_bundle_that_does_not_suit_the_run(self):
+        manifest = {"messages": 0, "arch": "ppc64le", "guest": {"name": "apt:6.1"}}
+        (self.tmp / "bundle.json").write_text(json.dumps(manifest))
+        self.assertRefused(["--image", "."], "from another kvmpress")
+        version = re.search(r"MESSAGE_VERSION (\d+)", (ROOT / "common/message.h").read_text())[1]
+        (self.tmp / "bundle.json").write_text(json.dumps({**manifest, "messages": int(version)}))
+        cases = {"--arch aarch64": "it is for ppc64le", "--kernel apt:6.1": "ready-made",
+                 "--set guest.kernel=apt:6.12": "ready-made", "": "no image for the guest"}
+        for args, complaint in cases.items():
+            with self.subTest(args):
+                self.assertRefused(["--image", ".", *args.split()], complaint)
+
+    def test_the_published_plan_is_printed_anywhere_and_runs_only_where_it_fits(self):
+        for where in ([], ["--native"]):
+            done = self.kvmpress("run", "power9-memcached", "--dry-run", *where)
+            self.assertExit(done, 0)
+            for part in ("the published host's, as stored", "footprint   257G",
+                         "an overcommit of 1.02", "1.5% of gets to miss", "17G is needed",
+                         "11040000000 requests"):
+                self.assertIn(part, done.stdout)
+            self.assertExit(self.kvmpress("run", "power9-memcached", *where), 4, "--fit")
+        self.assertEqual(list(self.cache.iterdir()), [])
+
     def test_the_footprint_is_that_of_a_real_memcached(self):
         for keys, sizes in ((50000, "-d 100"), (20000, "-d 2000"), (2000, "-d 32000"),
                             (100, "-d 700000"), (40000, "--data-size-range 1000-3000")):

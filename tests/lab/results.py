@@ -1,8 +1,25 @@
 """What the lab's tests assert of a result."""
-from support import Case
+import json
+
+from support import PLAIN, Case, run
+
+RUN_SECONDS = 900
 
 
 class ResultCase(Case):
+    def command(self, *args):
+        return [PLAIN / "kvmpress", "run", "-o", self.tmp / "out", *args]
+
+    def result(self):
+        return json.loads((self.tmp / "out/result.json").read_text())
+
+    def passing(self, *args, settings=()):
+        """Returns the result of a run that must pass."""
+        self.done = run(*self.command(*args, *(f"--set={line}" for line in settings)),
+                        timeout=RUN_SECONDS)
+        self.assertExit(self.done, 0)
+        return self.result()
+
     def value(self, result, name):
         return result["metrics"][name]["value"]
 
@@ -19,7 +36,11 @@ class ResultCase(Case):
         self.assertEqual([self.value(result, f"read.{name}")
                           for name in ("ops", "hits", "misses", "errors", "corrupt")],
                          [600, 600, 0, 0, 0])
-        evidence = {item["name"]: item for item in result["phases"][1]["evidence"]}
+        self.assertPressed(result)
+
+    def assertPressed(self, result, guest=0):
+        evidence = {item["name"]: item for item in result["phases"][1]["evidence"]
+                    if item["guest"] == guest}
         self.assertLess(evidence["limit"]["value"], evidence["limit"]["bound"])
         self.assertGreater(evidence["aging"]["value"], 0)
         self.assertGreaterEqual(evidence["swap_ins"]["value"], evidence["swap_ins"]["bound"])

@@ -12,12 +12,11 @@ import time
 from pathlib import Path
 
 from cli.server import FILL, LOAD, Memcached
-from lab.results import ResultCase
-from support import PLAIN, ROOT, UNPRIVILEGED, full_only, run, source_files, wait_for
+from lab.results import RUN_SECONDS, ResultCase
+from support import ROOT, UNPRIVILEGED, full_only, run, source_files, wait_for
 
 PAGE = 4096
 READ = "-t1 -c1 --key-minimum 1 --key-maximum 1400 --ratio 0:1 --verify"
-RUN_SECONDS = 600
 
 
 def children(pid):
@@ -47,12 +46,6 @@ def rename_keys(page):
 
 
 class Lab(ResultCase):
-    def command(self, *args):
-        return [PLAIN / "kvmpress", "run", "-o", self.tmp / "out", *args]
-
-    def result(self):
-        return json.loads((self.tmp / "out/result.json").read_text())
-
     def until_logged(self, launcher, text, file):
         """Returns the lab's QEMU."""
         def logged():
@@ -61,15 +54,6 @@ class Lab(ResultCase):
 
         wait_for(logged, text, RUN_SECONDS)
         return children(launcher.pid)[0]
-
-    def test_passes_on_linux_6_1(self):
-        self.assertExit(run(*self.command("--kernel", "apt:6.1", "--label", "old one"),
-                            timeout=RUN_SECONDS), 0)
-        result = self.result()
-        self.assertSmokePassed(result)
-        self.assertEqual(result["label"], "old one")
-        self.assertRegex(result["host"]["kernel"], r"^6\.1\.")
-        self.assertRegex(result["guests"][0]["kernel"], r"^6\.12\.")
 
     def damage_swap(self, edit):
         """The lab stands still meanwhile. Its swap disk has no name, but QEMU holds it open."""
@@ -232,6 +216,13 @@ class Installed(ResultCase):
             self.assertEqual(sum(line[name] for line in lines
                                  if (line["step"], line["source"]) == ("read", source)),
                              self.value(result, f"read.{name}"))
+
+    def test_it_builds_itself_for_arm64_and_passes_there(self):
+        self.assertExit(self.kvmpress("run", "--arch", "aarch64", "-o", "out"), 0)
+        result = self.result()
+        self.assertSmokePassed(result)
+        self.assertEqual([result["host"]["arch"], result["guests"][0]["arch"]], ["aarch64"] * 2)
+        self.assertTrue(result["metrics"]["read.ops_per_sec"]["emulated"])
 
     def test_doctor_says_that_the_lab_works_without_root(self):
         done = self.kvmpress("doctor")

@@ -10,8 +10,9 @@ from lab.results import ResultCase
 from support import FULL, PLAIN, full_only, run
 
 CASES = ("doctor lru_gen_off unpressed lose_swap no_swap swap_in_ram rebooted thp_always stale"
-         " sigint sigkill never_boots bad_qemu_args panic host_oom guest_oom splat")
-RARER_CASES = " sigterm qemu_stopped bad_memcached_args evictions"
+         " sigint sigkill never_boots bad_qemu_args panic host_oom guest_oom splat"
+         " one_of_two_killed")
+RARER_CASES = " sigterm qemu_stopped bad_memcached_args evictions ballast_killed"
 
 
 class Native(ResultCase):
@@ -115,6 +116,17 @@ class Native(ResultCase):
         self.assertIn("The last console lines of guest 0", self.file["stdout"])
         self.assertIn("Call Trace", self.file["console-0.log"])
         self.assertTrue(result["console"]["guest 0"])
+
+    def test_one_of_two_guests_is_killed(self):
+        result = self.case("one_of_two_killed", 1, "fail", "QEMU of guest 1 was killed by SIGKILL")
+        self.assertNotIn("guest 0", "".join(result["reasons"]))
+        self.assertEqual(self.value(result, "fill.ops"), 200)
+        self.assertIn("fill.latency_p99_ms", result["metrics"])
+        self.assertIn("read.latency_p99_ms", result["unmeasured"])
+
+    @full_only
+    def test_the_ballast_is_killed(self):
+        self.case("ballast_killed", 1, "fail", "the ballast on node 0 was killed")
 
     def test_a_guest_that_the_host_kills_for_memory(self):
         self.case("host_oom", 1, "fail", "guest 0 was killed for memory by the host")

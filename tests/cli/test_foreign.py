@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MIT
+import functools
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from cli.server import FILL, LOAD, READ, LoadCase, Memcached
+from support import ROOT, run
+
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kvmpress/foreign"
+ARCHES = {"x86_64": ("amd64", "x86_64-linux-gnu"), "aarch64": ("arm64", "aarch64-linux-gnu"),
+          "ppc64le": ("ppc64el", "powerpc64le-linux-gnu")}
+FOREIGN = [arch for arch in ARCHES if arch != platform.machine()]
+VALUES = "--verify --key-maximum 499 --data-size-range 1-5000 --engine libevent"
+
+
+def script(name, *args):
+    done = run(ROOT / "guest-image" / name, *args, timeout=900)
+    assert not done.returncode, done.stderr
+    return done.stdout.strip()
+
+
+@functools.lru_cache
+def build(arch):
+    debian_arch, triplet = ARCHES[arch]
+    sysroot = script("fetch-sysroot", CACHE, debian_arch, "libcmocka-dev")
+    with tempfile.NamedTemporaryFile() as source:
+        script("pack-source", ROOT, source.name, "tests/meson.build", "tests/unit", "tests/fuzz",
+               "tests/lab", "tests/bench")
+        return sysroot, script("cross-build", CACHE, triplet, sysroot, source.name,
+                               "-Dtests=true", "-Dwerror=true")
+
+
+def emulated(arch, program):
+    sysroot, folder = build(arch)
+    return [f"qemu-{arch}", "-L", sysroot, Path(folder) / program]
+
+
+class Foreign(LoadCase):
+    def test_the_loads_unit_tests_pass(self):
+        for arch in FOREIGN:
+            for name in ("common", "histogram", "protocols", "stream", "value"):
+                with self.subTest(arch=arch, unit=name):
+                    self.assertExit(run(*emulated(arch, f"unit-{name}"), timeout=600), 0, "PASSED")
+
+    def test_a_value_written_on_one_architecture_verifies_on_every_other(self):
+        loads = [[LOAD]] + [emulated(arch, "kvmpress-load") for arch in FOREIGN]
+        for writer in loads:
+            server = Memcached(self)
+            self.assertExit(run(*writer, *self.command(server, f"{FILL} {VALUES}")[1:]), 0)
+            for reader in loads:
+                self.assertExit(run(*reader, *self.command(server, f"{READ} {VALUES}")[1:]), 0)
+                self.assertEqual(server.stats()["get_misses"], 0)
+            self.assertEqual(server.stats()["get_hits"], 500 * len(loads))
+            self.assertExit(run(*writer, *self.command(
+                server, f"{READ} {VALUES} --verify-seed 2")[1:]), 1, "corrupt")
