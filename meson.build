@@ -44,6 +44,8 @@ foreach script : image_scripts
   configure_file(input: script, output: '@PLAINNAME@', copy: true, install_dir: libexec_dir)
 endforeach
 
+install_subdir('kernel-configs', install_dir: data_dir)
+
 # The launcher builds itself from this for a lab of another architecture.
 custom_target('source', output: 'source.tar', build_always_stale: true,
   command: [files('guest-image/pack-source'), meson.project_source_root(), '@OUTPUT@'],

@@ -71,25 +71,46 @@ int parse_size(const char *text, uint64_t *bytes, struct error *err)
 	return 0;
 }
 
-int parse_seconds(const char *text, uint64_t *seconds, struct error *err)
+static bool scan_time(const char *text, double *seconds)
 {
 	static const struct {
 		const char *name;
 		double seconds;
-	} units[] = { { "", 1 }, { "s", 1 }, { "m", 60 }, { "min", 60 }, { "h", 3600 } };
-	double value;
-	const char *rest = scan_decimal(text, &value);
+	} units[] = { { "", 1 },   { "ms", 0.001 }, { "s", 1 },
+		      { "m", 60 }, { "min", 60 },   { "h", 3600 } };
+	const char *rest = scan_decimal(text, seconds);
 
 	for (size_t i = 0; rest && i < ARRAY_SIZE(units); i++) {
-		if (strcasecmp(rest, units[i].name) != 0)
-			continue;
-		value *= units[i].seconds;
-		if (value < 1 || value > 1000 * 3600)
-			return error_usage(err, "%s is out of range (1s to 1000h)", text);
-		*seconds = (uint64_t)ceil(value);
-		return 0;
+		if (!strcasecmp(rest, units[i].name)) {
+			*seconds *= units[i].seconds;
+			return true;
+		}
 	}
-	return error_usage(err, "\"%s\" is not a time (try 90s or 5m)", text);
+	return false;
+}
+
+int parse_seconds(const char *text, uint64_t *seconds, struct error *err)
+{
+	double value;
+
+	if (!scan_time(text, &value))
+		return error_usage(err, "\"%s\" is not a time (try 90s or 5m)", text);
+	if (value < 1 || value > 1000 * 3600)
+		return error_usage(err, "%s is out of range (1s to 1000h)", text);
+	*seconds = (uint64_t)ceil(value);
+	return 0;
+}
+
+int parse_milliseconds(const char *text, uint64_t *ms, struct error *err)
+{
+	double value;
+
+	if (!scan_time(text, &value))
+		return error_usage(err, "\"%s\" is not a time (try 100ms, 2s or 0)", text);
+	if ((value > 0 && value < 0.001) || value > 24 * 3600)
+		return error_usage(err, "%s is out of range (0, or 1ms to 24h)", text);
+	*ms = (uint64_t)round(value * 1000);
+	return 0;
 }
 
 struct formatted format_size(uint64_t bytes)

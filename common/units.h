@@ -15,6 +15,8 @@ int parse_real(const char *text, double min, double max, double *real, struct er
 int parse_size(const char *text, uint64_t *bytes, struct error *err);
 /* "90", "90s", "5m", "2h". */
 int parse_seconds(const char *text, uint64_t *seconds, struct error *err);
+/* The same, and "100ms" or "0". */
+int parse_milliseconds(const char *text, uint64_t *ms, struct error *err);
 
 /* Returned by value, so that format_size(x).s can be an argument of printf(). */
 struct formatted {

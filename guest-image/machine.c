@@ -3,6 +3,7 @@
 
 #include <glob.h>
 #include <libgen.h>
+#include <linux/kvm.h>
 #include <stdio.h>
 #include <sys/mount.h>
 #include <sys/swap.h>
@@ -24,6 +25,26 @@ static int mount_new(const char *type, const char *path, struct error *err)
 	return 0;
 }
 
+/* The kernel hands MODULE.NAME=VALUE only to a module that is built in. @path ends in -MODULE.ko.
+ */
+static char *parameters_of(const char *path)
+{
+	auto_free char *line = file_read(AT_FDCWD, "/proc/cmdline");
+	const char *module = strrchr(path, '-') + 1;
+	struct text parameters = {};
+	char *rest = line;
+
+	for (char *word; (word = strsep(&rest, " "));) {
+		size_t length = strcspn(word, ".=");
+
+		for (char *dash; (dash = memchr(word, '-', length));)
+			*dash = '_';
+		if (word[length] == '.' && !strncmp(word, module, length + 1))
+			text_addf(&parameters, "%s ", word + length + 1);
+	}
+	return text_steal(&parameters);
+}
+
 /* A module that fails may not be needed, so say so and go on; its user will miss it if it is. */
 static void load_modules(void)
 {
@@ -32,9 +53,10 @@ static void load_modules(void)
 	if (glob("/modules/*.ko", 0, NULL, &modules))
 		return;
 	for (size_t i = 0; i < modules.gl_pathc; i++) {
+		auto_free char *parameters = parameters_of(modules.gl_pathv[i]);
 		auto_close int fd = open(modules.gl_pathv[i], O_RDONLY | O_CLOEXEC);
 
-		if (syscall(SYS_finit_module, fd, "", 0) && errno != EEXIST)
+		if (syscall(SYS_finit_module, fd, parameters, 0) && errno != EEXIST)
 			fprintf(stderr, "kvmpress-init: cannot load %s: %m\n", modules.gl_pathv[i]);
 	}
 	globfree(&modules);
@@ -107,12 +129,28 @@ static int swap_to(const char *device)
 	return swapon(device, 0);
 }
 
+/*
+ * The first VM to come and the last to go make x86's KVM patch the scheduler's text, and QEMU may
+ * then run the half-patched code on another CPU ("Oops: int3"). So one VM stays, and never runs.
+ */
+static void hold_a_vm(void)
+{
+#ifdef __x86_64__
+	auto_close int kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
+	int vm = sysconf(_SC_NPROCESSORS_ONLN) > 1 ? ioctl(kvm, KVM_CREATE_VM, 0) : -1;
+
+	if (!ioctl(vm, KVM_CREATE_IRQCHIP, 0))
+		ioctl(vm, KVM_CREATE_VCPU, 0);
+#endif
+}
+
 int machine_become_host(const char *device, struct error *err)
 {
 	/* The launcher names what is missing, and knows what it can do without. */
 	mount_new("cgroup2", "/sys/fs/cgroup", err);
 	mount_new("debugfs", "/sys/kernel/debug", err);
 	mount_new("tracefs", "/sys/kernel/tracing", err);
+	hold_a_vm();
 	machine_await_device(device);
 	if (!swap_to(device))
 		return 0;

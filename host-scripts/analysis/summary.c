@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-#include "common/units.h"
+#include "result/figure.h"
 
 #define NAME_WIDTH 28
 #define LEAST_COLUMN 12
@@ -36,7 +36,27 @@ static const struct row host_rows[] = {
 	{ "kvm_age_hva", "host.kvm_age_hva" },
 	{ "kvm_unmap_hva_range", "host.kvm_unmap_hva_range" },
 	{ "remote_tlb_flush_requests", "kvm.remote_tlb_flush_requests" },
+	{ "kswapd's CPU, us", "host.kswapd_cpu_us" },
+	{ "guest's system CPU, us", "cgroup.system_usec" },
 	{ "memory stall (PSI), us", "cgroup.psi_some_us" },
+	{},
+};
+
+/* Only those that some phase has. */
+static const struct row cost_rows[] = {
+	{ "passes", "aging.passes" },
+	{ "a pass, median ms", "aging.pass_p50_ms", 3 },
+	{ "a pass, worst ms", "aging.pass_max_ms", 3 },
+	{ "the driver's CPU, us", "aging.cpu_us" },
+	{ "mmu_lock contentions", "mmu_lock.contentions" },
+	{ "mmu_lock wait, us", "mmu_lock.wait_us" },
+	{},
+};
+
+static const struct row felt_rows[] = {
+	{ "ops/sec", "ops_per_sec", 2 },
+	{ "latency, p99 ms", "latency_p99_ms", 3 },
+	{ "remote_tlb_flush_requests", "kvm.remote_tlb_flush_requests" },
 	{},
 };
 
@@ -45,11 +65,12 @@ static int column_width(const json_t *phase)
 	return MAX((int)strlen(json_get_text(phase, "name")) + 1, LEAST_COLUMN);
 }
 
-static void add_row(struct text *out, const struct result *result, const struct row *row)
+static void add_row(struct text *out, const struct result *result, const struct row *row,
+		    bool always)
 {
 	const json_t *metrics = json_object_get(result->json, "metrics");
 	auto_text struct text cells = {};
-	bool emulated = false;
+	bool emulated = false, any = false;
 	json_t *phase;
 	size_t i;
 
@@ -59,18 +80,19 @@ static void add_row(struct text *out, const struct result *result, const struct 
 		const json_t *metric = json_object_get(metrics, name);
 
 		emulated |= json_get_bool(metric, "emulated");
+		any |= metric != NULL;
 		if (metric)
 			text_addf(&cells, " %*.*f", column_width(phase), row->decimals,
 				  json_get_real(metric, "value"));
 		else
 			text_addf(&cells, " %*s", column_width(phase), "-");
 	}
-	text_addf(out, "  %-*s%s%s\n", NAME_WIDTH - 2, row->title, text_str(&cells),
-		  emulated ? "  (emulated)" : "");
+	if (any || always)
+		text_addf(out, "  %-*s%s%s\n", NAME_WIDTH - 2, row->title, text_str(&cells),
+			  emulated ? "  (emulated)" : "");
 }
 
-static void add_table(struct text *out, const struct result *result, const char *title,
-		      const struct row *rows)
+static void add_heading(struct text *out, const struct result *result, const char *title)
 {
 	json_t *phase;
 	size_t i;
@@ -83,17 +105,42 @@ static void add_table(struct text *out, const struct result *result, const char 
 		text_addf(out, " %*s", column_width(phase), name);
 	}
 	text_addf(out, "\n");
+}
+
+static void add_rows(struct text *out, const struct result *result, const struct row *rows,
+		     bool always)
+{
 	for (const struct row *row = rows; row->title; row++)
-		add_row(out, result, row);
+		add_row(out, result, row, always);
+}
+
+static void add_table(struct text *out, const struct result *result, const char *title,
+		      const struct row *rows)
+{
+	add_heading(out, result, title);
+	add_rows(out, result, rows, true);
 	text_addf(out, "\n");
 }
 
-static char *format_figure(const json_t *item, const char *key)
+/* @more may be NULL. */
+static void add_costs(struct text *out, const struct result *result, const struct row *more)
 {
-	uint64_t value = json_get_count(item, key);
+	json_t *probes = json_object_get(result->json, "probes"), *hits;
+	auto_text struct text rows = {};
+	const char *name;
 
-	return streq(json_get_text(item, "unit"), "bytes") ? xstrdup(format_size(value).s) :
-							     xasprintf("%" PRIu64, value);
+	if (more)
+		add_rows(&rows, result, more, false);
+	add_rows(&rows, result, cost_rows, false);
+	json_object_foreach(probes, name, hits) {
+		auto_free char *metric = xasprintf("probe.%s", name);
+
+		add_row(&rows, result, &(struct row){ name, metric }, false);
+	}
+	if (!rows.length)
+		return;
+	add_heading(out, result, "Aging and probes");
+	text_addf(out, "%s\n", rows.data);
 }
 
 static const char *evidence_title(const char *name)
@@ -127,8 +174,8 @@ static void add_phase_notes(struct text *out, const json_t *phase)
 		return;
 	add_reclaim(out, name, json_object_get(phase, "reclaim"));
 	json_array_foreach(json_object_get(phase, "evidence"), i, item) {
-		auto_free char *value = format_figure(item, "value"),
-			       *bound = format_figure(item, "bound");
+		auto_free char *value = figure_format(item, "value"),
+			       *bound = figure_format(item, "bound");
 
 		if (streq(json_get_text(item, "name"), "limit"))
 			text_addf(out, "Evidence of pressure on guest %" PRIu64 " in phase %s\n",
@@ -147,12 +194,14 @@ static void add_lines(struct text *out, const char *prefix, const json_t *lines)
 		text_addf(out, "%s%s\n", prefix, json_string_value(json_array_get(lines, i)) ?: "");
 }
 
-static void add_measurements(struct text *out, const struct result *result)
+char *summary_host(const struct result *result)
 {
-	const json_t *host = json_object_get(result->json, "host"),
-		     *phases = json_object_get(result->json, "phases");
+	const json_t *host = json_object_get(result->json, "host");
+	struct text out = {};
 
-	text_addf(out, "%s%s on %s (%s, %s), lru_gen %s, THP %s\n",
+	if (!json_object_get(host, "page_size"))
+		return text_steal(&out);
+	text_addf(&out, "%s%s on %s (%s, %s), lru_gen %s, THP %s\n",
 		  json_get_text(json_object_get(result->json, "scenario"), "name"),
 		  json_get_bool(result->json, "fitted") ? ", fitted," : "",
 		  json_get_text(host, "kernel"), json_get_text(host, "arch"),
@@ -160,14 +209,32 @@ static void add_measurements(struct text *out, const struct result *result)
 		  json_string_value(json_object_get(host, "lru_gen")) ?: "absent",
 		  json_string_value(json_object_get(host, "thp")) ?: "absent");
 	if (result_is_emulated(result))
-		text_addf(out, "Emulated times say nothing about hardware.\n");
-	text_addf(out, "\n");
+		text_addf(&out, "Emulated times say nothing about hardware.\n");
+	text_addf(&out, "\n");
+	return text_steal(&out);
+}
+
+char *summary_costs(const struct result *result)
+{
+	struct text out = {};
+
+	add_costs(&out, result, felt_rows);
+	return text_steal(&out);
+}
+
+static void add_measurements(struct text *out, const struct result *result)
+{
+	const json_t *phases = json_object_get(result->json, "phases");
+	auto_free char *host = summary_host(result);
+
+	text_addf(out, "%s", host);
 	add_table(out, result,
 		  json_array_size(json_object_get(result->json, "guests")) > 1 ?
 			  "In the guests, together" :
 			  "In the guest",
 		  guest_rows);
 	add_table(out, result, "In the host kernel", host_rows);
+	add_costs(out, result, NULL);
 	for (size_t i = 0; i < json_array_size(phases); i++)
 		add_phase_notes(out, json_array_get(phases, i));
 }
@@ -184,15 +251,13 @@ char *summary_verdict(const struct result *result)
 	return make_printable(text_steal(&out));
 }
 
-char *summary_text(const struct result *result)
+char *summary_ending(const struct result *result)
 {
 	auto_free char *verdict = summary_verdict(result);
 	struct text out = {};
 	const char *machine;
 	json_t *lines;
 
-	if (json_object_size(json_object_get(result->json, "metrics")))
-		add_measurements(&out, result);
 	json_object_foreach(json_object_get(result->json, "console"), machine, lines) {
 		text_addf(&out, "The last console lines of %s\n", machine);
 		add_lines(&out, "  | ", lines);
@@ -200,5 +265,16 @@ char *summary_text(const struct result *result)
 	}
 	add_lines(&out, "warning: ", json_object_get(result->json, "warnings"));
 	text_addf(&out, "%s", verdict);
+	return make_printable(text_steal(&out));
+}
+
+char *summary_text(const struct result *result)
+{
+	auto_free char *ending = summary_ending(result);
+	struct text out = {};
+
+	if (json_object_size(json_object_get(result->json, "metrics")))
+		add_measurements(&out, result);
+	text_addf(&out, "%s", ending);
 	return make_printable(text_steal(&out));
 }

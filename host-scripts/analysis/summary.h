@@ -7,6 +7,13 @@
 
 /* The figures, the evidence, the last console lines, and the verdict with its reasons. */
 char *summary_text(const struct result *result);
+
+/* Parts of it. The first two may be empty. */
+char *summary_host(const struct result *result);
+/* What aging cost, and what the guest felt of it. */
+char *summary_costs(const struct result *result);
+/* From the console lines on. */
+char *summary_ending(const struct result *result);
 /* Only the verdict and its reasons. */
 char *summary_verdict(const struct result *result);
 

@@ -19,7 +19,8 @@ static const struct flag {
 	{ "export", OPTION_EXPORT, "FILE", "pack the launcher and the images into a new bundle" },
 	{ "fit", OPTION_FIT, NULL, "scale the scenario down to this machine or to the lab" },
 	{ "duration", OPTION_DURATION, "TIME",
-	  "run each measured phase this long, after a warm-up" },
+	  "of each measured phase, or at least of each racy check" },
+	{ "only", OPTION_ONLY, "CHECK", "run this check alone; may be repeated" },
 	{ "set", OPTION_SET, "KEY=VALUE", "override a key of the scenario; may be repeated" },
 	{ "label", OPTION_LABEL, "TEXT", "name the result (the host kernel's release)" },
 	{ "output", OPTION_OUTPUT, "DIR", "a new or empty folder (kvmpress-results/TIMESTAMP)",
@@ -78,6 +79,8 @@ static int take_flag(struct arguments *arguments, const struct command *command,
 		*field = optarg;
 	else if (flag->bit == OPTION_SET)
 		strv_add(&arguments->overrides, optarg);
+	else if (flag->bit == OPTION_ONLY)
+		strv_add(&arguments->only, optarg);
 	return 0;
 }
 

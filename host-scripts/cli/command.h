@@ -18,7 +18,8 @@ enum option_bit {
 	OPTION_DURATION = 1 << 10,
 	OPTION_IMAGE = 1 << 11,
 	OPTION_EXPORT = 1 << 12,
-	OPTION_SCENARIO = 1 << 13, /* the one argument that is no flag */
+	OPTION_ONLY = 1 << 13,
+	OPTION_SCENARIO = 1 << 14, /* the one argument that is no flag */
 };
 
 #define OPTIONS_WHERE (OPTION_LAB | OPTION_NATIVE | OPTION_ARCH | OPTION_KERNEL)
@@ -26,7 +27,7 @@ enum option_bit {
 struct arguments {
 	unsigned int given;
 	const char *scenario, *arch, *kernel, *label, *output, *duration, *image, *export_to;
-	struct strv overrides;
+	struct strv overrides, only;
 };
 
 struct command {
@@ -36,8 +37,8 @@ struct command {
 	int (*run)(const struct arguments *arguments, struct error *err);
 };
 
-extern const struct command run_command, list_command, image_command, restore_command,
-	doctor_command;
+extern const struct command run_command, stress_command, list_command, image_command,
+	restore_command, doctor_command;
 
 /* arguments.c. @argv starts with the command's name. */
 int arguments_parse(struct arguments *arguments, const struct command *command, int argc,
@@ -52,8 +53,14 @@ struct input {
 	bool native;
 };
 
-/* Free @input after a failure too. */
-int input_load(struct input *input, const struct arguments *arguments, struct error *err);
+/* A command's own scenario, which --fit and --duration leave alone. */
+struct built_in {
+	const char *name, *text;
+};
+
+/* @built_in may be NULL. Free @input after a failure too. */
+int input_load(struct input *input, const struct arguments *arguments,
+	       const struct built_in *built_in, struct error *err);
 void input_free(struct input *input);
 int input_load_scenario(struct scenario *scenario, const char *name, const struct strv *overrides,
 			struct error *err);

@@ -105,8 +105,8 @@ static int run_doctor(const struct arguments *arguments, struct error *err)
 
 	progress_init(&doctor->progress, -1);
 	interrupt_catch();
-	code = input_load(&doctor->input, arguments, err) ?:
-		       facts_read(&doctor->facts, err)	  ?:
+	code = input_load(&doctor->input, arguments, NULL, err) ?:
+		       facts_read(&doctor->facts, err)		?:
 		       plan_make(&doctor->plan, &doctor->input.scenario, &doctor->facts, err);
 	if (!code) {
 		examine(doctor);

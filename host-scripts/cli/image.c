@@ -42,7 +42,8 @@ static int image(const struct arguments *arguments, struct error *err)
 
 	progress_init(&progress, -1);
 	interrupt_catch();
-	result = input_load(&input, arguments, err) ?: build(&input.order, &images, &progress, err);
+	result = input_load(&input, arguments, NULL, err) ?:
+			 build(&input.order, &images, &progress, err);
 	progress_end(&progress);
 	if (!result) {
 		print_image("guest", &images.guest);

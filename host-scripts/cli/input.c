@@ -118,6 +118,10 @@ static int use_bundle(struct input *input, const struct arguments *arguments, st
 		return refuse_beside_bundle(arguments->kernel ? "--kernel" : "--export", err);
 	if (!input->native && *scenario->host.qemu)
 		return refuse_beside_bundle("host.qemu, in the lab,", err);
+	if (!input->native && *scenario->probe.command) {
+		error_usage(err, "the lab of --image is ready-made, and cannot take in a program");
+		return scenario_blame(scenario, "probe.command", err);
+	}
 	if (!input->native)
 		input->order.lab_kernel = bundled_kernel(&input->bundle, "lab");
 	if (streq(scenario->guest.kernel, kernel))
@@ -150,22 +154,56 @@ static int check_disk(const char *path, struct error *err)
 	return 0;
 }
 
-static int check_files(const struct scenario *scenario, struct error *err)
+static bool is_program(const char *name)
 {
-	auto_free char *qemu = process_find(scenario->host.qemu);
+	auto_free char *path = process_find(name);
 	struct stat status;
 
-	if (*scenario->host.qemu && (!qemu || stat(qemu, &status) || !S_ISREG(status.st_mode))) {
+	return path && !stat(path, &status) && S_ISREG(status.st_mode);
+}
+
+static int check_files(const struct scenario *scenario, struct error *err)
+{
+	auto_strv struct strv probe = {};
+
+	if (*scenario->host.qemu && !is_program(scenario->host.qemu)) {
 		error_usage(err, "%s is no program; give the path of a qemu-system-ARCH",
 			    scenario->host.qemu);
 		return scenario_blame(scenario, "host.qemu", err);
+	}
+	strv_split(&probe, scenario->probe.command, err);
+	if (probe.count && !is_program(probe.items[0])) {
+		error_usage(err, "%s is no program; install it, or give its path", probe.items[0]);
+		return scenario_blame(scenario, "probe.command", err);
 	}
 	if (*scenario->guest.disk && check_disk(scenario->guest.disk, err))
 		return scenario_blame(scenario, "guest.disk", err);
 	return 0;
 }
 
-int input_load(struct input *input, const struct arguments *arguments, struct error *err)
+static int check_accel(const struct input *input, struct error *err)
+{
+	const struct arch *arch = input->order.arch;
+
+	if (input->native || !lab_uses_kvm(&input->scenario) ||
+	    (arch == host_arch(err) && !arch->lab.real_board))
+		return 0;
+	error_usage(err, "KVM cannot run a lab of %s on this machine; use tcg", arch->name);
+	return scenario_blame(&input->scenario, "lab.accel", err);
+}
+
+static int load_scenario(struct scenario *scenario, const struct arguments *arguments,
+			 const struct built_in *built_in, struct error *err)
+{
+	if (built_in)
+		return scenario_parse(scenario, built_in->name, built_in->text,
+				      &arguments->overrides, err);
+	return input_load_scenario(scenario, arguments->scenario ?: DEFAULT_SCENARIO, &arguments->overrides, err) ?:
+		       apply_flags(scenario, arguments, err);
+}
+
+int input_load(struct input *input, const struct arguments *arguments,
+	       const struct built_in *built_in, struct error *err)
 {
 	const char *bundle = arguments->image ?: getenv(BUNDLE_VARIABLE);
 
@@ -173,13 +211,12 @@ int input_load(struct input *input, const struct arguments *arguments, struct er
 	input->order.scenario = &input->scenario;
 	input->order.export_to = arguments->export_to;
 	input->order.lab_kernel = input->native ? NULL : arguments->kernel ?: DEFAULT_KERNEL;
-	if (input_load_scenario(&input->scenario, arguments->scenario ?: DEFAULT_SCENARIO,
-				&arguments->overrides, err) ||
-	    apply_flags(&input->scenario, arguments, err) || check_files(&input->scenario, err))
+	if (load_scenario(&input->scenario, arguments, built_in, err) ||
+	    check_files(&input->scenario, err))
 		return -1;
 	if (bundle && *bundle && bundle_open(&input->bundle, bundle, err))
 		return error_wrap(err, "--image: %s", bundle);
-	if (choose_arch(input, arguments->arch, err))
+	if (choose_arch(input, arguments->arch, err) || check_accel(input, err))
 		return -1;
 	return input->bundle.folder ? use_bundle(input, arguments, err) : check_kernels(input, err);
 }

@@ -7,7 +7,8 @@
 #include "support/interrupt.h"
 
 static const struct command *const commands[] = {
-	&run_command, &list_command, &doctor_command, &image_command, &restore_command,
+	&run_command,	 &stress_command, &list_command,
+	&doctor_command, &image_command,  &restore_command,
 };
 
 static void print_usage(FILE *out)
@@ -30,6 +31,7 @@ static int run(const struct command *command, int argc, char **argv, struct erro
 	else if (!code)
 		code = command->run(&arguments, err);
 	strv_free(&arguments.overrides);
+	strv_free(&arguments.only);
 	return code;
 }
 

@@ -1,154 +1,32 @@
 // SPDX-License-Identifier: MIT
-#include "run/run.h"
-
-#include <sys/stat.h>
-
 #include "analysis/summary.h"
-#include "cli/command.h"
-#include "host/facts.h"
-#include "host/host.h"
-#include "plan/describe.h"
-#include "plan/fit.h"
-#include "plan/lab.h"
-#include "plan/published.h"
-#include "support/interrupt.h"
-
-struct job {
-	struct input input;
-	struct facts facts;
-	struct plan plan;
-	struct record record;
-};
-
-static int make_plan(struct job *job, struct error *err)
-{
-	struct scenario *scenario = &job->input.scenario;
-	const struct arch *arch = job->input.order.arch;
-	bool native = job->input.native;
-
-	if ((native ? facts_read(&job->facts, err) : lab_facts(&job->facts, scenario, arch, err)) ||
-	    (scenario_is_fitted(scenario) && scenario_fit(scenario, &job->facts, err)))
-		return -1;
-	return native ? plan_make(&job->plan, scenario, &job->facts, err) :
-			plan_make_for_lab(&job->plan, scenario, arch, &job->facts, err);
-}
-
-/* At its full size, a published experiment makes sense only on a machine like its own. */
-static char *plan_as_published(struct job *job, struct error *err)
-{
-	auto_free char *mismatch = NULL;
-
-	mismatch =
-		facts_read(&job->facts, err) ? xstrdup(err->text) : published_mismatch(&job->facts);
-	if (mismatch)
-		published_facts(&job->facts);
-	if (plan_make(&job->plan, &job->input.scenario, &job->facts, err))
-		return NULL;
-	return mismatch ? plan_describe_facts("the published host's, as stored, for --native",
-					      mismatch) :
-			  plan_describe_facts("this machine's, for --native",
-					      "it matches the published host");
-}
-
-/* The images' names depend on their contents, which may need a download. */
-static char *plan_as_asked(struct job *job, struct error *err)
-{
-	if (make_plan(job, err))
-		return NULL;
-	if (job->input.native)
-		return plan_describe_facts("this machine's", NULL);
-	return plan_describe_lab(&job->plan, job->input.order.lab_kernel,
-				 (struct boot_files){ "LAB_KERNEL", "LAB_IMAGE" });
-}
-
-static int print_plan(struct job *job, struct error *err)
-{
-	const struct scenario *scenario = &job->input.scenario;
-	bool full_size = scenario_is_published(scenario) && !scenario_is_fitted(scenario);
-	auto_free char *where = (full_size ? plan_as_published : plan_as_asked)(job, err),
-		       *plan = NULL;
-
-	if (!where)
-		return -1;
-	plan = plan_describe(&job->plan, (struct boot_files){ "GUEST_KERNEL", "GUEST_IMAGE" });
-	printf("%s%s", where, plan);
-	return STATUS_PASS;
-}
-
-static bool same_file(int a, int b)
-{
-	struct stat first, second;
-
-	return !fstat(a, &first) && !fstat(b, &second) && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
-}
-
-static void print_result(const struct record *record)
-{
-	auto_free char *summary = summary_text(&record->result),
-		       *verdict = summary_verdict(&record->result);
-	bool together = same_file(STDOUT_FILENO, STDERR_FILENO);
-
-	/* Whoever sends the results to a file still has to see what went wrong. */
-	if (record->result.verdict != STATUS_PASS && !together)
-		fprintf(stderr, "kvmpress: %s", verdict);
-	printf("%s%s", together ? "\n" : "", summary);
-	if (record->folder.dir >= 0)
-		printf("result: %s\n", record->folder.path);
-}
-
-static int finish(struct record *record)
-{
-	struct result *result = &record->result;
-	struct error err;
-
-	progress_end(&record->progress);
-	/* Inside the lab it is always SIGINT, whichever signal the user sent. */
-	if (interrupt_signal() && !record_is_relayed(record))
-		result_judge(result, STATUS_INTERRUPTED, "the launcher got SIG%s",
-			     sigabbrev_np(interrupt_signal()));
-	if (result->verdict == STATUS_PASS && folder_check(&record->folder, &err))
-		result_judge_error(result, &err);
-	if (record_save(record, true, &err))
-		result_judge_error(result, &err);
-	if (!record_is_relayed(record))
-		print_result(record);
-	return result->verdict;
-}
+#include "cli/job.h"
 
 static int carry_out(struct job *job, struct error *err)
 {
-	struct record *record = &job->record;
-	bool native = job->input.native;
+	const struct record *record = &job->record;
+	auto_free char *summary = NULL;
 
-	interrupt_catch();
-	/* First, because what a killed run left would count among the facts. */
-	if (native && !geteuid() && host_recover(&record->progress, err))
+	if (job_carry_out(job, &phases_task, err))
 		return -1;
-	if (make_plan(job, err))
-		return -1;
-	record_plan(record, &job->plan);
-	if ((native ? run_native : run_in_lab)(record, &job->plan, &job->input.order, err)) {
-		progress_end(&record->progress);
-		if (err->status == STATUS_USAGE)
-			return -1;
-		result_judge_error(&record->result, err);
+	if (job_finish(job)) {
+		summary = summary_text(&record->result);
+		fputs(summary, stdout);
+		if (record->folder.dir >= 0)
+			printf("result: %s\n", record->folder.path);
 	}
-	return finish(record);
+	return record->result.verdict;
 }
 
 static int run(const struct arguments *arguments, struct error *err)
 {
 	auto_free struct job *job = xcalloc(1, sizeof(*job));
-	int code = record_init(&job->record, arguments->output, arguments->label, err) ?:
-			   input_load(&job->input, arguments, err);
+	int code = job_init(job, arguments, NULL, err);
 
 	if (!code)
-		code = arguments->given & OPTION_DRY_RUN ? print_plan(job, err) :
+		code = arguments->given & OPTION_DRY_RUN ? job_print_plan(job, err) :
 							   carry_out(job, err);
-	record_free(&job->record);
-	plan_free(&job->plan);
-	input_free(&job->input);
+	job_free(job);
 	return code;
 }
 

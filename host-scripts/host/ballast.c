@@ -1,19 +1,22 @@
 // SPDX-License-Identifier: MIT
 #include "host/ballast.h"
 
-#include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 
 #include "common/file.h"
-#include "common/process.h"
 #include "common/units.h"
 #include "host/room.h"
 #include "support/bind.h"
 
 #define LARGEST_STEP (256 * MIB)
-#define STOP_MS 120000
+#define STOP_SECONDS 120
+
+struct order {
+	unsigned int node;
+	bool numa;
+	uint64_t room;
+};
 
 /* Short enough to cross a pipe whole. */
 struct news {
@@ -57,21 +60,16 @@ static void inflate(int fd, unsigned int node, uint64_t room)
 	}
 }
 
-static void be_ballast(int fd, unsigned int node, bool numa, uint64_t room)
+static void be_ballast(int fd, const void *context)
 {
+	const struct order *order = context;
 	struct error err;
 
-	setsid();
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	prctl(PR_SET_NAME, "kvmpress-lock");
-	/* Giving the memory back takes a while, and must not hold up the journal's lock. */
-	for (int other = 0; other < fd; other++)
-		close(other);
 	bind_oom_order(OOM_FIRST);
-	if (numa && bind_memory(node, &err))
+	if (order->numa && bind_memory(order->node, &err))
 		write_all(fd, &(struct news){ .errnum = errno }, sizeof(struct news));
 	else
-		inflate(fd, node, room);
+		inflate(fd, order->node, order->room);
 	for (;;)
 		pause();
 }
@@ -79,29 +77,18 @@ static void be_ballast(int fd, unsigned int node, bool numa, uint64_t room)
 int ballast_start(struct ballast *ballast, unsigned int node, bool numa, uint64_t room,
 		  struct error *err)
 {
-	auto_close int childs = -1;
-	pid_t pid;
+	const struct order order = { node, numa, room };
 
 	*ballast = (struct ballast){ .node = node, .room = node_room(node) };
-	if (process_pipe(&ballast->news, &childs, err))
-		return -1;
-	pid = fork();
-	if (!pid)
-		be_ballast(childs, node, numa, room);
-	if (pid < 0) {
-		close_fd(&ballast->news);
-		return error_sys(err, "cannot fork");
-	}
-	ballast->pid = pid;
-	return 0;
+	return helper_start(&ballast->helper, "kvmpress-lock", be_ballast, &order, err);
 }
 
 int ballast_check(struct ballast *ballast, struct error *err)
 {
+	enum helper_state state;
 	struct news news;
-	ssize_t got = -1;
 
-	while (ballast->pid && (got = read(ballast->news, &news, sizeof(news))) == sizeof(news)) {
+	while ((state = helper_read(&ballast->helper, &news, sizeof(news))) == HELPER_HAS_NEWS) {
 		errno = news.errnum;
 		if (errno)
 			return error_sys(err, "cannot lock memory on node %u as ballast",
@@ -110,7 +97,7 @@ int ballast_check(struct ballast *ballast, struct error *err)
 		ballast->room = news.room;
 		ballast->full = news.full;
 	}
-	if (got)
+	if (state == HELPER_QUIET)
 		return 0;
 	error_set(err, STATUS_FAIL, "the ballast on node %u was killed, so the pressure is gone",
 		  ballast->node);
@@ -121,12 +108,5 @@ int ballast_check(struct ballast *ballast, struct error *err)
 
 void ballast_stop(struct ballast *ballast)
 {
-	int status;
-
-	if (!ballast->pid)
-		return;
-	kill(ballast->pid, SIGKILL);
-	process_wait(ballast->pid, STOP_MS, &status);
-	close(ballast->news);
-	ballast->pid = 0;
+	helper_stop(&ballast->helper, STOP_SECONDS);
 }

@@ -3,12 +3,11 @@
 #ifndef HOST_BALLAST_H
 #define HOST_BALLAST_H
 
-#include "common/error.h"
+#include "support/helper.h"
 
 /* A child holds the memory, and dies with us. So there is nothing to journal. */
 struct ballast {
-	pid_t pid; /* 0 if there is none */
-	int news;
+	struct helper helper;
 	unsigned int node;
 	bool full;
 	uint64_t locked, room; /* as last reported */

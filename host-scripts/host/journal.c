@@ -5,7 +5,9 @@
 #include <sys/file.h>
 
 #include "common/file.h"
+#include "host/aging/damon.h"
 #include "host/cgroup.h"
+#include "host/kprobe.h"
 #include "host/settings.h"
 #include "host/swap.h"
 #include "plan/plan.h"
@@ -22,6 +24,8 @@ static const struct kind {
 	[CHANGE_SETTING] = { "setting", "restored", setting_restore },
 	[CHANGE_SWAP_FILE] = { "swap-file", "removed the swap file", swap_file_remove, true },
 	[CHANGE_CGROUP] = { "cgroup", "removed the cgroup", cgroup_remove },
+	[CHANGE_KPROBE] = { "kprobe", "removed the kprobe", kprobe_remove },
+	[CHANGE_KDAMOND] = { "kdamond", "stopped DAMON in", damon_remove },
 };
 
 static const struct kind *kind_of(const json_t *change)

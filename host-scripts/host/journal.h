@@ -12,6 +12,8 @@ enum change {
 	CHANGE_SETTING, /* undone by writing the value to the path */
 	CHANGE_SWAP_FILE,
 	CHANGE_CGROUP,
+	CHANGE_KPROBE,
+	CHANGE_KDAMOND,
 };
 
 struct journal {

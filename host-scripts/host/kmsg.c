@@ -2,50 +2,19 @@
 #include "host/kmsg.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 
-/* The first lines of the kernel's reports of its own faults. */
-static const char *const splats[] = {
-	"WARNING: *",
-	"BUG: *",
-	"*BUG: soft lockup*",
-	"*hard LOCKUP*",
-	"kernel BUG at *",
-	"Oops*",
-	"Internal error: *",
-	"Unable to handle kernel *",
-	"general protection fault*",
-	"Kernel panic*",
-	"UBSAN: *",
-	"INFO: task * blocked for more than *",
-	"*INFO: * detected *stall*",
-	"*INFO: * self-detected stall*",
-	"INFO: trying to register non-static key*",
-	"list_* corruption*",
-	"*: Bad swap *entry *",
-};
+#include "support/splat.h"
 
-/* QEMU's firmware for POWER leaves the NVRAM blank. */
-#define HARMLESS "WARNING: nvram corruption detected*"
-
-int kmsg_open(struct error *err)
+int kmsg_open(bool from_boot, struct error *err)
 {
 	int fd = open("/dev/kmsg", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 
-	if (fd >= 0 && lseek(fd, 0, SEEK_END) >= 0)
+	if (fd >= 0 && lseek(fd, 0, from_boot ? SEEK_SET : SEEK_END) >= 0)
 		return fd;
 	error_sys_as(err, STATUS_SKIP,
 		     "cannot read /dev/kmsg, so a kernel warning would go unseen");
 	close_fd(&fd);
 	return error_fix(err, "the kernel needs CONFIG_PRINTK");
-}
-
-static bool is_splat(const char *text)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(splats); i++)
-		if (!fnmatch(splats[i], text, 0))
-			return fnmatch(HARMLESS, text, 0);
-	return false;
 }
 
 /*

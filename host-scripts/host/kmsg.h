@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
-/* The host's kernel log, from now on. */
+/* The host's kernel log. */
 #ifndef HOST_KMSG_H
 #define HOST_KMSG_H
 
 #include "common/error.h"
 
-/* Returns a descriptor for kmsg_next(), or -1. */
-int kmsg_open(struct error *err);
+/* Returns a descriptor for kmsg_next(), or -1. It reads from now on, unless @from_boot. */
+int kmsg_open(bool from_boot, struct error *err);
 
 enum kmsg_event {
 	KMSG_NONE,

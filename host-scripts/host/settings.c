@@ -3,8 +3,6 @@
 
 #include "common/file.h"
 
-#define LRU_GEN_CORE 1
-
 char *setting_read(const char *path)
 {
 	auto_free char *text = file_read(AT_FDCWD, path);
@@ -49,9 +47,11 @@ static int change(struct journal *journal, const char *path, const char *value, 
 	return -1;
 }
 
-bool lru_gen_is_wanted(const char *value)
+unsigned long lru_gen_bits(void)
 {
-	return streq(value, "y") || strtoul(value, NULL, 0);
+	auto_free char *text = setting_read(LRU_GEN_ENABLED);
+
+	return strtoul(text ?: "", NULL, 0);
 }
 
 int lru_gen_set(struct journal *journal, const char *value, struct strv *warnings,
@@ -59,14 +59,12 @@ int lru_gen_set(struct journal *journal, const char *value, struct strv *warning
 {
 	bool all = streq(value, "y");
 	unsigned long wanted = all ? LRU_GEN_CORE : strtoul(value, NULL, 0), got;
-	auto_free char *now = NULL;
 
 	if (streq(value, "keep") || (!wanted && access(LRU_GEN_ENABLED, F_OK)))
 		return 0;
 	if (change(journal, LRU_GEN_ENABLED, value, err))
 		return -1;
-	now = setting_read(LRU_GEN_ENABLED);
-	got = strtoul(now ?: "", NULL, 0);
+	got = lru_gen_bits();
 	if ((got ^ wanted) & LRU_GEN_CORE)
 		return error_set(err, STATUS_ERROR,
 				 LRU_GEN_ENABLED " reads 0x%04lx after we wrote %s", got, value);

@@ -6,6 +6,8 @@
 #include "host/journal.h"
 
 #define LRU_GEN_ENABLED "/sys/kernel/mm/lru_gen/enabled"
+#define LRU_GEN_CORE 0x1
+#define LRU_GEN_WALK 0x2
 #define THP_ENABLED "/sys/kernel/mm/transparent_hugepage/enabled"
 #define THP_DEFRAG "/sys/kernel/mm/transparent_hugepage/defrag"
 
@@ -13,8 +15,8 @@
 char *setting_read(const char *path);
 int setting_restore(const char *path, const char *value, struct error *err);
 
-/* Whether a kernel without MGLRU cannot honour host.lru_gen = @value. */
-bool lru_gen_is_wanted(const char *value);
+/* 0 if there is no MGLRU. */
+unsigned long lru_gen_bits(void);
 /* These take the scenario's values. Bits that the kernel drops give a line in @warnings. */
 int lru_gen_set(struct journal *journal, const char *value, struct strv *warnings,
 		struct error *err);

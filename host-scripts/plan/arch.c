@@ -30,10 +30,14 @@ static const struct arch x86_64 = {
 	.guest.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
 	.guest.memory_step = MIB,
 
+	.lab.machine = "q35",
 	/* TCG is slow at five-level walks, and at the "rep movsb" that ERMS makes Linux use. */
-	.lab.machine = LIST("-M", "q35", "-accel", "tcg", "-cpu", "max,la57=off,erms=off"),
+	.lab.cpu = "max,la57=off,erms=off",
 	/* TCG emulates AMD's virtualisation, and not Intel's. */
 	.lab.kvm_modules = "kvm_amd",
+	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",
+	/* An NMI then prints the stack of every CPU. */
+	.lab.append = "unknown_nmi_panic panic_print=64",
 	.lab.page_size = 4 * KIB,
 	.lab.memory_step = MIB,
 };
@@ -58,9 +62,10 @@ static const struct arch aarch64 = {
 	.guest.ram_base = GIB,
 	.guest.memory_step = MIB,
 
-	/* With -cpu max, emulating pointer authentication takes most of the time. */
-	.lab.machine = LIST("-M", "virt,virtualization=on,gic-version=3", "-accel", "tcg", "-cpu",
-			    "neoverse-n1"),
+	.lab.machine = "virt,virtualization=on,gic-version=3",
+	/* With max, emulating pointer authentication takes most of the time. */
+	.lab.cpu = "neoverse-n1",
+	.lab.options = "KVM SERIAL_AMBA_PL011_CONSOLE PCI_HOST_GENERIC",
 	.lab.kvm_modules = "kvm",
 	.lab.page_size = 4 * KIB,
 	.lab.memory_step = 2 * MIB,
@@ -90,7 +95,8 @@ static const struct arch ppc64le = {
 	.guest.firmware = LIST("slof.bin", "vof.bin"),
 	.guest.memory_step = 256 * MIB,
 
-	.lab.machine = LIST("-M", "powernv9", "-accel", "tcg"),
+	.lab.machine = "powernv9",
+	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",
 	.lab.kvm_modules = "kvm_hv",
 	.lab.page_size = 64 * KIB,
 	.lab.memory_step = GIB,

@@ -30,9 +30,11 @@ struct arch {
 	} guest;
 
 	struct {
-		const char *const *machine;
+		const char *machine, *cpu, *append; /* the last two may be NULL */
 		const char *kvm_modules;
-		uint64_t page_size;   /* with Debian's kernel */
+		const char
+			*options;   /* of its kernel's configuration, beyond what every lab needs */
+		uint64_t page_size; /* with Debian's kernel */
 		uint64_t memory_step; /* of each node */
 		/* A board with its own PCI ports, on which each socket is a node. */
 		bool real_board;

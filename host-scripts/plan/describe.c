@@ -69,6 +69,33 @@ static void add_pressure(struct text *out, const struct plan *plan)
 	text_addf(out, "\n");
 }
 
+static void add_aging(struct text *out, const struct plan *plan)
+{
+	const struct scenario *scenario = plan->scenario;
+
+	if (streq(scenario->aging.driver, "none"))
+		return;
+	text_addf(out, LINE "%s", "aging", scenario->aging.driver);
+	if (streq(scenario->aging.driver, "memory.reclaim"))
+		text_addf(out, " of %s", format_size(plan->aging_amount).s);
+	if (scenario->aging.interval_ms)
+		text_addf(out, ", every %" PRIu64 " ms\n", scenario->aging.interval_ms);
+	else
+		text_addf(out, ", flat out\n");
+}
+
+static void add_probes(struct text *out, const struct scenario *scenario)
+{
+	if (*scenario->probe.require)
+		text_addf(out, LINE "%s must be hit; each hit slows the host\n", "probe",
+			  scenario->probe.require);
+	if (scenario->probe.mmu_lock)
+		text_addf(out, LINE "waits for mmu_lock; each contended lock slows the host\n",
+			  "probe");
+	if (*scenario->probe.command)
+		text_addf(out, LINE "during each phase: %s\n", "probe", scenario->probe.command);
+}
+
 static void add_guest(struct text *out, const struct plan *plan, size_t index)
 {
 	const struct scenario *scenario = plan->scenario;
@@ -127,6 +154,8 @@ char *plan_describe(const struct plan *plan, struct boot_files guest)
 		text_addf(&out, LINE "%s\n", "fitted", plan->scenario->fit_changes.items[i]);
 	add_host(&out, plan);
 	add_pressure(&out, plan);
+	add_aging(&out, plan);
+	add_probes(&out, plan->scenario);
 	add_guests(&out, plan, guest);
 	for (size_t i = 0; i < plan->phase_count; i++)
 		add_phase(&out, &plan->phases[i]);

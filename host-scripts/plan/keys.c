@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "plan/keys.h"
 
+#include <fnmatch.h>
 #include <stddef.h>
 
 #include "common/text.h"
@@ -75,17 +76,33 @@ static int set_format(const struct key *key, const char *value, void *field, str
 	return 0;
 }
 
-static int set_lru_gen(const struct key *key, const char *value, void *field, struct error *err)
+/* 1 for yes, 0 for no, and -1 for anything else. */
+static int truth_of(const char *value)
 {
-	static const char *const words[][2] = {
-		{ "y", "y" }, { "yes", "y" }, { "on", "y" },  { "true", "y" },	{ "keep", "keep" },
-		{ "n", "n" }, { "no", "n" },  { "off", "n" }, { "false", "n" },
-	};
-	char *end;
+	static const char *const words[] = { "n", "y", "no", "yes", "off", "on", "false", "true" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
-		if (!strcasecmp(value, words[i][0]))
-			return set_text(key, words[i][1], field, err);
+		if (!strcasecmp(value, words[i]))
+			return (int)i % 2;
+	return -1;
+}
+
+static int set_switch(const struct key *key, const char *value, void *field, struct error *err)
+{
+	*(bool *)field = truth_of(value) > 0;
+	return truth_of(value) < 0 ?
+		       error_usage(err, "\"%s\" is not supported (try y or n)", value) :
+		       0;
+}
+
+static int set_lru_gen(const struct key *key, const char *value, void *field, struct error *err)
+{
+	char *end;
+
+	if (truth_of(value) >= 0)
+		return set_text(key, truth_of(value) ? "y" : "n", field, err);
+	if (!strcasecmp(value, "keep"))
+		return set_text(key, "keep", field, err);
 	if (value[0] < '0' || value[0] > '9' || strtoull(value, &end, 0) > UINT16_MAX || *end)
 		return error_usage(
 			err, "\"%s\" is not supported (try y, n, keep, or bits such as 0x0007)",
@@ -131,6 +148,45 @@ static int set_overcommit(const struct key *key, const char *value, void *field,
 	return parse_real(value, 0.001, 1000, field, err);
 }
 
+static int set_interval(const struct key *key, const char *value, void *field, struct error *err)
+{
+	return parse_milliseconds(value, field, err);
+}
+
+/* They go to the kernel as part of a command. */
+static int set_required(const struct key *key, const char *value, void *field, struct error *err)
+{
+	auto_strv struct strv names = {};
+
+	scenario_required_names(&(struct scenario){ .probe.require = value }, &names);
+	if (names.count > MAX_REQUIRED)
+		return error_usage(err, "it takes at most %d names", MAX_REQUIRED);
+	for (size_t i = 0; i < names.count; i++)
+		if (fnmatch("[[:alpha:]_]*([[:alnum:]_.:])", names.items[i], FNM_EXTMATCH))
+			return error_usage(
+				err,
+				"\"%.60s\" is not a function or a tracepoint (try kvm_age_gfn or kvm:kvm_age_hva)",
+				names.items[i]);
+	return set_text(key, value, field, err);
+}
+
+/* The kernel would hand these to init, and say nothing. */
+static int set_append(const struct key *key, const char *value, void *field, struct error *err)
+{
+	static const char *const bare[][2] = { { "npt=", "kvm_amd" },
+					       { "ept=", "kvm_intel" },
+					       { "tdp_mmu=", "kvm" } };
+
+	for (size_t i = 0; i < ARRAY_SIZE(bare); i++)
+		for (const char *at = value; (at = strstr(at, bare[i][0])); at++)
+			if (at == value || at[-1] == ' ')
+				return error_usage(
+					err,
+					"a module's parameter needs the module's name: write %s.%.*s",
+					bare[i][1], (int)strcspn(at, " "), at);
+	return set_text(key, value, field, err);
+}
+
 #define AT(field) offsetof(struct scenario, field)
 #define CHOICES(...) .choices = ((const char *const[]){ __VA_ARGS__, NULL })
 
@@ -161,10 +217,19 @@ static const struct key keys[] = {
 	{ "pressure.overcommit", set_overcommit, AT(pressure.overcommit), "2" },
 	{ "pressure.limit", set_size, AT(pressure.limit), NULL, 64 * KIB },
 	{ "memcached.args", set_words, AT(memcached_args), "" },
+	{ "aging.driver", set_choice, AT(aging.driver), "none",
+	  CHOICES("lru_gen", "memory.reclaim", "damon", "none") },
+	{ "aging.interval", set_interval, AT(aging.interval_ms), "1s" },
+	{ "aging.amount", set_derivable_size, AT(aging.amount), NULL, 64 * KIB },
+	{ "probe.require", set_required, AT(probe.require), "" },
+	{ "probe.command", set_words, AT(probe.command), "" },
+	{ "probe.mmu_lock", set_switch, AT(probe.mmu_lock), "n" },
 	{ "lab.cpus", set_count, AT(lab.cpus), "1", 1, 255 },
 	{ "lab.nodes", set_count, AT(lab.nodes), "1", 1, 8 },
 	{ "lab.memory", set_derivable_size, AT(lab.memory), NULL, MIB },
-	{ "lab.append", set_text, AT(lab.append), "" },
+	{ "lab.append", set_append, AT(lab.append), "" },
+	{ "lab.cpu", set_text, AT(lab.cpu), "" },
+	{ "lab.accel", set_choice, AT(lab.accel), "tcg", CHOICES("tcg", "kvm") },
 	{ "lab.timeout", set_seconds, AT(lab.timeout), "60" },
 };
 

@@ -51,7 +51,7 @@ int lab_facts(struct facts *facts, const struct scenario *scenario, const struct
 	}
 	memset(facts, 0, sizeof(*facts));
 	facts->arch = arch;
-	facts->runs_on = RUNS_ON_EMULATOR;
+	facts->runs_on = lab_uses_kvm(scenario) ? RUNS_ON_VM : RUNS_ON_EMULATOR;
 	facts->page_size = arch->lab.page_size;
 	facts->numa = true;
 	facts->node_count = nodes;

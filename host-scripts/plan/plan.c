@@ -18,6 +18,9 @@
 
 /* A node may fall this far short of the limit before the run is another experiment. */
 #define LEAST_SHARE_OF_LIMIT 0.75
+#define AGING_SHARE 32 /* a pass of memory.reclaim asks for this part of the footprint */
+/* Their addresses must fit in one of the kernel's filters. */
+#define MAX_WATCHED_LOCKS 64
 
 static int plan_guest_memory(struct plan *plan, struct error *err)
 {
@@ -85,6 +88,23 @@ static void plan_pressure(struct plan *plan)
 			"the guest may keep its whole workload resident, so the run will be invalid");
 }
 
+static int plan_aging(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+
+	plan->aging_amount = ROUND_UP(scenario->aging.amount ?: plan->footprint / AGING_SHARE + 1,
+				      plan->facts->page_size);
+	if (streq(scenario->aging.driver, "none") &&
+	    json_object_get(scenario->values, "aging.interval"))
+		strv_add(&plan->warnings, "aging.interval does nothing without an aging.driver");
+	if (scenario->aging.amount && !streq(scenario->aging.driver, "memory.reclaim"))
+		strv_add(&plan->warnings, "aging.amount is only for aging.driver = memory.reclaim");
+	if (!scenario->probe.mmu_lock || scenario->guest.count <= MAX_WATCHED_LOCKS)
+		return 0;
+	error_usage(err, "it can watch at most %d guests; lower guest.count", MAX_WATCHED_LOCKS);
+	return scenario_blame(scenario, "probe.mmu_lock", err);
+}
+
 static void plan_timeouts(struct plan *plan)
 {
 	const struct scenario *scenario = plan->scenario;
@@ -118,7 +138,7 @@ int plan_make(struct plan *plan, const struct scenario *scenario, const struct f
 		return -1;
 	plan_pressure(plan);
 	plan_timeouts(plan);
-	return plan_swap(plan, err);
+	return plan_aging(plan, err) ?: plan_swap(plan, err);
 }
 
 void plan_free(struct plan *plan)

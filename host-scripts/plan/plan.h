@@ -54,6 +54,7 @@ struct plan {
 	struct strv memcached;
 	uint64_t cache_memory; /* memcached's -m */
 	uint64_t footprint, limit, guest_memory;
+	uint64_t aging_amount;		      /* for each pass of memory.reclaim */
 	uint64_t boot_timeout, stall_timeout; /* in seconds */
 	struct place *places;		      /* for each guest */
 	struct swap_plan swap;

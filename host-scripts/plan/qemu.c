@@ -143,16 +143,21 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
 	auto_free char *swap = xasprintf("/proc/self/fd/%d", QEMU_FD_SWAP);
+	auto_free char *append = xasprintf("%s %s", arch->lab.append ?: "", scenario->lab.append);
+	const char *cpu = *scenario->lab.cpu	 ? scenario->lab.cpu :
+			  lab_uses_kvm(scenario) ? "host" :
+						   arch->lab.cpu;
 	const struct machine machine = {
 		.cpus = scenario->lab.cpus,
 		.sockets = MIN(scenario->lab.nodes, scenario->lab.cpus),
 		.memory = lab_memory(plan),
-		.append = scenario->lab.append,
+		.append = trim(append),
 		.real_board = arch->lab.real_board,
 	};
 
-	strv_add(argv, arch->qemu);
-	strv_extend(argv, arch->lab.machine);
+	strv_add_all(argv, arch->qemu, "-M", arch->lab.machine, "-accel", scenario->lab.accel);
+	if (cpu)
+		strv_add_all(argv, "-cpu", cpu);
 	add_machine(argv, arch, machine, files);
 	if (scenario->lab.nodes > 1 && !machine.real_board)
 		add_lab_nodes(argv, plan->facts);

@@ -180,6 +180,16 @@ int scenario_change(struct scenario *scenario, const char *key, const char *valu
 	return store(scenario, key, value, origin, err) ?: convert(scenario, scenario->name, err);
 }
 
+void scenario_required_names(const struct scenario *scenario, struct strv *names)
+{
+	auto_free char *list = xstrdup(scenario->probe.require);
+	char *rest = list;
+
+	for (char *name; (name = strsep(&rest, ", \t"));)
+		if (*name && !strv_contains(names, name))
+			strv_add(names, name);
+}
+
 bool scenario_overrides(const struct scenario *scenario, const char *key)
 {
 	return skip_prefix(json_get_text(scenario->origins, key), "--");

@@ -12,6 +12,7 @@
 #define DEFAULT_KERNEL "apt:6.12"
 #define MAX_GUESTS 4096
 #define MAX_VCPUS 255
+#define MAX_REQUIRED 16
 
 struct scenario_phase {
 	char *name;
@@ -45,8 +46,16 @@ struct scenario {
 	} pressure;
 	const char *memcached_args;
 	struct {
+		const char *driver;
+		uint64_t interval_ms, amount;
+	} aging;
+	struct {
+		const char *require, *command;
+		bool mmu_lock;
+	} probe;
+	struct {
 		uint64_t cpus, nodes, memory, timeout;
-		const char *append;
+		const char *append, *cpu, *accel;
 	} lab;
 	struct scenario_phase phases[MAX_PHASES];
 	size_t phase_count;
@@ -60,12 +69,25 @@ void scenario_free(struct scenario *scenario);
 /* As one more override would, which it becomes. Messages name @origin as its source. */
 int scenario_change(struct scenario *scenario, const char *key, const char *value,
 		    const char *origin, struct error *err);
+/* Adds the names in probe.require, each once. */
+void scenario_required_names(const struct scenario *scenario, struct strv *names);
 /* Whether @key was given on the command line. */
 bool scenario_overrides(const struct scenario *scenario, const char *key);
 
 static inline bool scenario_is_fitted(const struct scenario *scenario)
 {
 	return !streq(scenario->fit, "no");
+}
+
+/* Whether a kernel without MGLRU cannot honour it. */
+static inline bool scenario_wants_lru_gen(const struct scenario *scenario)
+{
+	return streq(scenario->host.lru_gen, "y") || strtoul(scenario->host.lru_gen, NULL, 0);
+}
+
+static inline bool lab_uses_kvm(const struct scenario *scenario)
+{
+	return streq(scenario->lab.accel, "kvm");
 }
 
 static inline bool pressure_is_by_node(const struct scenario *scenario)

@@ -75,8 +75,9 @@ void result_judge(struct result *result, enum status verdict, const char *format
 	reason = xvasprintf(format, args);
 	va_end(args);
 	result_add_line(result, "reasons", reason);
+	result->latest = verdicts[gravity(verdict)].status;
 	if (gravity(verdict) > gravity(result->verdict))
-		result->verdict = verdicts[gravity(verdict)].status;
+		result->verdict = result->latest;
 }
 
 void result_judge_error(struct result *result, const struct error *err)
@@ -133,9 +134,9 @@ int result_save(const struct result *result, struct folder *folder, bool finishe
 	auto_free char *text = NULL;
 
 	if (folder->relay_fd >= 0) {
-		json_t *message =
-			json_pack("{s:s, s:O, s:i, s:b}", "type", "result", "result", result->json,
-				  "verdict", result->verdict, "finished", finished);
+		json_t *message = json_pack("{s:s, s:O, s:i, s:i, s:b}", "type", "result", "result",
+					    result->json, "verdict", result->verdict, "latest",
+					    result->latest, "finished", finished);
 
 		return message_send(folder->relay_fd, message) ?
 			       error_sys(err, "cannot hand the result out of the lab") :
@@ -160,5 +161,6 @@ bool result_adopt(struct result *result, const json_t *message)
 	json_object_del(inner, "fitted");
 	json_object_update(result->json, inner);
 	result->verdict = verdicts[gravity(json_get_count(message, "verdict"))].status;
+	result->latest = verdicts[gravity(json_get_count(message, "latest"))].status;
 	return true;
 }

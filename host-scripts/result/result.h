@@ -16,6 +16,7 @@ enum better {
 struct result {
 	json_t *json;
 	enum status verdict; /* the gravest so far */
+	enum status latest;  /* that of the last reason */
 };
 
 void result_init(struct result *result);

@@ -24,6 +24,7 @@ static void release_if_ready(struct flight *flight)
 	watch_step(run, flight->step);
 	flight->before = run->last_sample;
 	flight->released = true;
+	observe_begin(run);
 	for_each_guest(guest, run) {
 		vm_send(&guest->vm, vm_order("release", JOB_LOAD));
 		leg_of(flight, guest)->before = guest->last_sample;
@@ -41,6 +42,7 @@ static void end_leg(struct flight *flight, struct guest *guest)
 	for_each_guest(other, flight->run)
 		flight->ended &= leg_of(flight, other)->ended;
 	if (flight->ended) {
+		observe_end(flight->run);
 		watch_step(flight->run, "(between)");
 		flight->after = flight->run->last_sample;
 		sample_subtract(&flight->after, &flight->before);
@@ -104,10 +106,8 @@ static void take_report(struct flight *flight, struct guest *guest, json_t *repo
 		json_set_count(report, "guest", guest->index);
 		watch_add_to_series(flight->run, flight->step, "load", json_incref(report));
 	} else if (message_is(report, "warning")) {
-		auto_free char *text = xasprintf("phase %s: %s: %s", flight->step, guest->name,
-						 json_get_text(report, "text"));
-
-		record_warning(flight->run->record, text);
+		record_warning(flight->run->record, "phase %s: %s: %s", flight->step, guest->name,
+			       json_get_text(report, "text"));
 	} else if (message_is(report, "server") && !leg->server) {
 		leg->server = json_incref(json_child(report, "stats"));
 	}
@@ -133,7 +133,7 @@ static int check_exit(struct flight *flight, struct guest *guest, struct error *
 	const struct leg *leg = leg_of(flight, guest);
 	uint64_t start = clock_ns();
 
-	if (leg_is_complete(leg))
+	if (leg_is_complete(leg) || (flight->recalled && json_get_bool(leg->totals, "last")))
 		return 0;
 	while (seconds_since(start) < AFTERMATH_SECONDS)
 		if (take_message(flight, err))
@@ -166,10 +166,30 @@ static bool in_the_air(const struct flight *flight)
 	return false;
 }
 
+void flight_recall(struct flight *flight)
+{
+	flight->recalled = true;
+	for_each_guest(guest, flight->run)
+		if (!guest->lost)
+			vm_send(&guest->vm, vm_order("interrupt", JOB_LOAD));
+}
+
+uint64_t flight_answered(const struct flight *flight)
+{
+	return answered(flight->legs->totals);
+}
+
+static int run_errand(struct flight *flight, struct error *err)
+{
+	bool due = flight->errand && flight->released && !flight->ended && !flight->recalled;
+
+	return due ? flight->errand->step(flight->errand, flight, err) : 0;
+}
+
 static int follow(struct flight *flight, struct error *err)
 {
 	while (in_the_air(flight)) {
-		if (take_message(flight, err))
+		if (take_message(flight, err) || run_errand(flight, err))
 			return -1;
 		for_each_guest(guest, flight->run)
 			if (check_leg(flight, guest, err))
@@ -184,9 +204,7 @@ static void wind_down(struct flight *flight)
 	uint64_t start = clock_ns();
 	struct error ignored;
 
-	for_each_guest(guest, flight->run)
-		if (!guest->lost)
-			vm_send(&guest->vm, vm_order("interrupt", JOB_LOAD));
+	flight_recall(flight);
 	while (in_the_air(flight) && seconds_since(start) < WIND_DOWN_SECONDS &&
 	       !take_message(flight, &ignored))
 		;
@@ -213,6 +231,8 @@ int flight_fly(struct flight *flight, struct error *err)
 
 void flight_free(struct flight *flight)
 {
+	if (!flight->legs)
+		return;
 	for_each_guest(guest, flight->run) {
 		struct leg *leg = leg_of(flight, guest);
 

@@ -184,7 +184,7 @@ static int await_boots(struct run *run, struct error *err)
 	return 0;
 }
 
-int guests_boot(struct run *run, struct error *err)
+int guests_start(struct run *run, struct error *err)
 {
 	size_t count = run->plan->scenario->guest.count;
 
@@ -192,14 +192,21 @@ int guests_boot(struct run *run, struct error *err)
 	while (run->guest_count < count)
 		if (set_up(run, run->guest_count++, err))
 			return -1;
+	for_each_guest(guest, run)
+		if (start_qemu(guest, err))
+			return -1;
+	return 0;
+}
+
+int guests_boot(struct run *run, struct error *err)
+{
+	size_t count = run->plan->scenario->guest.count;
+
 	if (count > 1)
 		progress_step(&run->record->progress, "booting %zu guests", count);
 	else
 		progress_step(&run->record->progress, "booting guest 0");
-	for_each_guest(guest, run)
-		if (start_qemu(guest, err))
-			return -1;
-	return await_boots(run, err);
+	return guests_start(run, err) || await_boots(run, err) ? -1 : observe_attach(run, err);
 }
 
 /* Swap readahead puts pages where the reader wants its own, so a stray is no fault of the kernel.
@@ -209,10 +216,9 @@ void guests_check_places(struct run *run)
 	struct error err;
 
 	for_each_guest(guest, run) {
-		if (check_place(guest, json_child(guest->about, "placement_at_end"), &err)) {
-			error_wrap(&err, "%s, after the last phase", guest->name);
-			record_warning(run->record, err.text);
-		}
+		if (check_place(guest, json_child(guest->about, "placement_at_end"), &err))
+			record_warning(run->record, "%s, after the last phase: %s", guest->name,
+				       err.text);
 	}
 }
 
@@ -220,12 +226,13 @@ void guests_stop(struct run *run)
 {
 	struct error stuck;
 
-	progress_step(&run->record->progress, "stopping the guest%s", plural(run->guest_count));
+	/* The next guests' counters start anew. */
+	run->step = NULL;
 	for_each_guest(guest, run)
 		vm_kill(&guest->vm);
 	for_each_guest(guest, run) {
 		if (vm_stop(&guest->vm, &stuck))
-			result_judge_error(&run->record->result, &stuck);
+			result_judge_error(run->findings, &stuck);
 		if (guest->at_fault)
 			record_console(run->record, &guest->vm);
 		vm_free(&guest->vm);

@@ -7,6 +7,7 @@
 #include "host/needs.h"
 #include "plan/describe.h"
 #include "plan/lab.h"
+#include "result/output.h"
 #include "run/run.h"
 
 #define JOB "kvmpress"
@@ -16,6 +17,7 @@
 struct lab_run {
 	struct record *record;
 	const struct plan *plan;
+	const struct task *task;
 	struct lab lab;
 	struct text complaint; /* the inner launcher's stderr */
 	bool finished, exited;
@@ -36,7 +38,7 @@ static void describe_lab(struct lab_run *run)
 
 	qemu_lab_command(&argv, run->plan, image_files(&run->lab.images.lab));
 	command = strv_join(&argv);
-	json_set_text(host, "runs_on", "emulator");
+	json_set_text(host, "runs_on", lab_uses_kvm(run->plan->scenario) ? "vm" : "emulator");
 	json_object_set(host, "kernel_image", run->lab.images.lab.about);
 	json_set_text(json_child(result, "lab"), "command", command);
 }
@@ -58,6 +60,31 @@ static int get_ready(struct lab_run *run, const struct image_order *order, struc
 	return record_save(record, false, err);
 }
 
+/* It is fitted already, and the lab has these files under other names. */
+static void add_overrides(struct strv *argv, const struct plan *plan)
+{
+	const struct scenario *scenario = plan->scenario;
+	auto_strv struct strv probe = {};
+	struct error checked_already;
+
+	for (size_t i = 0; i < scenario->overrides.count; i++)
+		strv_addf(argv, "--set=%s", scenario->overrides.items[i]);
+	if (scenario_is_fitted(scenario))
+		strv_add(argv, "--set=scenario.fit=no");
+	if (*scenario->host.qemu)
+		strv_addf(argv, "--set=host.qemu=%s", plan->facts->arch->qemu);
+	if (*scenario->guest.disk)
+		strv_add(argv, "--set=guest.disk=" LAB_DISK_DEVICE);
+	strv_split(&probe, scenario->probe.command, &checked_already);
+	if (probe.count) {
+		auto_free char *program = probe.items[0], *line = NULL;
+
+		probe.items[0] = xasprintf(LAB_PROBE_FOLDER "%s", basename(program));
+		line = strv_join(&probe);
+		strv_addf(argv, "--set=probe.command=%s", line);
+	}
+}
+
 static void start_launcher(struct lab_run *run)
 {
 	const struct scenario *scenario = run->plan->scenario;
@@ -66,16 +93,11 @@ static void start_launcher(struct lab_run *run)
 	auto_strv struct strv argv = {};
 	json_t *order;
 
-	strv_add_all(&argv, "kvmpress", "run", "--native", json_string_value(path));
-	for (size_t i = 0; i < scenario->overrides.count; i++)
-		strv_addf(&argv, "--set=%s", scenario->overrides.items[i]);
-	/* It is fitted already, and the lab has these files under other names. */
-	if (scenario_is_fitted(scenario))
-		strv_add(&argv, "--set=scenario.fit=no");
-	if (*scenario->host.qemu)
-		strv_addf(&argv, "--set=host.qemu=%s", run->plan->facts->arch->qemu);
-	if (*scenario->guest.disk)
-		strv_add(&argv, "--set=guest.disk=" LAB_DISK_DEVICE);
+	strv_concat(&argv, &run->task->command);
+	if (!argv.count)
+		strv_add_all(&argv, "kvmpress", "run", json_string_value(path));
+	strv_add(&argv, "--native");
+	add_overrides(&argv, run->plan);
 	if (run->record->label)
 		strv_addf(&argv, "--label=%s", run->record->label);
 	order = lab_order_start(&run->lab, JOB, &argv, true);
@@ -89,7 +111,8 @@ static int take_report(struct lab_run *run, const json_t *report, struct error *
 	struct record *record = run->record;
 
 	run->last_report = run->lab.vm.watched;
-	if (progress_replay(&record->progress, report) || folder_replay(&record->folder, report))
+	if (progress_replay(&record->progress, report) || folder_replay(&record->folder, report) ||
+	    output_replay(&record->folder, report))
 		return folder_check(&record->folder, err);
 	if (!result_adopt(&record->result, report))
 		return error_set(err, STATUS_FAIL,
@@ -159,6 +182,20 @@ static int follow(struct lab_run *run, struct error *err)
 	return 0;
 }
 
+/* QEMU can run a breakpoint that the kernel had only put in to patch its own text. */
+static void spare_the_kernel(const struct lab_run *run, struct error *err)
+{
+	const struct strv *trace = &run->lab.vm.console.trace;
+
+	if (!run->lab.emulated || run->plan->scenario->lab.cpus == 1 || !trace->count ||
+	    !strstr(trace->items[0], "Oops: int3"))
+		return;
+	err->status = STATUS_ERROR;
+	error_fix(
+		err,
+		"\"Oops: int3\" is a fault of the emulator with several CPUs: try again, or --set lab.cpus=1");
+}
+
 static void run_lab(struct lab_run *run)
 {
 	struct record *record = run->record;
@@ -168,6 +205,9 @@ static void run_lab(struct lab_run *run)
 
 	vm->console = (struct console){ .log = log_console, .context = &record->folder };
 	if (lab_boot(&run->lab, run->plan, &record->progress, &err) || follow(run, &err)) {
+		if (err.status == STATUS_FAIL && !run->exited)
+			lab_extract_trace(&run->lab);
+		spare_the_kernel(run, &err);
 		result_judge_error(&record->result, &err);
 		broke = err.status != STATUS_INTERRUPTED;
 	}
@@ -179,9 +219,9 @@ static void run_lab(struct lab_run *run)
 }
 
 int run_in_lab(struct record *record, const struct plan *plan, const struct image_order *order,
-	       struct error *err)
+	       const struct task *task, struct error *err)
 {
-	struct lab_run run = { .record = record, .plan = plan };
+	struct lab_run run = { .record = record, .plan = plan, .task = task };
 	int result = get_ready(&run, order, err);
 
 	if (!result)

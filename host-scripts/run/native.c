@@ -3,11 +3,10 @@
 #include "host/describe.h"
 #include "host/kmsg.h"
 #include "host/needs.h"
-#include "host/settings.h"
 #include "plan/describe.h"
 #include "plan/published.h"
+#include "run/phase.h"
 #include "run/run.h"
-#include "run/state.h"
 #include "support/tool.h"
 
 unsigned int run_needs(const struct image_order *order)
@@ -21,9 +20,8 @@ static int get_ready(struct run *run, const struct image_order *order, struct er
 {
 	const struct plan *plan = run->plan;
 	struct record *record = run->record;
-	unsigned int scope =
-		NEEDED_BY_NATIVE | run_needs(order) |
-		(lru_gen_is_wanted(plan->scenario->host.lru_gen) ? NEEDED_BY_LRU_GEN : 0);
+	unsigned int scope = NEEDED_BY_NATIVE | run_needs(order) |
+			     (scenario_wants_lru_gen(plan->scenario) ? NEEDED_BY_LRU_GEN : 0);
 	auto_free char *text = NULL;
 
 	/* As it is found, for a run that ends as a skip. */
@@ -54,6 +52,30 @@ static void list_differences(struct run *run)
 		progress_note(&run->record->progress, "  %s", lines.items[i]);
 }
 
+/* The kernel drops a parameter that a module lacks, and the run would pass for one with it. */
+static void check_kvm_parameters(struct run *run)
+{
+	const json_t *host = json_object_get(run->record->result.json, "host");
+	auto_free char *line = xstrdup(json_get_text(host, "cmdline"));
+	char *rest = line;
+
+	for (char *word; (word = strsep(&rest, " "));) {
+		int module = (int)strcspn(word, ".="), name = (int)strcspn(word, "=") - module - 1;
+		auto_free char *key = NULL;
+
+		if (!skip_prefix(word, "kvm") || word[module] != '.')
+			continue;
+		key = xasprintf("%.*s/parameters/%.*s", module, word, name, word + module + 1);
+		for (char *dash; (dash = strchr(key, '-'));)
+			*dash = '_';
+		if (!json_object_get(json_object_get(host, "kvm_parameters"), key))
+			record_warning(
+				run->record,
+				"the kernel's command line has %s, but there is no /sys/module/%s",
+				word, key);
+	}
+}
+
 static int prepare_host(struct run *run, struct error *err)
 {
 	auto_free char *swap = plan_describe_swap(run->plan);
@@ -64,49 +86,69 @@ static int prepare_host(struct run *run, struct error *err)
 	strv_concat(&warnings, &run->plan->warnings);
 	result = host_prepare(&run->host, run->plan, &warnings, err);
 	for (size_t i = 0; i < warnings.count; i++)
-		record_warning(run->record, warnings.items[i]);
+		record_warning(run->record, "%s", warnings.items[i]);
 	record_host(run->record, host_describe(run->plan->facts));
+	check_kvm_parameters(run);
 	if (!result && scenario_is_published(run->plan->scenario))
 		list_differences(run);
 	return result;
 }
 
-static int run_phases(struct run *run, struct error *err)
+static int run_phases(struct run *run, const struct task *task, struct error *err)
 {
+	const struct scenario *scenario = run->plan->scenario;
+	const struct aging_driver *driver = aging_driver_find(scenario->aging.driver);
 	struct result *result = &run->record->result;
 	bool measured = false;
 
+	if (driver && driver->check(run->host.cgroups->path, err))
+		return error_wrap(err, "aging.driver = %s", driver->name);
 	if (guests_boot(run, err) || record_save(run->record, false, err) ||
-	    pressure_apply(run, err))
+	    pressure_apply(run, err) ||
+	    (driver &&
+	     aging_start(run,
+			 (struct aging_order){ driver, .interval_ms = scenario->aging.interval_ms,
+					       .amount = run->plan->aging_amount },
+			 err)))
 		return -1;
 	for (size_t i = 0; i < run->plan->phase_count && result->verdict != STATUS_FAIL; i++) {
-		if (phase_run(run, &run->plan->phases[i], err) ||
+		if (phase_run(run, &run->plan->phases[i], NULL, err) ||
 		    record_save(run->record, false, err))
 			return -1;
 		measured |= run->plan->phases[i].measured;
 	}
 	guests_check_places(run);
+	if (result->verdict != STATUS_FAIL)
+		observe_judge(run, false);
 	if (!measured && result->verdict != STATUS_FAIL)
 		result_judge(result, STATUS_INVALID,
 			     "no phase reads anything back\n  add one with gets in its --ratio");
 	return 0;
 }
 
-static void run_guests(struct run *run)
+const struct task phases_task = { .work = run_phases };
+
+static void run_guests(struct run *run, const struct task *task)
 {
 	struct error err;
 
-	if (probes_open(&run->probes, run->plan->facts->arch, -1, &err) || run_phases(run, &err)) {
+	if (probes_open(&run->probes, run->plan->facts->arch, -1, &err) ||
+	    observe_open(run, &err) || task->work(run, task, &err)) {
 		pressure_explain(run, &err);
 		result_judge_error(&run->record->result, &err);
 	}
 	/* What was measured is on disk before a teardown that a broken kernel may not survive. */
 	record_save(run->record, false, &err);
+	if (run->guest_count)
+		progress_step(&run->record->progress, "stopping the guest%s",
+			      plural(run->guest_count));
+	aging_stop(run);
 	guests_stop(run);
+	observe_close(run);
 	probes_close(&run->probes);
 }
 
-static void run_on_host(struct run *run)
+static void run_on_host(struct run *run, const struct task *task)
 {
 	struct result *result = &run->record->result;
 	struct error err;
@@ -114,7 +156,7 @@ static void run_on_host(struct run *run)
 	if (prepare_host(run, &err))
 		result_judge_error(result, &err);
 	else
-		run_guests(run);
+		run_guests(run, task);
 	progress_step(&run->record->progress, "restoring the host");
 	if (host_restore(&run->host, &err))
 		result_judge_error(result, &err);
@@ -122,15 +164,17 @@ static void run_on_host(struct run *run)
 }
 
 int run_native(struct record *record, const struct plan *plan, const struct image_order *order,
-	       struct error *err)
+	       const struct task *task, struct error *err)
 {
 	auto_free struct run *run = xcalloc(1, sizeof(*run));
 
 	run->plan = plan;
 	run->record = record;
-	run->kmsg = get_ready(run, order, err) ?: kmsg_open(err);
+	run->findings = run->log_findings = &record->result;
+	run->kmsg = get_ready(run, order, err) ?:
+			    kmsg_open(task->judges_boot && record_is_relayed(record), err);
 	if (run->kmsg >= 0)
-		run_on_host(run);
+		run_on_host(run, task);
 	images_free(&run->images);
 	if (run->kmsg < 0)
 		return -1;

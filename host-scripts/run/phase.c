@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* One phase: its warm-up and its load, then what is recorded of them and how they are judged. */
-#include "run/flight.h"
+#include "run/phase.h"
+
+#include "run/companion.h"
 #include "run/metrics.h"
 #include "run/totals.h"
 
@@ -30,6 +31,7 @@ static void record_metrics(const struct flight *flight, const struct phase *phas
 		json_array_append(all, flight->legs[guest->index].totals ?: json_null());
 	sum = totals_merge(all);
 	metrics_record(&run->record->result, phase->name, sum, &flight->after);
+	observe_record(run, phase->name);
 	json_object_set_new(
 		about, "reclaim",
 		metrics_reclaim(&flight->after, pressure_is_by_node(run->plan->scenario)));
@@ -71,7 +73,7 @@ static bool check_data(const struct flight *flight, const struct phase *phase)
 	for_each_guest(guest, flight->run) {
 		const struct measured measured = measured_in(flight, phase, guest);
 
-		judge_data(&flight->run->record->result, &measured);
+		judge_data(flight->run->findings, &measured);
 		complete &= leg_is_complete(&flight->legs[guest->index]);
 	}
 	return complete;
@@ -92,55 +94,81 @@ static void conclude(const struct flight *flight, const struct phase *phase, jso
 	for_each_guest(guest, flight->run) {
 		const struct measured measured = measured_in(flight, phase, guest);
 
-		judge_evidence(&flight->run->record->result, &measured, evidence);
+		judge_evidence(flight->run->findings, &measured, evidence);
 	}
 	json_object_set_new(about, "evidence", evidence);
 }
 
-/* Its figures are thrown away, but data that it finds wrong is still wrong. */
-static int warm_up(struct run *run, const struct phase *phase, struct error *err)
+static struct flight *new_flight(struct run *run, const struct phase *phase, const char *step,
+				 struct errand *errand)
 {
-	auto_free struct flight *flight = xcalloc(1, sizeof(*flight));
-	struct phase scattered = *phase;
-	struct error checked_already;
-	int result;
+	struct flight *flight = xcalloc(1, sizeof(*flight));
 
-	*flight = (struct flight){ run, "(warm-up)", &phase->warm_up,
-				   .seconds = phase->warm_up_seconds };
-	progress_step(&run->record->progress, "warming up for phase %s", phase->name);
-	result = flight_fly(flight, err);
-	load_options_parse(&scattered.load, phase->warm_up.items + 1, &checked_already);
-	check_data(flight, &scattered);
+	*flight =
+		(struct flight){ run,	step, &phase->argv, phase->requests, phase->load.test_time,
+				 errand };
+	return flight;
+}
+
+static int fly_unrecorded(struct run *run, const struct phase *phase, const char *step,
+			  struct errand *errand, struct error *err)
+{
+	auto_free struct flight *flight = new_flight(run, phase, step, errand);
+	int result = flight_fly(flight, err);
+
+	check_data(flight, phase);
 	flight_free(flight);
 	return result;
 }
 
-static int measure(struct run *run, const struct phase *phase, struct error *err)
+int phase_run_unrecorded(struct run *run, const struct phase *phase, struct errand *errand,
+			 struct error *err)
 {
-	auto_free struct flight *flight = xcalloc(1, sizeof(*flight));
+	progress_step(&run->record->progress, "phase %s", phase->name);
+	return fly_unrecorded(run, phase, phase->name, errand, err) ?
+		       error_wrap(err, "phase %s", phase->name) :
+		       0;
+}
+
+static int warm_up(struct run *run, const struct phase *phase, struct error *err)
+{
+	struct phase scattered = *phase;
+	struct error checked_already;
+
+	scattered.argv = phase->warm_up;
+	scattered.requests = 0;
+	load_options_parse(&scattered.load, phase->warm_up.items + 1, &checked_already);
+	progress_step(&run->record->progress, "warming up for phase %s", phase->name);
+	return fly_unrecorded(run, &scattered, "(warm-up)", NULL, err);
+}
+
+static int measure(struct run *run, const struct phase *phase, struct errand *errand,
+		   struct error *err)
+{
+	auto_free struct flight *flight = new_flight(run, phase, phase->name, errand);
 	auto_free char *command = strv_join(&phase->argv);
 	json_t *about =
 		json_pack("{s:s, s:b, s:b, s:o}", "name", phase->name, "measured", phase->measured,
 			  "complete", false, "command", json_text(command));
+	struct companion companion;
 	int result;
 
-	*flight = (struct flight){ run, phase->name, &phase->argv, phase->requests,
-				   phase->load.test_time };
 	if (phase->warm_up_seconds)
 		json_set_count(about, "warm_up_seconds", phase->warm_up_seconds);
 	json_array_append_new(json_object_get(run->record->result.json, "phases"), about);
 	progress_step(&run->record->progress, "phase %s", phase->name);
-	result = flight_fly(flight, err);
+	result = companion_start(&companion, run, phase->name, err) ?: flight_fly(flight, err);
 	if (flight->released)
 		conclude(flight, phase, about);
+	companion_stop(&companion, run);
 	flight_free(flight);
 	return result;
 }
 
-int phase_run(struct run *run, const struct phase *phase, struct error *err)
+int phase_run(struct run *run, const struct phase *phase, struct errand *errand, struct error *err)
 {
 	if ((phase->warm_up_seconds && warm_up(run, phase, err)) ||
-	    (run->record->result.verdict != STATUS_FAIL && measure(run, phase, err)))
+	    (run->findings->verdict != STATUS_FAIL && measure(run, phase, errand, err)))
 		return error_wrap(err, "phase %s", phase->name);
 	return 0;
 }

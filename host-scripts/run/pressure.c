@@ -43,7 +43,7 @@ static int squeeze_follow(struct run *run, struct squeeze *squeeze, uint64_t now
 			 format_size(now).s, squeeze->whose);
 }
 
-static uint64_t resident(const struct guest *guest)
+uint64_t pressure_resident(const struct guest *guest)
 {
 	uint64_t bytes = UINT64_MAX;
 
@@ -54,11 +54,12 @@ static uint64_t resident(const struct guest *guest)
 static int await_limit(struct guest *guest, pid_t writer, struct error *err)
 {
 	struct run *run = guest->run;
-	struct squeeze squeeze = squeeze_start(run, guest->name, resident(guest), run->plan->limit);
+	struct squeeze squeeze =
+		squeeze_start(run, guest->name, pressure_resident(guest), run->plan->limit);
 	int status;
 
 	while (!process_wait(writer, 0, &status)) {
-		if (squeeze_follow(run, &squeeze, resident(guest), err)) {
+		if (squeeze_follow(run, &squeeze, pressure_resident(guest), err)) {
 			kill(writer, SIGKILL);
 			process_wait(writer, 5000, &status);
 			return -1;
@@ -109,7 +110,7 @@ static int limit_node(struct guest *guest, struct error *err)
 	struct run *run = guest->run;
 	struct ballast *ballast = &run->host.ballasts[guest->place->node - run->plan->facts->nodes];
 
-	if (!ballast->pid && fill_node(run, ballast, guest->place, err))
+	if (!ballast->helper.pid && fill_node(run, ballast, guest->place, err))
 		return -1;
 	guest->limit = ballast->room / guest->place->neighbours;
 	json_set_count(guest->about, "node_ballast_bytes", ballast->locked);

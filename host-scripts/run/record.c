@@ -54,6 +54,7 @@ void record_plan(struct record *record, const struct plan *plan)
 	json_set_real(sizes, "overcommit", (double)plan->footprint / (double)plan->limit);
 	json_set_count(sizes, "guest_memory_bytes", plan->guest_memory);
 	json_set_text(sizes, "swap", swap);
+	json_set_text(sizes, "aging", scenario->aging.driver);
 }
 
 void record_host(struct record *record, json_t *host)
@@ -62,8 +63,14 @@ void record_host(struct record *record, json_t *host)
 	json_set_text(record->result.json, "label", record->label ?: json_get_text(host, "kernel"));
 }
 
-void record_warning(struct record *record, const char *text)
+void record_warning(struct record *record, const char *format, ...)
 {
+	auto_free char *text = NULL;
+	va_list args;
+
+	va_start(args, format);
+	text = xvasprintf(format, args);
+	va_end(args);
 	result_add_line(&record->result, "warnings", text);
 	progress_note(&record->progress, "warning: %s", text);
 }
@@ -77,6 +84,10 @@ void record_console(struct record *record, const struct vm *vm)
 
 int record_save(struct record *record, bool finished, struct error *err)
 {
+	if (record->on_save) {
+		progress_erase(&record->progress);
+		record->on_save(record->context, &record->result);
+	}
 	return folder_create(&record->folder, err) ?:
 		       result_save(&record->result, &record->folder, finished, err);
 }

@@ -14,6 +14,9 @@ struct record {
 	struct folder folder;
 	struct result result;
 	const char *label; /* as the user gave it, or NULL */
+	/* Sees the result each time that it is saved. May be NULL. */
+	void (*on_save)(void *context, const struct result *result);
+	void *context;
 };
 
 /* @path is that of -o, or NULL. Creates nothing yet. Call record_free() after a failure too. */
@@ -29,7 +32,7 @@ static inline bool record_is_relayed(const struct record *record)
 void record_plan(struct record *record, const struct plan *plan);
 /* Takes over @host. Unless the user gave a label, its kernel's release is the label. */
 void record_host(struct record *record, json_t *host);
-void record_warning(struct record *record, const char *text);
+void record_warning(struct record *record, const char *format, ...) PRINTF(2, 3);
 /* Keeps the last lines of a machine that has failed. */
 void record_console(struct record *record, const struct vm *vm);
 

@@ -3,7 +3,9 @@
 #ifndef RUN_STATE_H
 #define RUN_STATE_H
 
+#include "host/aging/ager.h"
 #include "host/host.h"
+#include "host/probes/mmu-lock.h"
 #include "host/probes/probes.h"
 #include "run/record.h"
 #include "vm/image.h"
@@ -28,14 +30,37 @@ struct guest {
 	bool at_fault;	/* the run fails because of it */
 };
 
+/* Counters that are read only at the ends of a phase. */
+struct observation {
+	uint64_t hits[MAX_REQUIRED];
+	struct lock_waits lock;
+	uint64_t aging_ns;
+	bool aging_timed;
+};
+
+struct observer {
+	struct strv names; /* of probe.require */
+	struct tracepoint required[MAX_REQUIRED];
+	struct lock_watch lock;
+	struct observation before, after;
+	struct histogram passes;
+};
+
+#define MAX_AGERS 2
+
 struct run {
 	const struct plan *plan;
 	struct record *record;
+	/* Where verdicts on the guests and on the kernel's log go: the record's result, or a
+	 * check's. */
+	struct result *findings, *log_findings;
 	struct images images;
 	struct host host;
 	struct probes probes;
 	struct guest *guests;
 	size_t guest_count;
+	struct ager agers[MAX_AGERS]; /* the first gives the metrics */
+	struct observer observer;
 
 	/* watch.c */
 	size_t turn;
@@ -53,6 +78,8 @@ struct run {
 /* guest.c */
 /* Call guests_stop() afterwards, whether this fails or not. */
 int guests_boot(struct run *run, struct error *err);
+/* The same, without the wait for them. */
+int guests_start(struct run *run, struct error *err);
 /* Warns of any that is no longer where it was put. */
 void guests_check_places(struct run *run);
 void guests_stop(struct run *run);
@@ -61,16 +88,34 @@ int guest_job_died(struct guest *guest, const json_t *exit, struct error *err);
 
 /* pressure.c */
 int pressure_apply(struct run *run, struct error *err);
+/* All that the guest's cgroup has in memory. */
+uint64_t pressure_resident(const struct guest *guest);
 /* Adds to a failure that a kill for memory caused. */
 void pressure_explain(struct run *run, struct error *err);
 
-/* phase.c */
-int phase_run(struct run *run, const struct phase *phase, struct error *err);
+/* aging.c */
+/* One more ager, on the guests or else on the first cgroup. This fills in @order's targets. */
+int aging_start(struct run *run, struct aging_order order, struct error *err);
+/* The same for an order with rounds, and waits for them. */
+int aging_do(struct run *run, struct aging_order order, struct error *err);
+void aging_stop(struct run *run);
+
+/* observe.c */
+/* Call this before any guest starts, and observe_close() whether it fails or not. */
+int observe_open(struct run *run, struct error *err);
+int observe_attach(struct run *run, struct error *err);
+void observe_begin(struct run *run);
+void observe_end(struct run *run);
+/* Adds the metrics of the time between those two. */
+void observe_record(struct run *run, const char *phase);
+/* Whether each of probe.require was hit: in a phase or, with @any_time, at all. */
+void observe_judge(struct run *run, bool any_time);
+void observe_close(struct run *run);
 
 /* watch.c */
 /*
  * vm_receive() from whichever guest has news, which it sets *@from to. It also does all that goes
- * on in every step: sampling, logs, and the health of memcached and the ballast.
+ * on in every step: sampling, logs, and the health of memcached, the ballast and the agers.
  */
 int watch_guests(struct run *run, struct guest **from, json_t **message, struct error *err);
 /* The same, for a step that expects no message. */

@@ -6,6 +6,7 @@
 
 #include "common/units.h"
 #include "plan/expect.h"
+#include "result/figure.h"
 
 #define DEVIATIONS 6
 
@@ -125,13 +126,11 @@ const char *guest_swap_ins(const struct sample *host, uint64_t *pages)
 	return !counted ? NULL : refaults >= faults ? "workingset_refault_anon" : "pgmajfault";
 }
 
-static json_t *add_evidence(json_t *list, size_t guest, const char *name, uint64_t value,
-			    const char *relation, uint64_t bound, const char *unit, bool holds)
+static json_t *add_evidence(json_t *list, size_t guest, struct figure figure)
 {
-	json_t *item = json_pack("{s:i, s:s, s:I, s:s, s:I, s:s, s:b}", "guest", (int)guest, "name",
-				 name, "value", (json_int_t)value, "relation", relation, "bound",
-				 (json_int_t)bound, "unit", unit, "holds", holds);
+	json_t *item = json_pack("{s:i}", "guest", (int)guest);
 
+	json_object_update_new(item, figure_to_json(figure));
 	json_array_append_new(list, item);
 	return item;
 }
@@ -139,11 +138,10 @@ static json_t *add_evidence(json_t *list, size_t guest, const char *name, uint64
 static void check_limit(struct result *result, const struct measured *measured, json_t *list)
 {
 	const struct phase *phase = measured->phase;
-	bool holds = measured->limit < phase->footprint;
 
-	add_evidence(list, measured->guest, "limit", measured->limit, "<", phase->footprint,
-		     "bytes", holds);
-	if (!holds)
+	add_evidence(list, measured->guest,
+		     (struct figure){ "limit", measured->limit, "<", phase->footprint, "bytes" });
+	if (measured->limit >= phase->footprint)
 		object(result, measured, STATUS_INVALID,
 		       "it may keep %s, which is not less than the workload's %s\n"
 		       "  raise pressure.overcommit above 1",
@@ -155,7 +153,7 @@ static void check_aging(struct result *result, const struct measured *measured, 
 	uint64_t asked = 0;
 
 	sample_find(measured->counters, "guest.kvm_age_hva", &asked);
-	add_evidence(list, measured->guest, "aging", asked, ">", 0, "events", asked);
+	add_evidence(list, measured->guest, (struct figure){ "aging", asked, ">", 0, "events" });
 	if (!asked)
 		object(result, measured, STATUS_INVALID, "the host never asked KVM to age its RAM");
 }
@@ -170,8 +168,8 @@ static void check_swap_ins(struct result *result, const struct measured *measure
 			     LEAST_SWAPPED_IN / measured->page_size),
 		 pages;
 	const char *counter = guest_swap_ins(measured->counters, &pages);
-	json_t *item = add_evidence(list, measured->guest, "swap_ins", pages, ">=", bound, "pages",
-				    pages >= bound);
+	json_t *item = add_evidence(list, measured->guest,
+				    (struct figure){ "swap_ins", pages, ">=", bound, "pages" });
 
 	json_set_count(item, "expected", expected);
 	json_set_text(item, "counter", counter);

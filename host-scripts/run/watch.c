@@ -24,13 +24,13 @@ void watch_kernel_log(struct run *run)
 		if (line)
 			text_addf(&lines, "%s\n", line);
 		if (event == KMSG_SPLAT && run->splats++ < MAX_SPLAT_REASONS)
-			result_judge(&record->result, STATUS_FAIL,
+			result_judge(run->log_findings, STATUS_FAIL,
 				     "the host's kernel log has a splat (see kernel.log): %s",
 				     line);
 		if (event == KMSG_OVERRUN && !run->kmsg_overrun) {
 			run->kmsg_overrun = true;
 			result_judge(
-				&record->result, STATUS_INVALID,
+				run->log_findings, STATUS_INVALID,
 				"the host's kernel log overflowed, so a splat may be lost\n  boot with a larger log_buf_len=");
 		}
 	}
@@ -79,7 +79,7 @@ static void take_sample(struct run *run)
 
 	read_probes(run);
 	if (!run->step) {
-		run->series_start = run->last_sample.time;
+		run->series_start = run->series_start ?: run->last_sample.time;
 		return;
 	}
 	rise = run->last_sample;
@@ -142,6 +142,9 @@ int watch_guests(struct run *run, struct guest **from, json_t **message, struct 
 		take_sample(run);
 	for (size_t i = 0; !result && i < run->plan->facts->node_count; i++)
 		result = ballast_check(&run->host.ballasts[i], err);
+	for (size_t i = 0; !result && i < MAX_AGERS; i++)
+		result = ager_check(&run->agers[i], err);
+	lock_watch_poll(&run->observer.lock);
 	return result ?: folder_check(&run->record->folder, err);
 }
 

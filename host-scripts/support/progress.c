@@ -23,7 +23,7 @@ void progress_init(struct progress *progress, int relay_fd)
 	};
 }
 
-static void erase(struct progress *progress)
+void progress_erase(struct progress *progress)
 {
 	if (progress->drawn)
 		fputs("\r\033[K", stderr);
@@ -36,7 +36,7 @@ static void emit(struct progress *progress, const char *text, bool on_terminal_t
 
 	make_printable(line);
 	if (on_terminal_too || !progress->terminal) {
-		erase(progress);
+		progress_erase(progress);
 		fputs(line, stderr);
 	}
 	if (progress->log)
@@ -108,7 +108,7 @@ void progress_tick(struct progress *progress)
 
 void progress_end(struct progress *progress)
 {
-	erase(progress);
+	progress_erase(progress);
 	progress->step[0] = '\0';
 }
 

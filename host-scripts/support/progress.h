@@ -24,6 +24,8 @@ void progress_advance(struct progress *progress, double done, double seconds, co
 void progress_tick(struct progress *progress);
 /* A line that stays. */
 void progress_note(struct progress *progress, const char *format, ...) PRINTF(2, 3);
+/* Takes the bar off the terminal until the next tick. */
+void progress_erase(struct progress *progress);
 /* Ends the step, and leaves the terminal at the start of an empty line. */
 void progress_end(struct progress *progress);
 

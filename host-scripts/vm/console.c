@@ -2,6 +2,7 @@
 #include "vm/console.h"
 
 #include "common/units.h"
+#include "support/splat.h"
 
 #define MAX_LINE 500
 #define MAX_LOGGED (64 * MIB)
@@ -28,12 +29,27 @@ static void log_line(struct console *console, const char *line)
 			     "kvmpress: the console floods, so the rest is left out\n");
 }
 
+/* A panic's trace may be long gone from the tail, and the first splat is the one that tells. */
+static void keep_trace(struct console *console, const char *line)
+{
+	const char *after_time = *line == '[' ? strstr(line, "] ") : NULL;
+
+	if (console->trace.count >= CONSOLE_TRACE ||
+	    (!console->trace.count && !is_splat(after_time ? after_time + 2 : line)))
+		return;
+	if (!console->trace.count)
+		console->trace_start = console->lines;
+	strv_add(&console->trace, line);
+}
+
 static void end_line(struct console *console, enum console_source source)
 {
 	char *line = text_steal(&console->partial[source]);
-	char **slot = &console->tail[console->lines++ % CONSOLE_TAIL];
+	char **slot = &console->tail[console->lines % CONSOLE_TAIL];
 	const char *fatal = find_fatal(line, source);
 
+	keep_trace(console, line);
+	console->lines++;
 	if (fatal && !console->fatal)
 		console->fatal = xstrdup(fatal);
 	free(console->last[source]);
@@ -64,9 +80,14 @@ void console_flush(struct console *console)
 
 json_t *console_tail(const struct console *console)
 {
-	json_t *lines = json_array();
+	size_t tail = console->lines - MIN(console->lines, CONSOLE_TAIL);
+	bool apart = console->trace.count && console->trace_start < tail;
+	size_t traced = apart ? console->trace_start + console->trace.count : 0;
+	json_t *lines = apart ? json_from_strv(&console->trace) : json_array();
 
-	for (size_t i = console->lines - MIN(console->lines, CONSOLE_TAIL); i < console->lines; i++)
+	if (apart && traced < tail)
+		json_array_append_new(lines, json_string("..."));
+	for (size_t i = MAX(tail, traced); i < console->lines; i++)
 		json_array_append_new(lines, json_string(console->tail[i % CONSOLE_TAIL]));
 	return lines;
 }
@@ -80,5 +101,6 @@ void console_free(struct console *console)
 	for (size_t i = 0; i < CONSOLE_TAIL; i++)
 		free(console->tail[i]);
 	free(console->fatal);
+	strv_free(&console->trace);
 	*console = (struct console){};
 }

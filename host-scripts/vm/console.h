@@ -7,6 +7,7 @@
 #include "common/text.h"
 
 #define CONSOLE_TAIL 25
+#define CONSOLE_TRACE 100
 
 enum console_source {
 	FROM_CONSOLE,
@@ -21,6 +22,8 @@ struct console {
 	struct text partial[CONSOLE_SOURCES];
 	char *tail[CONSOLE_TAIL]; /* a ring */
 	size_t lines;
+	struct strv trace; /* the lines from the first splat on */
+	size_t trace_start;
 	uint64_t logged;
 	char *fatal; /* the first line that announced the machine's death */
 	char *last[CONSOLE_SOURCES];
@@ -30,6 +33,7 @@ void console_add(struct console *console, enum console_source source, const char
 		 size_t count);
 /* Takes what has no newline yet as whole lines. */
 void console_flush(struct console *console);
+/* The last lines, after those of the first splat. */
 json_t *console_tail(const struct console *console);
 void console_free(struct console *console);
 

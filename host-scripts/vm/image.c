@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "vm/image.h"
 
-#include "common/text.h"
+#include "common/file.h"
+#include "plan/kconfig.h"
 #include "support/tool.h"
 #include "vm/kernel.h"
 
@@ -70,16 +71,27 @@ static int pack(struct packer *packer, struct image *image, const struct kernel 
 	return 0;
 }
 
-static int finish(struct packer *packer, struct image *image, const char *kernel_name,
-		  const char *modules)
+static int check_config(const struct packer *packer, const struct kernel *kernel, bool lab)
 {
+	auto_free char *config = kernel->config ? file_read(AT_FDCWD, kernel->config) : NULL;
+	const struct image_order *order = packer->order;
+
+	if (config && (lab ? kconfig_check_lab(config, order->arch, order->scenario, packer->err) :
+			     kconfig_check_guest(config, packer->err)))
+		return error_wrap(packer->err, "%s", kernel->name);
+	return 0;
+}
+
+static int finish(struct packer *packer, struct image *image, bool lab, const char *modules)
+{
+	const struct image_order *order = packer->order;
+	const char *name = lab ? order->lab_kernel : order->scenario->guest.kernel;
 	struct kernel kernel;
-	int result =
-		kernel_find(&kernel, kernel_name, packer->order->arch, packer->progress, packer->err) ?:
-			pack(packer, image, &kernel, modules);
+	int result = kernel_find(&kernel, name, order->arch, packer->progress, packer->err) ||
+		     check_config(packer, &kernel, lab) || pack(packer, image, &kernel, modules);
 
 	kernel_free(&kernel);
-	return result;
+	return -result;
 }
 
 static int pack_guest(struct packer *packer, struct image *image)
@@ -92,8 +104,7 @@ static int pack_guest(struct packer *packer, struct image *image)
 		programs_find(&packer->programs, "memcached", "memcached", packer->err), "bin/",
 		"memcached"))
 		return -1;
-	return finish(packer, image, scenario->guest.kernel,
-		      disk ? AGENT_MODULES " " DISK_MODULES : AGENT_MODULES);
+	return finish(packer, image, false, disk ? AGENT_MODULES " " DISK_MODULES : AGENT_MODULES);
 }
 
 /* QEMU looks for its firmware in ../share/qemu, as seen from its own folder. */
@@ -115,22 +126,33 @@ static int add_qemu(struct packer *packer)
 	return add(packer, "--program", xstrdup(qemu), "bin/", arch->qemu);
 }
 
+static int add_probe_command(struct packer *packer)
+{
+	auto_strv struct strv argv = {};
+
+	strv_split(&argv, packer->order->scenario->probe.command, packer->err);
+	if (!argv.count)
+		return 0;
+	return add(packer, "--program", tool_require(argv.items[0], argv.items[0], packer->err),
+		   &LAB_PROBE_FOLDER[1], basename(argv.items[0]));
+}
+
 static int pack_lab(struct packer *packer, struct images *images)
 {
 	const struct image_order *order = packer->order;
-	auto_free char *modules =
-		xasprintf(AGENT_MODULES " virtio_blk %s %s", order->arch->lab.kvm_modules,
-			  order->extra_modules ?: "");
+	auto_free char *modules = xasprintf(
+		AGENT_MODULES " virtio_blk %s %s %s", order->arch->lab.kvm_modules,
+		lab_uses_kvm(order->scenario) ? "kvm_intel" : "", order->extra_modules ?: "");
 
 	if (begin(packer, "lab", order->lab_kernel) || add_own(packer, "kvmpress") ||
-	    add_qemu(packer))
+	    add_qemu(packer) || add_probe_command(packer))
 		return -1;
 	strv_add_all(&packer->args, "--file", images->guest.kernel,
 		     &(LAB_BUNDLE "/guest-kernel")[1], "--file", images->guest.initrd,
 		     &(LAB_BUNDLE "/guest-image")[1]);
 	if (order->extra)
 		strv_concat(&packer->args, order->extra);
-	return finish(packer, &images->lab, order->lab_kernel, modules);
+	return finish(packer, &images->lab, true, modules);
 }
 
 static int pack_all(struct packer *packer, struct images *images)

@@ -8,6 +8,8 @@
 
 /* Where the lab has its guests' image. */
 #define LAB_BUNDLE "/bundle"
+/* Where it has the program of probe.command. */
+#define LAB_PROBE_FOLDER "/probe/"
 
 struct image_order {
 	const struct arch *arch;

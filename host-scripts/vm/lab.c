@@ -7,6 +7,10 @@
 #include "common/units.h"
 #include "plan/lab.h"
 #include "support/paths.h"
+#include "vm/qmp.h"
+
+#define USE_TCG "--set lab.accel=tcg"
+#define TRACE_SECONDS 5
 
 /* Sparse, and in the cache because /tmp may be RAM. It has no name, so nothing can outlive us. */
 static int make_swap_disk(const struct plan *plan, struct error *err)
@@ -29,12 +33,26 @@ int lab_check_fits(const struct plan *plan, struct error *err)
 {
 	uint64_t have = (uint64_t)get_phys_pages() * getpagesize();
 
+	if (lab_uses_kvm(plan->scenario) && access("/dev/kvm", R_OK | W_OK)) {
+		error_sys_as(err, STATUS_SKIP, "lab.accel = kvm: cannot use /dev/kvm");
+		return error_fix(err, "join the group kvm, or " USE_TCG);
+	}
 	if (lab_memory(plan) <= have)
 		return 0;
 	error_set(err, STATUS_SKIP, "the lab would take %s, and this machine has %s",
 		  format_size(lab_memory(plan)).s, format_size(have).s);
 	return error_fix(
 		err, "scale it down with --fit, or use --native on a machine that is large enough");
+}
+
+/* Where KVM runs no guest at all, that is no fault of the kernel under test. */
+static int explain_boot(const struct lab *lab, struct error *err)
+{
+	if (lab->emulated || lab->vm.console.last[FROM_CONSOLE] ||
+	    err->status == STATUS_INTERRUPTED)
+		return -1;
+	err->status = STATUS_SKIP;
+	return error_fix(err, "this machine's KVM may not run it: " USE_TCG);
 }
 
 int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress, struct error *err)
@@ -48,13 +66,14 @@ int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress
 	progress_step(progress, "booting the lab");
 	qemu_lab_command(&argv, plan, image_files(&lab->images.lab));
 	lab->arch = plan->facts->arch;
+	lab->emulated = !lab_uses_kvm(plan->scenario);
 	vm->name = "the lab";
 	vm->timeout_key = "lab.timeout";
 	vm->boot_timeout = vm->stall_timeout = plan->scenario->lab.timeout;
 	vm->progress = progress;
 	if (vm_start(vm, &(struct vm_launch){ .argv = &argv, .swap_fd = &swap }, err) ||
 	    vm_await_boot(vm, err))
-		return -1;
+		return explain_boot(lab, err);
 	vm_send(vm, json_pack("{s:s, s:s}", "type", "become-host", "swap", LAB_SWAP_DEVICE));
 	return 0;
 }
@@ -68,8 +87,28 @@ json_t *lab_order_start(const struct lab *lab, const char *job, const struct str
 
 	json_set_text(json_child(order, "files"), LAB_BUNDLE "/" BUNDLE_MANIFEST, manifest);
 	json_object_set_new(order, "env",
-			    json_pack("[s, s]", BUNDLE_VARIABLE "=" LAB_BUNDLE, LAB_VARIABLE "=1"));
+			    json_pack("[s, s*]", BUNDLE_VARIABLE "=" LAB_BUNDLE,
+				      lab->emulated ? LAB_VARIABLE "=1" : NULL));
 	return order;
+}
+
+void lab_extract_trace(struct lab *lab)
+{
+	struct vm *vm = &lab->vm;
+	struct error ignored;
+	uint64_t start;
+
+	if (vm->pid <= 0 || vm->ended || vm->console.fatal)
+		return;
+	vm->stall_timeout = TRACE_SECONDS;
+	if (qmp_inject_nmi(vm, &ignored))
+		return;
+	for (start = clock_ns(); !vm->ended && seconds_since(start) < TRACE_SECONDS;) {
+		auto_json json_t *message = NULL;
+
+		if (vm_receive(vm, &message, &ignored))
+			sleep_ms(10);
+	}
 }
 
 void lab_free(struct lab *lab)

@@ -60,16 +60,18 @@ char *programs_find(const struct programs *programs, const char *name, const cha
 				 tool_require(name, package, err);
 }
 
-/* One to a line. A foreign QEMU cannot be asked. */
+/* One to a line: its own, then the distribution's. A foreign QEMU cannot be asked. */
 static char *firmware_folders(const struct programs *programs, const char *qemu, struct error *err)
 {
 	auto_strv struct strv argv = {};
+	auto_free char *own = NULL;
 
-	if (programs->build)
-		return xasprintf("%s/usr/share/qemu\n%s/usr/share/seabios", programs->sysroot,
-				 programs->sysroot);
 	strv_add_all(&argv, qemu, "-L", "help");
-	return tool_run(&argv, NULL, err);
+	own = programs->build ? xstrdup("") : tool_run(&argv, NULL, err);
+	if (!own)
+		return NULL;
+	return xasprintf("%s%s%s/usr/share/qemu\n%s/usr/share/seabios", own, *own ? "\n" : "",
+			 programs->sysroot, programs->sysroot);
 }
 
 char *programs_find_firmware(const struct programs *programs, const char *qemu, const char *name,

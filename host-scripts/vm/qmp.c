@@ -9,7 +9,6 @@
 
 struct monitor {
 	struct vm *vm;
-	struct inbox inbox;
 	struct error *err;
 };
 
@@ -20,14 +19,15 @@ static json_t *next_answer(struct monitor *monitor)
 	json_t *message;
 
 	while (!interrupt_check(monitor->err) &&
-	       !inbox_next(&monitor->inbox, &message, monitor->err)) {
+	       !inbox_next(&monitor->vm->answers, &message, monitor->err)) {
 		if (json_object_get(message, "return") || json_object_get(message, "error"))
 			return message;
 		/* The greeting, or an event. */
 		if (message) {
 			json_decref(message);
 		} else if (seconds_since(start) > (double)monitor->vm->stall_timeout ||
-			   (poll(&fd, 1, 100) > 0 && inbox_fill(&monitor->inbox, fd.fd) <= 0)) {
+			   (poll(&fd, 1, 100) > 0 &&
+			    inbox_fill(&monitor->vm->answers, fd.fd) <= 0)) {
 			error_set(monitor->err, STATUS_FAIL,
 				  "the QEMU of %s does not answer on its monitor",
 				  monitor->vm->name);
@@ -38,17 +38,29 @@ static json_t *next_answer(struct monitor *monitor)
 }
 
 /* Takes over @arguments, which may be NULL. Returns what the command did, or NULL. */
-static json_t *execute(struct monitor *monitor, const char *command, json_t *arguments)
+static json_t *execute(struct monitor *monitor, const char *name, json_t *arguments)
 {
 	auto_json json_t *answer = NULL;
 
 	message_send(monitor->vm->monitor,
-		     json_pack("{s:s, s:o*}", "execute", command, "arguments", arguments));
+		     json_pack("{s:s, s:o*}", "execute", name, "arguments", arguments));
 	answer = next_answer(monitor);
 	if (json_object_get(answer, "error"))
-		error_set(monitor->err, STATUS_ERROR, "QEMU refuses %s: %s", command,
+		error_set(monitor->err, STATUS_ERROR, "QEMU refuses %s: %s", name,
 			  json_get_text(json_object_get(answer, "error"), "desc"));
 	return json_incref(json_object_get(answer, "return"));
+}
+
+static int command(struct monitor *monitor, const char *name, json_t *arguments)
+{
+	auto_json json_t *answer = execute(monitor, name, arguments);
+
+	return answer ? 0 : -1;
+}
+
+static int greet(struct monitor *monitor)
+{
+	return command(monitor, "qmp_capabilities", NULL);
 }
 
 /*	Host virtual address for 0x0 (pc.ram) is 0x7f3c5be00000 */
@@ -84,8 +96,7 @@ static int find_vcpus(struct monitor *monitor, struct qemu_facts *facts)
 
 static int inspect(struct monitor *monitor, const struct arch *arch, struct qemu_facts *facts)
 {
-	auto_json json_t *ready = execute(monitor, "qmp_capabilities", NULL);
-	auto_json json_t *kvm = ready ? execute(monitor, "query-kvm", NULL) : NULL;
+	auto_json json_t *kvm = greet(monitor) ? NULL : execute(monitor, "query-kvm", NULL);
 	auto_json json_t *version = kvm ? execute(monitor, "query-version", NULL) : NULL;
 	const json_t *numbers = json_object_get(version, "qemu");
 
@@ -102,11 +113,24 @@ static int inspect(struct monitor *monitor, const struct arch *arch, struct qemu
 
 int qmp_inspect(struct vm *vm, const struct arch *arch, struct qemu_facts *facts, struct error *err)
 {
-	struct monitor monitor = { .vm = vm, .err = err };
-	int result = inspect(&monitor, arch, facts);
+	return inspect(&(struct monitor){ vm, err }, arch, facts);
+}
 
-	inbox_free(&monitor.inbox);
-	/* Nobody would read its events. */
-	close_fd(&vm->monitor);
-	return result;
+int qmp_log_dirty_pages(struct vm *vm, unsigned int seconds, bool *started, struct error *err)
+{
+	struct monitor monitor = { vm, err };
+	auto_json json_t *state = execute(&monitor, "query-dirty-rate", NULL);
+
+	*started = state && !streq(json_get_text(state, "status"), "measuring");
+	if (!*started)
+		return state ? 0 : -1;
+	return command(&monitor, "calc-dirty-rate",
+		       json_pack("{s:i, s:s}", "calc-time", seconds, "mode", "dirty-bitmap"));
+}
+
+int qmp_inject_nmi(struct vm *vm, struct error *err)
+{
+	struct monitor monitor = { vm, err };
+
+	return greet(&monitor) ?: command(&monitor, "inject-nmi", NULL);
 }

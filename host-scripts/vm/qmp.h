@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* QEMU's monitor. It is asked once, after the boot, and never while pages are being counted. */
+/* QEMU's monitor. A question swaps QEMU's own pages in, so ask none while pages are counted. */
 #ifndef VM_QMP_H
 #define VM_QMP_H
 
@@ -15,5 +15,9 @@ struct qemu_facts {
 
 int qmp_inspect(struct vm *vm, const struct arch *arch, struct qemu_facts *facts,
 		struct error *err);
+/* After qmp_inspect(). Turns dirty logging on for @seconds, unless it is still on. */
+int qmp_log_dirty_pages(struct vm *vm, unsigned int seconds, bool *started, struct error *err);
+/* In place of qmp_inspect(). */
+int qmp_inject_nmi(struct vm *vm, struct error *err);
 
 #endif

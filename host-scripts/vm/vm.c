@@ -281,6 +281,7 @@ void vm_free(struct vm *vm)
 	for (size_t i = 0; i < ARRAY_SIZE(vm->outputs); i++)
 		close_fd(&vm->outputs[i]);
 	inbox_free(&vm->inbox);
+	inbox_free(&vm->answers);
 	console_free(&vm->console);
 	json_decref(vm->facts);
 	*vm = (struct vm){};

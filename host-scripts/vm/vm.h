@@ -21,8 +21,8 @@ struct vm {
 	bool ended;
 	int status; /* wait()'s */
 	int agent, monitor, outputs[FROM_QEMU + 1];
-	struct inbox inbox;
-	json_t *facts; /* what it said of itself; NULL until it has booted */
+	struct inbox inbox, answers; /* from the agent, and from the monitor */
+	json_t *facts;		     /* what it said of itself; NULL until it has booted */
 	/* A clock that stands still while we do not look, as after Ctrl-Z. Time-outs go by it. */
 	uint64_t watched;
 	uint64_t last_heard, doomed_at; /* by that clock */

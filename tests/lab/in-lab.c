@@ -90,7 +90,7 @@ static int boot(struct session *session, struct error *err)
 {
 	struct input *input = &session->input;
 
-	if (input_load(input, &session->arguments, err) ||
+	if (input_load(input, &session->arguments, NULL, err) ||
 	    plan_make_for_lab(&session->plan, &input->scenario, input->order.arch, &session->facts,
 			      err))
 		return -1;

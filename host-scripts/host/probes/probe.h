@@ -13,7 +13,7 @@ struct probe {
 	void (*close)(struct probes *probes);
 };
 
-extern const struct probe vmstat_probe, memcg_probe, psi_probe, trace_probe, kvm_probe;
+extern const struct probe vmstat_probe, memcg_probe, psi_probe, trace_probe, kvm_probe, cpu_probe;
 
 /* Adds the reading PREFIX.NAME, which is missing because of @lack until that is cleared. */
 struct reading *sample_add(struct sample *sample, const char *prefix, const char *name,

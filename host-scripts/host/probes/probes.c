@@ -6,8 +6,8 @@
 #include "common/file.h"
 #include "host/probes/probe.h"
 
-static const struct probe *const table[] = { &vmstat_probe, &trace_probe, &memcg_probe, &psi_probe,
-					     &kvm_probe };
+static const struct probe *const table[] = { &vmstat_probe, &trace_probe, &memcg_probe,
+					     &psi_probe,    &kvm_probe,	  &cpu_probe };
 
 int probes_open(struct probes *probes, const struct arch *arch, int cgroup, struct error *err)
 {

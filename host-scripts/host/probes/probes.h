@@ -3,6 +3,9 @@
 #ifndef HOST_PROBES_H
 #define HOST_PROBES_H
 
+#include <time.h>
+
+#include "host/probes/tracepoint.h"
 #include "plan/arch.h"
 
 #define MAX_READINGS 96
@@ -35,8 +38,9 @@ struct probes {
 	const struct arch *arch;
 	int cgroup;    /* the guest's, borrowed; -1 for the host */
 	int kvm_stats; /* the guest's folder in debugfs */
-	size_t cpus;
-	int *trace_fds[TRACE_COUNTERS]; /* for each CPU; NULL if the kernel lacks the tracepoint */
+	struct tracepoint traces[TRACE_COUNTERS];
+	clockid_t *kswapds; /* their CPU clocks */
+	size_t kswapd_count;
 };
 
 static inline bool probes_are_of_guest(const struct probes *probes)

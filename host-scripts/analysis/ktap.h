@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: MIT */
+/* The result of kvmpress stress, in the kernel's test format. It can go out as the checks end. */
+#ifndef ANALYSIS_KTAP_H
+#define ANALYSIS_KTAP_H
+
+#include "result/result.h"
+
+/* How much has been given out. It starts as all zeroes. */
+struct ktap {
+	size_t checks;
+};
+
+/* The lines for the checks that have ended since the last call. */
+char *ktap_next(struct ktap *ktap, const struct result *result);
+/* The comments that follow the last check. @path is the result's folder, or NULL. */
+char *ktap_end(const struct result *result, const char *path);
+
+#endif
