@@ -64,6 +64,9 @@ static void show_progress(const struct flight *flight)
 	double requests = 0, seconds = 0, rate = 0;
 	auto_free char *text = NULL;
 
+	/* Its errand decides when it ends. */
+	if (flight->errand && flight->seconds)
+		return;
 	for_each_guest(guest, run) {
 		const json_t *totals = leg_of(flight, guest)->totals;
 

@@ -106,7 +106,7 @@ static int run_phases(struct run *run, const struct task *task, struct error *er
 	if (guests_boot(run, err) || record_save(run->record, false, err) ||
 	    pressure_apply(run, err) ||
 	    (driver &&
-	     aging_start(run,
+	     aging_start(run, &run->ager,
 			 (struct aging_order){ driver, .interval_ms = scenario->aging.interval_ms,
 					       .amount = run->plan->aging_amount },
 			 err)))

@@ -42,19 +42,19 @@ static void observe(struct run *run, struct observation *now)
 	for (size_t i = 0; i < observer->names.count; i++)
 		tracepoint_count(&observer->required[i], &now->hits[i]);
 	now->lock = lock_watch_read(&observer->lock);
-	now->aging_timed = ager_cpu_ns(run->agers, &now->aging_ns);
+	now->aging_timed = ager_cpu_ns(&run->ager, &now->aging_ns);
 }
 
 void observe_begin(struct run *run)
 {
 	observe(run, &run->observer.before);
-	histogram_clear(&run->agers->times);
+	histogram_clear(&run->ager.times);
 }
 
 void observe_end(struct run *run)
 {
 	observe(run, &run->observer.after);
-	run->observer.passes = run->agers->times;
+	run->observer.passes = run->ager.times;
 }
 
 /* Takes over @value, which does not count if there is a @lack. */
@@ -83,7 +83,7 @@ static void record_aging(struct run *run, const char *phase)
 {
 	const struct observer *observer = &run->observer;
 	const struct histogram *passes = &observer->passes;
-	const char *uncounted = run->agers->driver->pass ? NULL : "this driver has no passes";
+	const char *uncounted = run->ager.driver->pass ? NULL : "this driver has no passes";
 	const char *untimed = uncounted ?: passes->count ? NULL : "no pass ended in this phase";
 
 	put(run, phase, (struct metric){ "aging.passes", "passes" }, count(passes->count),
@@ -147,7 +147,7 @@ void observe_record(struct run *run, const char *phase)
 	const struct observer *observer = &run->observer;
 
 	record_generations(run, phase);
-	if (run->agers->driver)
+	if (run->ager.driver)
 		record_aging(run, phase);
 	if (run->plan->scenario->probe.mmu_lock)
 		record_lock(run, phase);

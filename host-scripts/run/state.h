@@ -46,8 +46,6 @@ struct observer {
 	struct histogram passes;
 };
 
-#define MAX_AGERS 2
-
 struct run {
 	const struct plan *plan;
 	struct record *record;
@@ -59,7 +57,8 @@ struct run {
 	struct probes probes;
 	struct guest *guests;
 	size_t guest_count;
-	struct ager agers[MAX_AGERS]; /* the first gives the metrics */
+	struct ager ager;      /* the one whose figures a phase records */
+	struct ager side_ager; /* for what a check does beside it */
 	struct observer observer;
 
 	/* watch.c */
@@ -94,10 +93,11 @@ uint64_t pressure_resident(const struct guest *guest);
 void pressure_explain(struct run *run, struct error *err);
 
 /* aging.c */
-/* One more ager, on the guests or else on the first cgroup. This fills in @order's targets. */
-int aging_start(struct run *run, struct aging_order order, struct error *err);
-/* The same for an order with rounds, and waits for them. */
+/* Runs one of @run's agers on the guests. This fills in @order's targets. */
+int aging_start(struct run *run, struct ager *ager, struct aging_order order, struct error *err);
+/* Runs the side ager for @order's rounds, and waits for it. */
 int aging_do(struct run *run, struct aging_order order, struct error *err);
+/* Stops both. */
 void aging_stop(struct run *run);
 
 /* observe.c */

@@ -142,8 +142,7 @@ int watch_guests(struct run *run, struct guest **from, json_t **message, struct 
 		take_sample(run);
 	for (size_t i = 0; !result && i < run->plan->facts->node_count; i++)
 		result = ballast_check(&run->host.ballasts[i], err);
-	for (size_t i = 0; !result && i < MAX_AGERS; i++)
-		result = ager_check(&run->agers[i], err);
+	result = result ?: ager_check(&run->ager, err) ?: ager_check(&run->side_ager, err);
 	lock_watch_poll(&run->observer.lock);
 	return result ?: folder_check(&run->record->folder, err);
 }

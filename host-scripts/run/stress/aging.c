@@ -7,16 +7,6 @@
 #define SETTLING_PASSES 3
 #define IDLE_SECONDS 1
 
-static uint64_t times_asked(const struct bench *bench)
-{
-	auto_free struct sample *sample = xcalloc(1, sizeof(*sample));
-	uint64_t count = 0;
-
-	probes_read(&bench_guest(bench)->probes, sample);
-	sample_find(sample, "guest.kvm_age_hva", &count);
-	return count;
-}
-
 int aging_reaches_kvm(struct bench *bench, struct error *err)
 {
 	struct aging_order order = { &lru_gen_driver, .rounds = 1 };
@@ -33,12 +23,13 @@ int aging_reaches_kvm(struct bench *bench, struct error *err)
 	/* Enough to get past QEMU's own pages. */
 	order.amount = pressure_resident(bench_guest(bench)) / 2;
 	bench->spent = order.driver == &reclaim_driver;
-	before = times_asked(bench);
+	before = bench_read(bench, "guest.kvm_age_hva");
 	if (aging_do(bench->run, order, err))
 		return -1;
 	bench_figure(bench, STATUS_FAIL,
 		     (struct figure){ "kvm_age_hva events for the guest's RAM",
-				      times_asked(bench) - before, ">", 0, "events" });
+				      bench_read(bench, "guest.kvm_age_hva") - before, ">", 0,
+				      "events" });
 	return 0;
 }
 

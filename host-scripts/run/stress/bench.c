@@ -3,13 +3,17 @@
 
 #include "common/file.h"
 #include "run/stress/check.h"
+#include "support/bind.h"
+
+int bench_lift_limit(const struct bench *bench, struct error *err)
+{
+	return file_write(bench->run->host.cgroups->dir, "memory.high", "max", err);
+}
 
 int bench_stop_guest(struct bench *bench, struct error *err)
 {
-	struct run *run = bench->run;
-
-	guests_stop(run);
-	return file_write(run->host.cgroups->dir, run->plan->scenario->pressure.knob, "max", err);
+	guests_stop(bench->run);
+	return bench_lift_limit(bench, err);
 }
 
 int bench_new_guest(struct bench *bench, struct error *err)
@@ -41,6 +45,8 @@ int bench_load(struct bench *bench, size_t which, const char *name, struct erran
 	strv_concat(&argv, &planned->argv);
 	load_args_set(&argv, "verify-seed", seed);
 	phase.argv = argv;
+	/* Each check has evidence of its own. */
+	phase.measured = false;
 	phase.name = name ?: planned->name;
 	return (name ? phase_run : phase_run_unrecorded)(bench->run, &phase, errand, err);
 }
@@ -61,6 +67,24 @@ int bench_wait(struct bench *bench, double seconds, struct error *err)
 		if (watch_idly(bench->run, err))
 			return -1;
 	return 0;
+}
+
+uint64_t bench_read(const struct bench *bench, const char *name)
+{
+	auto_free struct sample *sample = xcalloc(1, sizeof(*sample));
+	uint64_t value = 0;
+
+	probes_read(&bench_guest(bench)->probes, sample);
+	sample_find(sample, name, &value);
+	return value;
+}
+
+void bench_note_cpus(struct bench *bench)
+{
+	struct idset cpus;
+
+	if (bound_cpus(0, &cpus) && idset_count(&cpus) == 1)
+		bench_note(bench, "the host has one CPU, so races were barely tested");
 }
 
 void bench_figure(struct bench *bench, enum status otherwise, struct figure figure)

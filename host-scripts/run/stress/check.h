@@ -35,6 +35,7 @@ int bench_any_guest(struct bench *bench, struct error *err);
 int bench_unspent_guest(struct bench *bench, struct error *err);
 /* The same, of one that has done nothing else. */
 int bench_new_guest(struct bench *bench, struct error *err);
+int bench_lift_limit(const struct bench *bench, struct error *err);
 /* Stops the guest, if there is one, and lifts its limit. */
 int bench_stop_guest(struct bench *bench, struct error *err);
 
@@ -48,9 +49,13 @@ int bench_age(struct bench *bench, uint64_t passes, struct error *err);
 /* Watches the guest for that long. */
 int bench_wait(struct bench *bench, double seconds, struct error *err);
 
+/* One of the guest's readings as it is now, or 0. */
+uint64_t bench_read(const struct bench *bench, const char *name);
 /* Records it. Unless it holds, the check's verdict becomes @otherwise. */
 void bench_figure(struct bench *bench, enum status otherwise, struct figure figure);
 void bench_note(struct bench *bench, const char *format, ...) PRINTF(2, 3);
+/* For a racy check. */
+void bench_note_cpus(struct bench *bench);
 
 static inline struct guest *bench_guest(const struct bench *bench)
 {

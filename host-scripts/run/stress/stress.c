@@ -16,7 +16,7 @@ const char stress_scenario[] =
 	"[guest]\n"
 	"memory = 256M\n"
 	"[pressure]\n"
-	"limit = 24M\n"
+	"limit = 16M\n"
 	"[lab]\n"
 	"cpus = 2\n"
 	"[phase fill]\n" LOAD " --key-maximum=1024 --ratio 1:0 --key-pattern=P:P -n allkeys\n"
