@@ -26,7 +26,8 @@ static const struct arch x86_64 = {
 	.kvm_levels = LIST("pages_4k", "pages_2m"),
 
 	.guest.machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
-	.guest.emulated_append = QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux",
+	/* 141 is cmpxchg16b. QEMU 7.2's can spoil the flags after a nested fault, and crash the guest. */
+	.guest.emulated_append = QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux clearcpuid=141",
 	.guest.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
 	.guest.memory_step = MIB,
 
