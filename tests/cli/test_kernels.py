@@ -2,9 +2,10 @@
 import os
 import struct
 
-from support import SANITIZED, Case, run
+from support import ROOT, SANITIZED, Case, run
 
 RELEASE = "9.9.0-test"
+CONFIG = (ROOT / "kernel-configs/lab-x86_64.config").read_bytes() + b"CONFIG_EVENT_TRACING=y\n"
 
 
 def write(path, content):
@@ -43,15 +44,22 @@ class Kernels(Case):
     def test_a_build_tree_gives_only_its_current_modules(self):
         tree = self.tmp / "my linux"
         image = write(tree / "arch/x86/boot/bzImage", bz_image())
-        write(tree / ".config", b"CONFIG_MODULES=y\n")
+        write(tree / ".config", CONFIG + b"CONFIG_MODULES=y\n")
         write(tree / "modules.order", b"drivers/virtio_console.o\ndrivers/virtio-ring.o\n")
         self.module(tree / "drivers/virtio_console.ko", "virtio_ring")
         self.module(tree / "drivers/virtio-ring.ko")
         self.module(tree / "drivers/virtio_pci.ko")
         for name in (tree, image):
             self.assertEqual(self.modules_for(name), ["virtio_ring.ko", "virtio_console.ko"])
-        write(tree / ".config", b"# CONFIG_MODULES is not set\n")
+        write(tree / ".config", CONFIG + b"# CONFIG_MODULES is not set\n")
         self.assertEqual(self.modules_for(tree), [])
+
+    def test_a_build_tree_is_told_every_option_that_it_lacks(self):
+        image = write(self.tmp / "linux/arch/x86/boot/bzImage", bz_image())
+        write(self.tmp / "linux/.config",
+              CONFIG.replace(b"CONFIG_EPOLL=y", b"# CONFIG_EPOLL is not set")
+              .replace(b"CONFIG_VIRTIO_PCI=y", b"CONFIG_VIRTIO_PCI_LEGACY=y"))
+        self.assertExit(self.image(image), 4, "lacks CONFIG_EPOLL, CONFIG_VIRTIO_PCI\n")
 
     def test_a_package_and_an_image_with_its_modules_beside_it(self):
         root, package = self.tmp / "root", self.tmp / "kernel.deb"

@@ -20,9 +20,9 @@ class Launcher(LoadCase):
         return run(SANITIZED / "kvmpress", *args, cwd=self.tmp,
                    env={**os.environ, "XDG_CACHE_HOME": str(self.cache)})
 
-    def assertRefused(self, args, *complaints):
+    def assertRefused(self, args, *complaints, command="run"):
         before = sorted(self.tmp.rglob("*"))
-        done = self.kvmpress("run", *args)
+        done = self.kvmpress(command, *args)
         self.assertExit(done, 2, *complaints)
         self.assertEqual(done.stdout, "")
         self.assertEqual(sorted(self.tmp.rglob("*")), before)
@@ -100,6 +100,33 @@ class Launcher(LoadCase):
         self.assertExit(self.kvmpress("run", "--image", "empty"), 2, "no bundle")
         self.assertExit(self.kvmpress("image", "--export", "empty"), 2, "exists already")
 
+    def test_bad_keys_for_aging_probes_and_the_lab(self):
+        cases = {"aging.driver=idle": "try lru_gen, memory.reclaim, damon or none",
+                 "aging.interval=0.1ms": "out of range", "aging.interval=often": "not a time",
+                 "probe.require=a;b": "not a function", "probe.mmu_lock=2": "try y or n",
+                 "probe.command=nosuch record": "nosuch is no program",
+                 "lab.append=quiet npt=0": "write kvm_amd.npt=0"}
+        for setting, complaint in cases.items():
+            with self.subTest(setting):
+                self.assertRefused(["--set", setting], complaint)
+        self.assertRefused(["--arch", "ppc64le", "--set", "lab.accel=kvm"], "KVM cannot run a lab")
+
+    def test_the_lab_keys_reach_qemu(self):
+        for settings, part in ((["lab.cpu=EPYC"], "-accel tcg -cpu EPYC -smp"),
+                               (["lab.accel=kvm"], "q35 -accel kvm -cpu host -smp"),
+                               (["aging.driver=DAMON", "aging.interval=0"], "damon, flat out")):
+            self.assertIn(part, self.kvmpress("run", "--dry-run",
+                                              *(f"--set={line}" for line in settings)).stdout)
+
+    def test_stress_checks_its_arguments(self):
+        cases = {"--only hot": "there are aging-reaches-kvm", "smoke": "one argument too many",
+                 "--set guest.count=2": "the checks set this", "--duration x": "--duration"}
+        for args, complaint in cases.items():
+            with self.subTest(args):
+                self.assertRefused(args.split(), complaint, command="stress")
+        plan = self.kvmpress("stress", "--dry-run", "--only", "kernel-log-clean,data-survives")
+        self.assertRegex(plan.stdout, r"(?s)^lab +2 CPUs.*check +data-survives\ncheck +kernel-log")
+
     def test_a_bundle_that_does_not_suit_the_run(self):
         manifest = {"messages": 0, "arch": "ppc64le", "guest": {"name": "apt:6.1"}}
         (self.tmp / "bundle.json").write_text(json.dumps(manifest))
@@ -142,7 +169,7 @@ class Launcher(LoadCase):
                                        (ROOT / "host-scripts/scenarios").glob("*.ini")))
         for name in names:
             self.assertExit(self.kvmpress("run", name, "--dry-run"), 0)
-        for command in ("run", "list", "image", "restore", "doctor"):
+        for command in ("run", "stress", "list", "image", "restore", "doctor"):
             self.assertIn(f"  {command} ", self.kvmpress("--help").stdout)
             self.assertIn("Example:", self.kvmpress(command, "--help").stdout)
 
@@ -156,6 +183,9 @@ class Launcher(LoadCase):
         result = json.loads((self.tmp / "out/result.json").read_text())
         self.assertEqual((result["verdict"], result["label"], result["metrics"]),
                          ("skip", "mine", {}))
+        done = run("./kvmpress", "stress", "--native", cwd=self.tmp, **UNPRIVILEGED)
+        self.assertExit(done, 4)
+        self.assertEqual(len(re.findall(r"\nok \d \S+ # SKIP --native needs root", done.stdout)), 8)
 
     def test_doctor_names_each_lack_and_its_mend(self):
         done = run(SANITIZED / "kvmpress", "doctor",

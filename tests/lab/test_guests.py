@@ -23,6 +23,7 @@ class Placement(ResultCase):
         self.assertGreater(guest["node_ballast_bytes"], guest["limit_bytes"])
         self.assertEqual(result["phases"][1]["reclaim"]["kind"], "kswapd")
         self.assertEqual(self.value(result, "read.cgroup.events.high"), 0)
+        self.assertGreater(self.value(result, "read.host.kswapd_cpu_us"), 0)
 
     @full_only
     def test_a_vcpu_has_a_cpu_to_itself(self):

@@ -9,9 +9,9 @@ from pathlib import Path
 from lab.results import ResultCase
 from support import FULL, PLAIN, full_only, run
 
-CASES = ("doctor lru_gen_off unpressed lose_swap no_swap swap_in_ram rebooted thp_always stale"
-         " sigint sigkill never_boots bad_qemu_args panic host_oom guest_oom splat"
-         " one_of_two_killed")
+CASES = ("doctor lru_gen_off no_walk no_such_function unpressed lose_swap no_swap swap_in_ram"
+         " rebooted thp_always stale sigint sigkill never_boots bad_qemu_args panic host_oom"
+         " guest_oom splat one_of_two_killed")
 RARER_CASES = " sigterm qemu_stopped bad_memcached_args evictions ballast_killed"
 
 
@@ -76,6 +76,23 @@ class Native(ResultCase):
         self.case("no_swap", 4, "skip", "has no swap", "--set host.swap=auto")
         self.case("swap_in_ram", 4, "skip", "/tmp cannot hold swap")
 
+    def test_the_aging_drivers_work_or_say_why_not(self):
+        result = self.case("lru_gen_off", 0, "pass")
+        self.assertGreater(self.value(result, "read.aging.passes"), 0)
+        self.assertEqual(result["unmeasured"]["read.lru_gen.gen0_pages"], "MGLRU is off")
+        result = self.case("thp_always", 0, "pass")
+        self.assertGreater(self.value(result, "read.aging.cpu_us"), 0)
+        self.assertIn("read.aging.passes", result["unmeasured"])
+        self.case("no_walk", 4, "skip", "aging.driver = lru_gen: MGLRU walks no page tables")
+
+    def test_code_that_is_missing_or_never_reached_makes_the_run_invalid(self):
+        self.case("no_such_function", 3, "invalid", "no function kvm_age_gfm")
+        self.assertIn("theirs", self.file["after"])
+        result = self.case("unpressed", 3, "invalid", "never reached kvm_test_age_gfn")
+        self.assertGreater(result["probes"]["kvm_vcpu_ioctl"], 0)
+        self.assertNotIn("kvm_vcpu_ioctl", "".join(result["reasons"]))
+        self.assertIn("probe.command exited with code 7", "".join(result["warnings"]))
+
     def test_a_failure(self):
         result = self.case("stale", 1, "fail", r"key memtier-\d+: offset 0 .*a stale copy")
         self.assertEqual(self.value(result, "read.corrupt"), 50)
@@ -90,7 +107,8 @@ class Native(ResultCase):
     def test_sigkill_and_restore(self):
         result = self.case("sigkill", 137, "interrupted", "had not ended")
         self.assertEqual((result["finished"], self.value(result, "fill.ops")), (False, 100))
-        for left in ("enabled:0x0007", "[never]", ".swap", "cgroup/kvmpress-", "journal.json"):
+        for left in ("enabled:0x0007", "[never]", ".swap", "cgroup/kvmpress-", "journal.json",
+                     "p:kvmpress/", "\n1\n"):
             self.assertIn(left, self.file["killed"])
             self.assertNotIn(left, self.file["after"])
         self.assertIn("exit 0", self.file["restore"])

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The parsers of what kernels print. */
+#include "host/aging/generations.h"
 #include "host/describe.h"
 #include "host/facts.h"
 #include "host/kernelfs.h"
@@ -171,7 +172,49 @@ static void each_architecture_names_its_cpu(void **state)
 	}
 }
 
-RUN_TESTS(T(a_nodes_room_is_what_is_free_or_evictable_above_the_watermark),
+static void generations_are_found_by_cgroup_and_node(void **state)
+{
+	static const char text[] = "memcg     2 /outer/kvmpress-1-10\n"
+				   " node     0\n"
+				   "          9         10        900           0 \n"
+				   "memcg 4294967298 /outer/kvmpress-1-1\n"
+				   " node     0\n"
+				   "          0       5000          1           0 \n"
+				   " node     8\n"
+				   "          4      11276      38121           5 \n"
+				   "          5       2001        310           7 \n"
+				   "          6          1          2           0 \n"
+				   "memcg     3 /x-kvmpress-1-1\n"
+				   " node     8\n"
+				   "          7         10        900           0";
+	struct generations found;
+
+	assert_true(generations_parse(text, "/sys/fs/cgroup/kvmpress-1-1", 8, &found));
+	assert_int_equal(found.memcg, UINT64_C(4294967298));
+	assert_int_equal(found.max_seq, 6);
+	assert_memory_equal(found.anon_pages, ((uint64_t[]){ 2, 310, 38121, 0 }),
+			    sizeof(found.anon_pages));
+	assert_false(generations_parse(text, "/sys/fs/cgroup/kvmpress-1-1", 1, &found));
+}
+
+static void the_first_splat_outlasts_the_consoles_tail(void **state)
+{
+	static const char start[] = "hello\n[    9.100000] BUG: KASAN: use-after-free\n";
+	struct console console = {};
+	auto_json json_t *lines = NULL;
+
+	console_add(&console, FROM_CONSOLE, start, strlen(start));
+	for (int i = 0; i < 500; i++)
+		console_add(&console, FROM_CONSOLE, "more\n", strlen("more\n"));
+	lines = console_tail(&console);
+	assert_int_equal(json_array_size(lines), CONSOLE_TRACE + 1 + CONSOLE_TAIL);
+	assert_contains(json_string_value(json_array_get(lines, 0)), "KASAN");
+	console_free(&console);
+}
+
+RUN_TESTS(T(generations_are_found_by_cgroup_and_node),
+	  T(the_first_splat_outlasts_the_consoles_tail),
+	  T(a_nodes_room_is_what_is_free_or_evictable_above_the_watermark),
 	  T(each_architecture_names_its_cpu), T(swaps_are_read_with_odd_names),
 	  T(a_mount_is_found_by_its_type), T(splats_are_told_from_harmless_lines),
 	  T(the_build_id_is_found_among_other_notes), T(misplaced_memory_is_an_error),

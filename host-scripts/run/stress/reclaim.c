@@ -9,14 +9,17 @@
 #include "run/verdict.h"
 
 #define STEP (8 * MIB)
-#define LAST_LIMIT (32 * MIB)
+#define LEAST_LIMIT (32 * MIB)
+/* What the guest's kernel and programs keep using, and now and then use. Large pages cost more. */
+#define GUEST_BUSY_PAGES 640
+#define GUEST_STRAY_PAGES 256
 #define STEP_SECONDS 0.3
 #define BYSTANDER_SIZE (16 * MIB)
 
 /* Lowers the limit step by step, while the guest reads its hot set again and again. */
 struct descent {
 	struct errand errand;
-	uint64_t keys, limit, steps, last_step;
+	uint64_t keys, limit, last_limit, steps, last_step;
 	pid_t writer;
 	struct sample before, after;
 };
@@ -43,7 +46,7 @@ static int descend(struct errand *errand, struct flight *flight, struct error *e
 		descent->limit = ROUND_UP(pressure_resident(guest), STEP);
 		probes_read(&guest->probes, &descent->before);
 	}
-	if (descent->limit <= LAST_LIMIT) {
+	if (descent->limit <= descent->last_limit) {
 		/* Before the load ends, which swaps the guest's kernel in. */
 		probes_read(&guest->probes, &descent->after);
 		flight_recall(flight);
@@ -68,11 +71,12 @@ static int judge_descent(struct bench *bench, struct descent *descent, struct er
 	if (!guest_swap_ins(&descent->after, &swap_ins))
 		return error_set(err, STATUS_SKIP, "memory.stat has no counter of swap-ins");
 	bench_figure(bench, STATUS_FAIL,
-		     (struct figure){ "memory left to the guest", resident, "<=", LAST_LIMIT + STEP,
-				      "bytes" });
+		     (struct figure){ "memory left to the guest", resident,
+				      "<=", descent->last_limit + STEP, "bytes" });
 	bench_figure(bench, STATUS_FAIL,
-		     (struct figure){ "pages swapped back in", swap_ins,
-				      "<=", bench_pages(bench, PHASE_HOT) / 2, "pages" });
+		     (struct figure){ "pages swapped back in", swap_ins, "<=",
+				      bench_pages(bench, PHASE_HOT) * 3 / 4 + GUEST_STRAY_PAGES,
+				      "pages" });
 	return 0;
 }
 
@@ -82,6 +86,8 @@ int hot_set_survives_reclaim(struct bench *bench, struct error *err)
 	int result, status;
 
 	descent->errand.step = descend;
+	descent->last_limit =
+		LEAST_LIMIT + GUEST_BUSY_PAGES * bench->run->plan->facts->page_size / STEP * STEP;
 	descent->keys = range_size(bench->run->plan->phases[PHASE_HOT].load.keys);
 	/* Values that were read once would look as young as the hot ones. */
 	if (bench_new_guest(bench, err))

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MIT
+import re
+
+from lab.results import RUN_SECONDS, ResultCase
+from support import PLAIN, full_only, run
+
+CHECKS = ("aging-reaches-kvm hot-pages-stay-young idle-pages-grow-old hot-set-survives-reclaim"
+          " bystander-survives-reclaim data-survives teardown-under-aging kernel-log-clean").split()
+NEED_A_WALK = [CHECKS[1], CHECKS[2], CHECKS[4]]
+BUG_OF_6_1 = [CHECKS[0], CHECKS[1], CHECKS[4]]
+
+
+def shell(script):
+    return f"--set=probe.command=busybox sh -c '{script}'"
+
+
+class Stress(ResultCase):
+    def stress(self, code, *args, only=CHECKS, out="out"):
+        """Returns the names in the KTAP by outcome."""
+        self.done = run(PLAIN / "kvmpress", "stress", "-o", self.tmp / out, *args,
+                        *[f"--only={name}" for name in only if only != CHECKS], timeout=RUN_SECONDS)
+        self.assertExit(self.done, code)
+        lines = [line for line in self.done.stdout.splitlines() if not line.startswith("#")]
+        self.assertEqual(lines[:2], ["KTAP version 1", f"1..{len(only)}"])
+        outcomes = {}
+        for number, (line, name) in enumerate(zip(lines[2:], only, strict=True), 1):
+            word, skip = re.fullmatch(rf"(ok|not ok) {number} {name}( # SKIP .+)?", line).groups()
+            outcomes.setdefault("skip" if skip else word, []).append(name)
+        return outcomes
+
+    def test_linux_6_12_passes_and_the_probes_see_what_it_cost(self):
+        script = ("busybox cp /bin/kvmpress copy; stop() { echo bye; exit; }; trap stop INT;"
+                  " while :; do busybox sleep 1; done")
+        self.assertEqual(self.stress(0, "--set=probe.mmu_lock=y", shell(script),
+                                     "--set=probe.require=kvm_age_gfn,kvm:kvm_age_hva"),
+                         {"ok": CHECKS})
+        result = self.result()
+        for phase in ("thp-off", "dirty-log", "thp-on"):
+            self.assertEqual([self.value(result, f"{phase}.{name}") for name in ("hits", "corrupt")],
+                             [1024, 0])
+            for name in ("aging.passes", "aging.pass_p50_ms", "aging.cpu_us", "guest.swap_ins",
+                         "mmu_lock.contentions", "mmu_lock.wait_us", "probe.kvm_age_gfn",
+                         "probe.kvm:kvm_age_hva", "lru_gen.gen3_pages", "cgroup.system_usec"):
+                self.assertGreater(self.value(result, f"{phase}.{name}"), 0, name)
+        folder = self.tmp / "out/probe-thp-on"
+        self.assertTrue((folder / "copy").read_bytes() == (PLAIN / "kvmpress").read_bytes())
+        self.assertEqual((folder / "output.log").read_text(), "bye\n")
+        self.assertNotIn("barely tested", self.done.stdout)
+
+    def test_linux_6_1_has_the_bug(self):
+        self.assertEqual(self.stress(1, "--kernel", "apt:6.1", only=CHECKS[:5]),
+                         {"not ok": BUG_OF_6_1, "ok": CHECKS[2:4]})
+        self.assertRegex(self.done.stdout, r"read every value: \d+, which should be >= 6000\n")
+
+    def test_a_host_that_panics_fails_with_its_trace_and_keeps_the_checks_before(self):
+        only = [CHECKS[0], *CHECKS[5:]]
+        outcomes = self.stress(1, "--set=lab.cpus=1", "--set=lab.append=kvm.tdp_mmu=0 kvm.nope=1",
+                               shell("echo c >/proc/sysrq-trigger"), only=only)
+        self.assertEqual(outcomes, {"ok": only[:1], "not ok": only[1::2], "skip": only[2:3]})
+        self.assertRegex(self.done.stdout, r"(?s)the lab crashed: Kernel panic.*sysrq_handle_crash")
+        result = self.result()
+        self.assertEqual([check["verdict"] for check in result["checks"]],
+                         ["pass", "fail", "skip", "fail"])
+        self.assertEqual(result["host"]["kvm_parameters"]["kvm/parameters/tdp_mmu"], "N")
+        self.assertIn("no /sys/module/kvm/parameters/nope", self.done.stdout)
+
+    @full_only
+    def test_linux_6_12_passes_five_times_in_five(self):
+        for n in range(5):
+            self.assertEqual(self.stress(0, out=str(n)), {"ok": CHECKS})
+
+    @full_only
+    def test_linux_6_1_fails_nothing_else(self):
+        self.assertEqual(self.stress(1, "--kernel", "apt:6.1")["not ok"], BUG_OF_6_1)
+
+    @full_only
+    def test_arm64(self):
+        self.assertEqual(self.stress(0, "--arch", "aarch64"), {"ok": CHECKS})
+
+    @full_only
+    def test_power9_skips_what_needs_a_walk(self):
+        self.assertEqual(self.stress(0, "--arch", "ppc64le")["skip"], NEED_A_WALK)
+        self.assertIn("SKIP MGLRU walks no page tables here", self.done.stdout)
+
+    @full_only
+    def test_shadow_paging_on_one_cpu_for_longer(self):
+        only = CHECKS[6:]
+        self.assertEqual(self.stress(0, "--set=lab.cpus=1", "--set=lab.append=kvm_amd.npt=0",
+                                     "--duration", "90", only=only), {"ok": only})
+        self.assertIn("races were barely tested", self.done.stdout)
+        result = self.result()
+        self.assertEqual(result["host"]["kvm_parameters"]["kvm_amd/parameters/npt"], "N")
+        self.assertGreaterEqual(result["checks"][0]["seconds"], 90)

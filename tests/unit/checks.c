@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+/* From the checks' findings to KTAP and a verdict. */
+#include "result/checks.h"
+
+#include "analysis/ktap.h"
+#include "result/figure.h"
+#include "tests/unit/unit.h"
+
+static struct result result;
+
+/* The first of three checks has ended with @verdict. */
+static void begin(enum status verdict)
+{
+	struct result findings = { json_object() };
+	auto_strv struct strv names = {};
+
+	result_free(&result);
+	result_init(&result);
+	strv_add_all(&names, "first", "second", LOG_CHECK);
+	checks_list(&result, &names);
+	if (verdict)
+		result_judge(&findings, verdict, "why\n  a fix");
+	check_end(&result, json_array_get(checks_of(&result), 0), &findings);
+	result_free(&findings);
+}
+
+static void assert_closes_as(enum status verdict, const char *part)
+{
+	auto_free char *text = NULL;
+
+	checks_close(&result);
+	text = ktap_next(&(struct ktap){}, &result);
+	assert_contains(text, part);
+	assert_int_equal(result.verdict, verdict);
+}
+
+static void each_check_goes_out_once(void **state)
+{
+	auto_free char *first = NULL, *second = NULL;
+	struct ktap ktap = {};
+
+	begin(STATUS_FAIL);
+	first = ktap_next(&ktap, &result);
+	second = ktap_next(&ktap, &result);
+	assert_string_equal(
+		first, "KTAP version 1\n1..3\n# first: why\n# first:   a fix\nnot ok 1 first\n");
+	assert_string_equal(second, "");
+}
+
+static void a_crash_fails_the_check_under_way_and_the_log(void **state)
+{
+	begin(STATUS_PASS);
+	result_judge(&result, STATUS_FAIL, "crash");
+	assert_closes_as(STATUS_FAIL, "ok 1 first\n# second: crash\nnot ok 2 second\n"
+				      "# kernel-log-clean: crash\nnot ok 3 kernel-log-clean\n");
+}
+
+static void our_own_error_is_not_taken_for_an_earlier_failure(void **state)
+{
+	begin(STATUS_FAIL);
+	result_judge(&result, STATUS_ERROR, "disk full");
+	assert_closes_as(STATUS_FAIL,
+			 "not ok 2 second # ERROR error\nok 3 kernel-log-clean # SKIP");
+}
+
+static void a_check_that_never_ran_is_no_pass(void **state)
+{
+	begin(STATUS_SKIP);
+	assert_int_equal(result.verdict, STATUS_PASS);
+	json_array_remove(checks_of(&result), 2);
+	json_array_remove(checks_of(&result), 1);
+	assert_closes_as(STATUS_SKIP, "ok 1 first # SKIP why\n");
+}
+
+static void a_bound_is_met_only_as_its_relation_says(void **state)
+{
+	assert_true(figure_holds((struct figure){ "", 5, "<=", 5 }));
+	assert_true(figure_holds((struct figure){ "", 6, ">=", 5 }));
+	assert_false(figure_holds((struct figure){ "", 5, ">", 5 }));
+	assert_false(figure_holds((struct figure){ "", 6, "<=", 5 }));
+}
+
+RUN_TESTS(T(each_check_goes_out_once), T(a_crash_fails_the_check_under_way_and_the_log),
+	  T(our_own_error_is_not_taken_for_an_earlier_failure),
+	  T(a_check_that_never_ran_is_no_pass), T(a_bound_is_met_only_as_its_relation_says))
