@@ -78,3 +78,26 @@ json_t *json_child(json_t *object, const char *key)
 		json_object_set_new(object, key, json_object());
 	return json_object_get(object, key);
 }
+
+json_t *json_list(json_t *object, const char *key)
+{
+	if (!json_is_array(json_object_get(object, key)))
+		json_object_set_new(object, key, json_array());
+	return json_object_get(object, key);
+}
+
+json_t *json_at(const json_t *json, const char *path)
+{
+	auto_free char *copy = xstrdup(path);
+	json_t *found = (json_t *)json;
+
+	for (char *rest = copy, *key; (key = strsep(&rest, "/"));)
+		found = json_is_array(found) ? json_array_get(found, strtoul(key, NULL, 10)) :
+					       json_object_get(found, key);
+	return found;
+}
+
+const char *json_text_at(const json_t *json, const char *path)
+{
+	return json_string_value(json_at(json, path)) ?: "";
+}

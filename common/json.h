@@ -36,5 +36,11 @@ static inline bool json_get_bool(const json_t *object, const char *key)
 
 /* Returns the member that is an object, which it adds if need be. */
 json_t *json_child(json_t *object, const char *key);
+/* The same for an array. */
+json_t *json_list(json_t *object, const char *key);
+/* Follows @path, such as "host/cpu/model" or "guests/0". NULL if it leads nowhere. */
+json_t *json_at(const json_t *json, const char *path);
+/* The string there, or "". */
+const char *json_text_at(const json_t *json, const char *path);
 
 #endif

@@ -90,6 +90,15 @@ char *strv_join(const struct strv *list)
 	return text_steal(&line);
 }
 
+void strv_split_list(struct strv *list, const char *line)
+{
+	auto_free char *copy = xstrdup(line);
+
+	for (char *rest = copy, *name; (name = strsep(&rest, ", \t"));)
+		if (*name && !strv_contains(list, name))
+			strv_add(list, name);
+}
+
 void strv_free(struct strv *list)
 {
 	for (size_t i = 0; i < list->count; i++)

@@ -21,9 +21,16 @@ static inline void strv_concat(struct strv *list, const struct strv *more)
 	strv_extend(list, (const char *const *)more->items);
 }
 
+static inline const char *strv_first(const struct strv *list)
+{
+	return list->count ? list->items[0] : NULL;
+}
+
 bool strv_contains(const struct strv *list, const char *string);
 /* Adds the words of @line. Quotes group words as in a shell; nothing is expanded. */
 int strv_split(struct strv *list, const char *line, struct error *err);
+/* Adds the names in @line that it does not have yet. Commas or blanks part them. */
+void strv_split_list(struct strv *list, const char *line);
 /* Returns a line that a shell would split into the same words. */
 char *strv_join(const struct strv *list);
 void strv_free(struct strv *list);

@@ -79,6 +79,13 @@ char *trim(char *string)
 	return string;
 }
 
+char *to_lower_case(char *string)
+{
+	for (char *at = string; *at; at++)
+		*at = (char)tolower((unsigned char)*at);
+	return string;
+}
+
 char *make_printable(char *string)
 {
 	for (unsigned char *at = (unsigned char *)string; *at; at++) {

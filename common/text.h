@@ -4,6 +4,8 @@
 
 #include "common/util.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 /* A growing string. All zeroes is an empty one. */
 struct text {
 	char *data;
@@ -31,6 +33,7 @@ static inline const char *text_str(const struct text *text)
 /* Strips white space from both ends, in place. */
 char *trim(char *string);
 
+char *to_lower_case(char *string);
 /* Replaces what could steer a terminal with '?', in place. Newlines, tabs and UTF-8 stay. */
 char *make_printable(char *string);
 

@@ -3,7 +3,6 @@
 
 #include "analysis/summary.h"
 #include "result/checks.h"
-#include "result/figure.h"
 
 static void add_comment(struct text *out, const char *name, const char *text)
 {
@@ -12,30 +11,15 @@ static void add_comment(struct text *out, const char *name, const char *text)
 			  *line == '\n' ? "" : " ", (int)strcspn(line, "\n"), line);
 }
 
-static void add_comments(struct text *out, const char *name, const json_t *texts)
-{
-	for (size_t i = 0; i < json_array_size(texts); i++)
-		add_comment(out, name, json_string_value(json_array_get(texts, i)));
-}
-
 static void add_check(struct text *out, size_t number, const json_t *check)
 {
 	const char *name = json_get_text(check, "name"), *verdict = json_get_text(check, "verdict");
-	const json_t *reasons = json_object_get(check, "reasons");
-	const char *reason = json_string_value(json_array_get(reasons, 0)) ?: "";
+	const char *reason = json_text_at(check, "reasons/0");
 	bool skip = streq(verdict, "skip"), pass = streq(verdict, "pass");
-	json_t *figure;
-	size_t i;
+	auto_free char *details = check_details(check);
 
-	add_comments(out, name, json_object_get(check, "notes"));
-	json_array_foreach(json_object_get(check, "figures"), i, figure) {
-		auto_free char *line = figure_describe(figure);
-
-		if (json_get_bool(figure, "holds"))
-			add_comment(out, name, line);
-	}
-	if (!skip || strchr(reason, '\n'))
-		add_comments(out, name, reasons);
+	if (!skip || *next_line(details))
+		add_comment(out, name, details);
 	text_addf(out, "%s %zu %s", pass || skip ? "ok" : "not ok", number, name);
 	if (skip)
 		text_addf(out, " # SKIP %.*s", (int)strcspn(reason, "\n"), reason);

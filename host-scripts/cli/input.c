@@ -7,8 +7,6 @@
 #include "support/paths.h"
 #include "vm/kernel.h"
 
-#define DEFAULT_SCENARIO "smoke"
-
 int input_list_scenarios(struct strv *names, struct error *err)
 {
 	auto_free char *folder = path_of_own("scenarios", err);
@@ -114,8 +112,9 @@ static int use_bundle(struct input *input, const struct arguments *arguments, st
 	const char *kernel = bundled_kernel(&input->bundle, "guest");
 
 	input->order.bundle = &input->bundle;
-	if (arguments->kernel || arguments->export_to)
-		return refuse_beside_bundle(arguments->kernel ? "--kernel" : "--export", err);
+	if (arguments->kernels.count || arguments->export_to)
+		return refuse_beside_bundle(arguments->kernels.count ? "--kernel" : "--export",
+					    err);
 	if (!input->native && *scenario->host.qemu)
 		return refuse_beside_bundle("host.qemu, in the lab,", err);
 	if (!input->native && *scenario->probe.command) {
@@ -195,10 +194,13 @@ static int check_accel(const struct input *input, struct error *err)
 static int load_scenario(struct scenario *scenario, const struct arguments *arguments,
 			 const struct built_in *built_in, struct error *err)
 {
+	auto_strv struct strv overrides = {};
+
+	strv_concat(&overrides, &arguments->overrides);
+	strv_concat(&overrides, &arguments->sweeps);
 	if (built_in)
-		return scenario_parse(scenario, built_in->name, built_in->text,
-				      &arguments->overrides, err);
-	return input_load_scenario(scenario, arguments->scenario ?: DEFAULT_SCENARIO, &arguments->overrides, err) ?:
+		return scenario_parse(scenario, built_in->name, built_in->text, &overrides, err);
+	return input_load_scenario(scenario, arguments->scenario ?: DEFAULT_SCENARIO, &overrides, err) ?:
 		       apply_flags(scenario, arguments, err);
 }
 
@@ -210,7 +212,9 @@ int input_load(struct input *input, const struct arguments *arguments,
 	*input = (struct input){ .native = arguments->given & OPTION_NATIVE };
 	input->order.scenario = &input->scenario;
 	input->order.export_to = arguments->export_to;
-	input->order.lab_kernel = input->native ? NULL : arguments->kernel ?: DEFAULT_KERNEL;
+	input->order.lab_kernel = input->native			  ? NULL :
+				  strv_first(&arguments->kernels) ?:
+								    DEFAULT_KERNEL;
 	if (load_scenario(&input->scenario, arguments, built_in, err) ||
 	    check_files(&input->scenario, err))
 		return -1;

@@ -3,6 +3,7 @@
 
 #include <sys/stat.h>
 
+#include "analysis/report/ci.h"
 #include "analysis/summary.h"
 #include "host/facts.h"
 #include "host/host.h"
@@ -15,8 +16,11 @@
 int job_init(struct job *job, const struct arguments *arguments, const struct built_in *built_in,
 	     struct error *err)
 {
-	return record_init(&job->record, arguments->output, arguments->label, err) ?:
-		       input_load(&job->input, arguments, built_in, err);
+	job->arguments = arguments;
+	if (record_init(&job->record, arguments->output, strv_first(&arguments->labels), err))
+		return -1;
+	json_set_text(job->record.result.json, "sweep", strv_first(&arguments->sweeps));
+	return input_load(&job->input, arguments, built_in, err);
 }
 
 void job_free(struct job *job)
@@ -115,6 +119,16 @@ int job_carry_out(struct job *job, const struct task *task, struct error *err)
 	return 0;
 }
 
+static int write_for_ci(const struct arguments *arguments, const struct result *result,
+			struct error *err)
+{
+	if (arguments->junit && output_write(arguments->junit, junit_of_result(result), err))
+		return -1;
+	return arguments->markdown ?
+		       output_write(arguments->markdown, markdown_of_result(result), err) :
+		       0;
+}
+
 bool job_finish(struct job *job)
 {
 	struct record *record = &job->record;
@@ -128,6 +142,8 @@ bool job_finish(struct job *job)
 		result_judge_error(result, &err);
 	if (record_is_relayed(record))
 		return false;
+	if (write_for_ci(job->arguments, result, &err))
+		result_judge_error(result, &err);
 	verdict = summary_verdict(result);
 	/* Whoever sends the results to a file still has to see what went wrong. */
 	if (same_file(STDOUT_FILENO, STDERR_FILENO))

@@ -7,6 +7,7 @@
 #include "run/run.h"
 
 struct job {
+	const struct arguments *arguments;
 	struct input input;
 	struct facts facts;
 	struct plan plan;

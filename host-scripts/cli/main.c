@@ -3,12 +3,10 @@
 #include <stdio.h>
 
 #include "cli/command.h"
-#include "common/text.h"
-#include "support/interrupt.h"
 
 static const struct command *const commands[] = {
-	&run_command,	 &stress_command, &list_command,
-	&doctor_command, &image_command,  &restore_command,
+	&run_command,  &stress_command, &ab_command,	&compare_command, &report_command,
+	&list_command, &doctor_command, &image_command, &restore_command,
 };
 
 static void print_usage(FILE *out)
@@ -21,20 +19,6 @@ static void print_usage(FILE *out)
 	fputs("\nStart with \"kvmpress run\". Each command takes --help.\n", out);
 }
 
-static int run(const struct command *command, int argc, char **argv, struct error *err)
-{
-	struct arguments arguments;
-	int code = arguments_parse(&arguments, command, argc, argv, err);
-
-	if (!code && (arguments.given & OPTION_HELP))
-		arguments_print_help(command);
-	else if (!code)
-		code = command->run(&arguments, err);
-	strv_free(&arguments.overrides);
-	strv_free(&arguments.only);
-	return code;
-}
-
 static int dispatch(int argc, char **argv, struct error *err)
 {
 	if (argc < 2) {
@@ -43,7 +27,7 @@ static int dispatch(int argc, char **argv, struct error *err)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
 		if (streq(argv[1], commands[i]->name))
-			return run(commands[i], argc - 1, argv + 1, err);
+			return command_execute(commands[i], argc - 1, argv + 1);
 	if (streq(argv[1], "--version"))
 		puts("kvmpress " KVMPRESS_VERSION);
 	else if (streq(argv[1], "--help") || streq(argv[1], "-h") || streq(argv[1], "help"))
@@ -56,14 +40,6 @@ static int dispatch(int argc, char **argv, struct error *err)
 int main(int argc, char **argv)
 {
 	struct error err;
-	int code = dispatch(argc, argv, &err);
 
-	if (!code && (fflush(stdout) || ferror(stdout)))
-		code = error_sys(&err, "cannot write to standard output");
-	if (code < 0) {
-		make_printable(err.text);
-		error_print(&err);
-		code = err.status;
-	}
-	return code == STATUS_INTERRUPTED ? code + interrupt_signal() : code;
+	return command_conclude(dispatch(argc, argv, &err), &err);
 }

@@ -35,6 +35,7 @@ const struct command run_command = {
 	.summary = "Run a scenario and judge it",
 	.example = "kvmpress run smoke --kernel ~/linux --set pressure.overcommit=3",
 	.options = OPTION_SCENARIO | OPTIONS_WHERE | OPTION_SET | OPTION_LABEL | OPTION_OUTPUT |
-		   OPTION_DRY_RUN | OPTION_FIT | OPTION_DURATION | OPTION_IMAGE,
+		   OPTION_DRY_RUN | OPTION_FIT | OPTION_DURATION | OPTION_IMAGE | OPTION_SWEEP |
+		   OPTIONS_FOR_CI,
 	.run = run,
 };

@@ -68,6 +68,6 @@ const struct command stress_command = {
 	.summary = "Check that the host ages a guest's pages rightly and safely, as KTAP",
 	.example = "kvmpress stress --kernel ~/linux --set probe.require=kvm_age_gfn",
 	.options = OPTIONS_WHERE | OPTION_SET | OPTION_LABEL | OPTION_OUTPUT | OPTION_DRY_RUN |
-		   OPTION_FIT | OPTION_DURATION | OPTION_IMAGE | OPTION_ONLY,
+		   OPTION_FIT | OPTION_DURATION | OPTION_IMAGE | OPTION_ONLY | OPTIONS_FOR_CI,
 	.run = stress,
 };

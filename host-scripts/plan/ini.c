@@ -5,7 +5,6 @@
 
 #include "common/text.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NO_BREAK_SPACE "\xc2\xa0" /* what a command copied from a web page may hold */
 
 struct reader {
@@ -13,13 +12,6 @@ struct reader {
 	unsigned int line; /* the last one taken */
 	char *section;
 };
-
-char *to_lower_case(char *string)
-{
-	for (char *at = string; *at; at++)
-		*at = (char)tolower((unsigned char)*at);
-	return string;
-}
 
 /* Returns the next line without its comment and its outer blanks. */
 static char *take_line(struct reader *reader)

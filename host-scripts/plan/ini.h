@@ -18,6 +18,4 @@ typedef int ini_handler(void *context, const struct ini_entry *entry, struct err
 int ini_parse(const char *name, const char *text, ini_handler handle, void *context,
 	      struct error *err);
 
-char *to_lower_case(char *string);
-
 #endif

@@ -158,7 +158,7 @@ static int set_required(const struct key *key, const char *value, void *field, s
 {
 	auto_strv struct strv names = {};
 
-	scenario_required_names(&(struct scenario){ .probe.require = value }, &names);
+	strv_split_list(&names, value);
 	if (names.count > MAX_REQUIRED)
 		return error_usage(err, "it takes at most %d names", MAX_REQUIRED);
 	for (size_t i = 0; i < names.count; i++)
@@ -193,6 +193,7 @@ static int set_append(const struct key *key, const char *value, void *field, str
 static const struct key keys[] = {
 	{ "scenario.format", set_format, AT(format), "1" },
 	{ "scenario.description", set_text, AT(description), "" },
+	{ "scenario.judge", set_text, AT(judge), "" },
 	{ "scenario.duration", set_duration, AT(duration) },
 	{ "scenario.fit", set_choice, AT(fit), "no", CHOICES("no", "shrink", "node") },
 	{ "scenario.published", set_choice, AT(published), "none", CHOICES("power9", "none") },

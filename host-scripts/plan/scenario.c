@@ -126,6 +126,24 @@ static int choose_limit_or_overcommit(struct scenario *scenario, struct error *e
 	return 0;
 }
 
+/* Which metrics a phase will have depends on the kernel, so only the phase can be checked. */
+static int check_judged(struct scenario *scenario, struct error *err)
+{
+	auto_strv struct strv names = {};
+
+	strv_split_list(&names, scenario->judge);
+	for (size_t i = 0; i < names.count; i++) {
+		const char *name = names.items[i];
+
+		if (strchr(name, '.') && find_phase(scenario, name, strcspn(name, ".")))
+			continue;
+		error_usage(err, "\"%.60s\" is no metric of any phase (try %s.ops_per_sec)", name,
+			    scenario->phases[scenario->phase_count - 1].name);
+		return scenario_blame(scenario, "scenario.judge", err);
+	}
+	return 0;
+}
+
 static int convert(struct scenario *scenario, const char *file, struct error *err)
 {
 	const char *key;
@@ -148,7 +166,7 @@ static int convert(struct scenario *scenario, const char *file, struct error *er
 		if (!scenario->phases[i].load || !*scenario->phases[i].load)
 			return error_usage(err, "%s: [phase %s] needs load = FLAGS", file,
 					   scenario->phases[i].name);
-	return 0;
+	return check_judged(scenario, err);
 }
 
 int scenario_parse(struct scenario *scenario, const char *file, const char *text,
@@ -178,16 +196,6 @@ int scenario_change(struct scenario *scenario, const char *key, const char *valu
 {
 	strv_addf(&scenario->overrides, "%s=%s", key, value);
 	return store(scenario, key, value, origin, err) ?: convert(scenario, scenario->name, err);
-}
-
-void scenario_required_names(const struct scenario *scenario, struct strv *names)
-{
-	auto_free char *list = xstrdup(scenario->probe.require);
-	char *rest = list;
-
-	for (char *name; (name = strsep(&rest, ", \t"));)
-		if (*name && !strv_contains(names, name))
-			strv_add(names, name);
 }
 
 bool scenario_overrides(const struct scenario *scenario, const char *key)

@@ -28,7 +28,7 @@ struct scenario {
 	json_t *values, *origins; /* by key; they own the strings below */
 
 	uint64_t format;
-	const char *description, *fit, *published;
+	const char *description, *judge, *fit, *published;
 	uint64_t duration;
 	struct {
 		const char *lru_gen, *thp, *swap, *qemu;
@@ -69,8 +69,6 @@ void scenario_free(struct scenario *scenario);
 /* As one more override would, which it becomes. Messages name @origin as its source. */
 int scenario_change(struct scenario *scenario, const char *key, const char *value,
 		    const char *origin, struct error *err);
-/* Adds the names in probe.require, each once. */
-void scenario_required_names(const struct scenario *scenario, struct strv *names);
 /* Whether @key was given on the command line. */
 bool scenario_overrides(const struct scenario *scenario, const char *key);
 

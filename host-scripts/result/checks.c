@@ -1,6 +1,28 @@
 // SPDX-License-Identifier: MIT
 #include "result/checks.h"
 
+#include "result/figure.h"
+
+char *check_details(const json_t *check)
+{
+	struct text out = {};
+	json_t *item;
+	size_t i;
+
+	json_array_foreach(json_object_get(check, "notes"), i, item)
+		text_addf(&out, "%s\n", json_string_value(item) ?: "");
+	json_array_foreach(json_object_get(check, "figures"), i, item) {
+		auto_free char *line = figure_describe(item);
+
+		/* One that does not hold is among the reasons. */
+		if (json_get_bool(item, "holds"))
+			text_addf(&out, "%s\n", line);
+	}
+	json_array_foreach(json_object_get(check, "reasons"), i, item)
+		text_addf(&out, "%s\n", json_string_value(item) ?: "");
+	return text_steal(&out);
+}
+
 void checks_list(struct result *result, const struct strv *names)
 {
 	json_t *checks = json_array();

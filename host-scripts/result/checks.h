@@ -17,6 +17,8 @@ static inline bool check_has_ended(const json_t *check)
 	return json_object_get(check, "verdict");
 }
 
+/* Its notes, figures and reasons, a line for each. */
+char *check_details(const json_t *check);
 void checks_list(struct result *result, const struct strv *names);
 /* Gives @check the verdict and reasons of @findings. Unless it is a skip, @result gets them too. */
 void check_end(struct result *result, json_t *check, const struct result *findings);

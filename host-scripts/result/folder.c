@@ -41,20 +41,26 @@ int folder_init(struct folder *folder, const char *path, int relay_fd, struct er
 	return path ? check_new_or_empty(path, err) : 0;
 }
 
-/* Two runs may start in the same second. */
-static int make_default(struct folder *folder, struct error *err)
+char *folder_default_path(void)
 {
 	time_t now = time(NULL);
 	struct tm utc;
 	char stamp[32];
 
 	strftime(stamp, sizeof(stamp), "%Y%m%dT%H%M%SZ", gmtime_r(&now, &utc));
+	return xasprintf(DEFAULT_PARENT "/%s", stamp);
+}
+
+/* Two runs may start in the same second. */
+static int make_default(struct folder *folder, struct error *err)
+{
+	auto_free char *path = folder_default_path();
+
 	if (make_folders(DEFAULT_PARENT, 0777, err))
 		return -1;
 	for (int n = 1;; n++) {
 		free(folder->path);
-		folder->path = n == 1 ? xasprintf(DEFAULT_PARENT "/%s", stamp) :
-					xasprintf(DEFAULT_PARENT "/%s-%d", stamp, n);
+		folder->path = n == 1 ? xstrdup(path) : xasprintf("%s-%d", path, n);
 		if (!mkdir(folder->path, 0777))
 			return 0;
 		if (errno != EEXIST)

@@ -27,6 +27,8 @@ struct folder {
 
 /* Checks that @path is new or empty, and creates nothing. NULL means a name from the time. */
 int folder_init(struct folder *folder, const char *path, int relay_fd, struct error *err);
+/* That name. */
+char *folder_default_path(void);
 /* Does nothing the second time. */
 int folder_create(struct folder *folder, struct error *err);
 void folder_free(struct folder *folder);

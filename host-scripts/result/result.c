@@ -61,9 +61,7 @@ void result_add_line(struct result *result, const char *key, const char *text)
 {
 	auto_free char *printable = make_printable(xstrdup(text));
 
-	if (!json_is_array(json_object_get(result->json, key)))
-		json_object_set_new(result->json, key, json_array());
-	json_array_append_new(json_object_get(result->json, key), json_text(printable));
+	json_array_append_new(json_list(result->json, key), json_text(printable));
 }
 
 void result_judge(struct result *result, enum status verdict, const char *format, ...)

@@ -11,7 +11,7 @@ int observe_open(struct run *run, struct error *err)
 	struct observer *observer = &run->observer;
 	struct journal *journal = &run->host.journal;
 
-	scenario_required_names(scenario, &observer->names);
+	strv_split_list(&observer->names, scenario->probe.require);
 	for (size_t i = 0; i < observer->names.count; i++)
 		if (named_probe_open(&observer->required[i], observer->names.items[i], i, journal,
 				     err))

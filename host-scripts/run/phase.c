@@ -32,6 +32,7 @@ static void record_metrics(const struct flight *flight, const struct phase *phas
 	sum = totals_merge(all);
 	metrics_record(&run->record->result, phase->name, sum, &flight->after);
 	observe_record(run, phase->name);
+	json_object_set_new(about, "latency_ms", totals_distribution(all));
 	json_object_set_new(
 		about, "reclaim",
 		metrics_reclaim(&flight->after, pressure_is_by_node(run->plan->scenario)));

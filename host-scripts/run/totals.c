@@ -4,6 +4,30 @@
 #include "common/clock.h"
 #include "common/histogram-json.h"
 
+static bool merge_histograms(struct histogram *merged, const json_t *all)
+{
+	for (size_t i = 0; i < json_array_size(all); i++)
+		if (!histogram_merge_json(merged,
+					  json_object_get(json_array_get(all, i), "histogram")))
+			return false;
+	return merged->count;
+}
+
+json_t *totals_distribution(const json_t *all)
+{
+	static const char *const percents[] = { "0",	"25",	 "50",	  "75",	  "90",
+						"95",	"98",	 "99",	  "99.5", "99.8",
+						"99.9", "99.95", "99.98", "99.99" };
+	auto_free struct histogram *merged = xcalloc(1, sizeof(*merged));
+	json_t *distribution = merge_histograms(merged, all) ? json_object() : NULL;
+
+	for (size_t i = 0; distribution && i < ARRAY_SIZE(percents); i++)
+		json_set_real(distribution, percents[i],
+			      (double)histogram_percentile(merged, strtod(percents[i], NULL)) /
+				      NS_PER_MS);
+	return distribution;
+}
+
 static void merge_latencies(json_t *sum, const json_t *all)
 {
 	static const struct {
@@ -15,11 +39,7 @@ static void merge_latencies(json_t *sum, const json_t *all)
 			    { "latency_max_ms", 100 } };
 	auto_free struct histogram *merged = xcalloc(1, sizeof(*merged));
 
-	for (size_t i = 0; i < json_array_size(all); i++)
-		if (!histogram_merge_json(merged,
-					  json_object_get(json_array_get(all, i), "histogram")))
-			return;
-	if (!merged->count)
+	if (!merge_histograms(merged, all))
 		return;
 	json_set_real(sum, "latency_avg_ms", merged->sum / (double)merged->count / NS_PER_MS);
 	for (size_t i = 0; i < ARRAY_SIZE(percentiles); i++)

@@ -10,5 +10,7 @@
  * histograms, and are left out unless every guest sent its own. NULL if there is no report at all.
  */
 json_t *totals_merge(const json_t *all);
+/* Their latencies in ms, by percentile, from the least to p99.99. NULL where those are left out. */
+json_t *totals_distribution(const json_t *all);
 
 #endif

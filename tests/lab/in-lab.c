@@ -66,7 +66,7 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 
 	while ((code = getopt_long(argc, argv, "", options, NULL)) != -1 && code != '?') {
 		if (code == 'k')
-			session->arguments.kernel = optarg;
+			strv_add(&session->arguments.kernels, optarg);
 		else if (code == 's')
 			strv_add(&session->arguments.overrides, optarg);
 		else

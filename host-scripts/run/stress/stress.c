@@ -128,15 +128,11 @@ static int choose_checks(struct stress_task *stress, const struct strv *only, st
 {
 	auto_strv struct strv wanted = {};
 
-	for (size_t i = 0; i < only->count; i++) {
-		auto_free char *list = xstrdup(only->items[i]);
-
-		for (char *rest = list, *name; (name = strsep(&rest, ","));) {
-			if (!find_check(trim(name)))
-				return refuse_name(name, err);
-			strv_add(&wanted, name);
-		}
-	}
+	for (size_t i = 0; i < only->count; i++)
+		strv_split_list(&wanted, only->items[i]);
+	for (size_t i = 0; i < wanted.count; i++)
+		if (!find_check(wanted.items[i]))
+			return refuse_name(wanted.items[i], err);
 	for (size_t i = 0; i < ARRAY_SIZE(checks); i++)
 		if (!wanted.count || strv_contains(&wanted, checks[i].name))
 			strv_add(&stress->names, checks[i].name);

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* A comparison in each of its forms. All return new strings. */
+#ifndef ANALYSIS_REPORT_REPORT_H
+#define ANALYSIS_REPORT_REPORT_H
+
+#include "analysis/comparison.h"
+#include "result/result.h"
+
+/* Every metric, for a terminal. */
+char *report_text(const struct comparison *comparison);
+char *report_json(const struct comparison *comparison, const struct result *verdict);
+/* In lines of at most 72 columns. */
+char *report_mail(const struct comparison *comparison);
+char *report_html(const struct comparison *comparison);
+/* The samples, as compare reads them. */
+char *report_csv(const struct comparison *comparison);
+/* For github-action-benchmark. @better keeps one direction, unless NULL. */
+char *report_benchmark(const struct comparison *comparison, const char *better);
+
+#endif

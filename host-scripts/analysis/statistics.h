@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+/* Every p here is two-sided. */
+#ifndef ANALYSIS_STATISTICS_H
+#define ANALYSIS_STATISTICS_H
+
+#include "common/util.h"
+
+struct description {
+	size_t count;
+	double min, max, mean, median;
+	double deviation; /* divides by count - 1; 0 for a single value */
+};
+
+/* @count is at least 1. */
+struct description describe(const double *values, size_t count);
+
+struct welch {
+	double difference; /* b's mean less a's */
+	double error, freedom, p;
+};
+
+/* Returns false if a side has only one value, or if neither varies. */
+bool welch_test(struct description a, struct description b, struct welch *welch);
+/* Half the width of the difference's confidence interval at the level 1 - @alpha. */
+double welch_margin(const struct welch *welch, double alpha);
+/* The runs a side with which the test at @alpha finds @difference four times in five, up to @most.
+ */
+size_t welch_runs_needed(struct description a, struct description b, double difference,
+			 double alpha, size_t most);
+
+#define MAX_EXACT_VALUES 200
+
+/* Exact, with ties too, for up to MAX_EXACT_VALUES in all. Beyond that, by the normal curve. */
+double mann_whitney_p(const double *a, size_t a_count, const double *b, size_t b_count);
+/* Replaces each with its adjusted one. */
+void holm_adjust(double *p, size_t count);
+
+#endif

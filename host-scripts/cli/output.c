@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: MIT
+#include <libgen.h>
+#include <sys/stat.h>
+
+#include "cli/command.h"
+#include "common/file.h"
+
+/* It may lie in the folder of -o, which is not there yet. */
+static int check(const char *flag, const char *path, const char *output, struct error *err)
+{
+	auto_free char *copy = xstrdup(path ?: "");
+	const char *folder = dirname(copy);
+	struct stat status;
+
+	if (!path || (output && streq(folder, output)))
+		return 0;
+	if (!stat(path, &status) && S_ISDIR(status.st_mode))
+		return error_usage(err, "%s: %s is a folder; name a file", flag, path);
+	/* Its own value was forgotten, and it took an input. */
+	if (!access(path, F_OK) &&
+	    (has_suffix(path, ".json") || has_suffix(path, ".csv") || has_suffix(path, ".ini")))
+		return error_usage(err, "%s would overwrite %s; put a name of its own after it",
+				   flag, path);
+	if (access(path, W_OK) && (errno != ENOENT || access(folder, W_OK | X_OK)))
+		return error_sys_as(err, STATUS_USAGE, "%s: cannot write %s", flag, path);
+	return 0;
+}
+
+int outputs_check(const struct arguments *arguments, struct error *err)
+{
+	return check("--junit", arguments->junit, arguments->output, err)		?:
+		       check("--markdown", arguments->markdown, arguments->output, err) ?:
+		       check("--html", arguments->html, NULL, err);
+}
+
+int output_write(const char *path, char *text, struct error *err)
+{
+	auto_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	auto_free char *owned = text;
+
+	fflush(stdout);
+	return fd < 0 || write_all(fd, text, strlen(text)) ?
+		       error_sys(err, "cannot write %s", path) :
+		       0;
+}
