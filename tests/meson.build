@@ -4,7 +4,8 @@ cmocka = dependency('cmocka')
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
 foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'places', 'plan',
-                'protocols', 'published', 'scenario', 'stream', 'totals', 'value', 'verdict']
+                'protocols', 'published', 'scenario', 'statistics', 'stream', 'totals',
+                'value', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load]))
 endforeach

@@ -5,6 +5,14 @@
 #include "cli/command.h"
 #include "common/file.h"
 
+static bool lies_in(const char *path, const char *folder)
+{
+	const char *rest = skip_prefix(path, folder);
+
+	return rest && (*rest == '/' || has_suffix(folder, "/")) &&
+	       !strchr(rest + strspn(rest, "/"), '/');
+}
+
 /* It may lie in the folder of -o, which is not there yet. */
 static int check(const char *flag, const char *path, const char *output, struct error *err)
 {
@@ -12,7 +20,7 @@ static int check(const char *flag, const char *path, const char *output, struct 
 	const char *folder = dirname(copy);
 	struct stat status;
 
-	if (!path || (output && streq(folder, output)))
+	if (!path || (output && lies_in(path, output)))
 		return 0;
 	if (!stat(path, &status) && S_ISDIR(status.st_mode))
 		return error_usage(err, "%s: %s is a folder; name a file", flag, path);

@@ -105,6 +105,7 @@ class Launcher(LoadCase):
                  "aging.interval=0.1ms": "out of range", "aging.interval=often": "not a time",
                  "probe.require=a;b": "not a function", "probe.mmu_lock=2": "try y or n",
                  "probe.command=nosuch record": "nosuch is no program",
+                 "scenario.judge=reed.ops": "no metric of any phase",
                  "lab.append=quiet npt=0": "write kvm_amd.npt=0"}
         for setting, complaint in cases.items():
             with self.subTest(setting):
@@ -169,7 +170,7 @@ class Launcher(LoadCase):
                                        (ROOT / "host-scripts/scenarios").glob("*.ini")))
         for name in names:
             self.assertExit(self.kvmpress("run", name, "--dry-run"), 0)
-        for command in ("run", "stress", "list", "image", "restore", "doctor"):
+        for command in "run stress ab compare report list image restore doctor".split():
             self.assertIn(f"  {command} ", self.kvmpress("--help").stdout)
             self.assertIn("Example:", self.kvmpress(command, "--help").stdout)
 

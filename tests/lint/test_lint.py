@@ -1,5 +1,6 @@
 """The formatter and the linters, on the tests too."""
 import os
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 from support import PLAIN, ROOT, Case, run, source_files
@@ -36,6 +37,17 @@ class Lint(Case):
 
     def test_shellcheck(self):
         self.check(with_interpreter(b"bash"), "shellcheck", "--external-sources")
+
+    def test_actionlint(self):
+        """It checks an action by way of a workflow that uses it."""
+        if not shutil.which("actionlint"):
+            self.skipTest("install actionlint, or micromamba to fetch it")
+        workflow = self.tmp / ".github/workflows/example.yml"
+        workflow.parent.mkdir(parents=True)
+        (self.tmp / ".git").mkdir()
+        (self.tmp / "kvmpress").symlink_to(ROOT)
+        shutil.copy(ROOT / "docs/examples/github.yml", workflow)
+        self.assertExit(run("actionlint", cwd=self.tmp), 0)
 
     def test_flake8(self):
         self.check(with_suffix(".py") + with_interpreter(b"python"), "flake8")

@@ -1,0 +1,34 @@
+# SPDX-License-Identifier: MIT
+name: kvmpress
+description: Stress a kernel's aging of KVM guest memory, or put the runner's own kernel under pressure
+inputs:
+  kernel:
+    description: >-
+      A build tree, an image, a .deb or apt:SERIES, to stress in the lab. Without it, the ci
+      scenario runs on the runner's own kernel, which tests no patch.
+    required: false
+    default: ''
+  mirror:
+    description: A Debian mirror's address, for the guest's kernel. A runner with Debian needs none.
+    required: false
+    default: ''
+  arguments:
+    description: More arguments for kvmpress, parted by blanks
+    required: false
+    default: ''
+  output:
+    description: A new folder for the result, with junit.xml and summary.md
+    required: false
+    default: kvmpress-result
+runs:
+  using: composite
+  steps:
+    - shell: bash
+      env:
+        KVMPRESS_MIRROR: ${{ inputs.mirror }}
+        KERNEL: ${{ inputs.kernel }}
+        ARGUMENTS: ${{ inputs.arguments }}
+        OUTPUT: ${{ inputs.output }}
+      run: |
+        read -rd '' -a arguments <<<"$ARGUMENTS" || true
+        "$GITHUB_ACTION_PATH/host-scripts/ci-job" "$OUTPUT" "$KERNEL" "${arguments[@]}"
