@@ -4,6 +4,7 @@ import os
 import sys
 import time
 import unittest
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 
@@ -48,6 +49,19 @@ def flatten(suite):
         yield from flatten(item) if isinstance(item, unittest.TestSuite) else [item]
 
 
+def run_folders(folders, patterns):
+    """Returns how many passed, failed and were skipped."""
+    here = Path(__file__).parent
+    tests = [test for folder in folders for test in
+             flatten(unittest.TestLoader().discover(str(here / folder), top_level_dir=here))
+             if not patterns or any(pattern in test.id() for pattern in patterns)]
+    if not tests:
+        return 0, 0, 0
+    result = unittest.TextTestRunner(sys.stdout, resultclass=Result).run(unittest.TestSuite(tests))
+    sys.stdout.flush()
+    return result.passed, len(result.failures) + len(result.errors), len(result.skipped)
+
+
 def main():
     parser = argparse.ArgumentParser(prog="tests/run")
     depth = parser.add_mutually_exclusive_group()
@@ -57,19 +71,16 @@ def main():
     args = parser.parse_args()
     os.environ["KVMPRESS_TEST_FULL"] = "1" if args.full else ""
 
-    here = Path(__file__).parent
-    tests = []
-    for folder in ["lint", "unit", "cli"] + ["lab"] * (not args.quick) + ["fuzz"] * args.full:
-        tests += flatten(unittest.TestLoader().discover(str(here / folder), top_level_dir=here))
-    tests = [test for test in tests
-             if not args.patterns or any(pattern in test.id() for pattern in args.patterns)]
-
-    result = unittest.TextTestRunner(sys.stdout, resultclass=Result).run(unittest.TestSuite(tests))
-    failed, skipped = len(result.failures) + len(result.errors), len(result.skipped)
+    # One VM runs at a time, and the other tests run beside it.
+    groups = [["lint", "unit", "cli"] + ["fuzz"] * args.full, ["lab"] * (not args.quick)]
+    with ProcessPoolExecutor(len(groups)) as pool:
+        counts = pool.map(run_folders, groups, [args.patterns] * len(groups))
+        passed, failed, skipped = map(sum, zip(*counts))
     if os.environ.get("CI"):
         failed, skipped = failed + skipped, 0
-    print(f"{result.passed} passed, {failed} failed, {skipped} skipped")
-    return 1 if failed or not result.passed else 0
+    print(f"{passed} passed, {failed} failed, {skipped} skipped")
+    return 1 if failed or not passed else 0
 
 
-sys.exit(main())
+if __name__ == "__main__":
+    sys.exit(main())

@@ -16,8 +16,8 @@ def value_of(flag, job):
 
 class Ab(ResultsCase):
     def test_blocks_hold_every_variant_in_balanced_order(self):
-        done = self.kvmpress(*"ab --kernel a --kernel b --kernel a --runs 3 --print-jobs -o".split(),
-                             "my out", "--sweep", "guest.vcpus=1", "--sweep", "guest.vcpus=8")
+        done = self.kvmpress(*"ab --kernel a --kernel b --kernel a --runs 3 --print-jobs".split(),
+                             "-o", "a b", "--sweep", "guest.vcpus=1", "--sweep", "guest.vcpus=8")
         self.assertExit(done, 0)
         blocks = [line.split(" && ") for line in done.stdout.splitlines()]
         self.assertEqual([[value_of("--label", job) for job in block] for block in blocks[::2]],
@@ -29,7 +29,8 @@ class Ab(ResultsCase):
 
     def test_a_mistake_in_any_variant_starts_nothing(self):
         for args, complaint in {
-                "--kernel apt:6.1": "at least two", "--kernel apt:6.1 --kernel none": "No such file",
+                "--kernel apt:6.1": "at least two",
+                "--kernel apt:6.1 --kernel none": "No such file",
                 "--vary guest.vcpus=1 --vary guest.vcpu=2": "nearest is guest.vcpus",
                 "--vary guest.vcpus=1 --vary guest.vcpus=x --print-jobs": "not a whole number",
                 "--vary a=1 --vary a=2 --sweep a=3": "same key",
@@ -57,5 +58,6 @@ class Ab(ResultsCase):
         for number, label in enumerate(VARY[1::2], 1):
             self.results(label, STEADY[:3], f"out/{number}-{label}")
         self.assertExit(ab("-o", "out"), 0, "run 4 of 4: out/1-pressure.overcommit=1.5/2 is done")
-        self.result("out/2-pressure.overcommit=4/1", VARY[3], 1, verdict="fail", reasons=["corrupt"])
+        self.result("out/2-pressure.overcommit=4/1", VARY[3], 1, verdict="fail",
+                    reasons=["corrupt"])
         self.assertExit(ab("-o", "out"), 1, "failed: corrupt")

@@ -139,7 +139,8 @@ class Results(ResultsCase):
             self.results(name, rates)
         self.result("broken", "broken", 1, verdict="fail")
         for inputs, percent, code, bisect, tag in (
-                ("same", "5", 0, 0, None), ("slow", "5%", 1, 1, "failure"), ("slow", "20", 0, 0, None),
+                ("same", "5", 0, 0, None), ("slow", "5%", 1, 1, "failure"),
+                ("slow", "20", 0, 0, None),
                 ("noisy", "5", 3, 125, "error"), ("once", "5", 3, 125, "error"),
                 ("fast", "5", 0, 0, None), ("same broken", "5", 3, 125, "error")):
             with self.subTest(f"{inputs} {percent}"):
@@ -148,7 +149,8 @@ class Results(ResultsCase):
                 whole = ElementTree.parse(self.tmp / "j.xml").findall(".//testcase")[-1]
                 self.assertEqual([child.tag for child in whole][:-1], [tag] if tag else [])
                 self.assertExit(self.kvmpress(*args, "--bisect"), bisect)
-        self.assertRegex(self.kvmpress("compare", "base", "noisy").stdout, r"takes about \d+ a side")
+        self.assertRegex(self.kvmpress("compare", "base", "noisy").stdout,
+                         r"takes about \d+ a side")
         self.assertExit(self.kvmpress("compare", "--bogus", "--bisect"), 128)
         self.assertExit(self.kvmpress("compare", "base"), 3, "under two labels")
         self.assertExit(self.kvmpress("compare", "base", "--base", "x"), 2, "there are: base")

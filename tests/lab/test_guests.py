@@ -93,8 +93,9 @@ class TwoGuests(ResultCase):
 
 
 class Bundle(ResultCase):
+    @full_only
     def test_it_passes_with_an_empty_cache_and_nothing_but_qemu(self):
-        """On Linux 6.1, which thereby is tested too."""
+        """On Linux 6.1, where the evidence rests on other counters."""
         bundle, tools = self.tmp / "my bundle.tar", self.folder()
         self.assertExit(run(PLAIN / "kvmpress", "image", "--kernel", "apt:6.1", "--export", bundle,
                             timeout=RUN_SECONDS), 0)

@@ -79,6 +79,7 @@ class Lab(ResultCase):
         self.assertVerdict(result, "fail", r"corrupt; the first is key memtier-\d+: offset \d+")
         self.assertGreater(self.value(result, "read.corrupt"), 0)
 
+    @full_only
     def test_keys_lost_in_swap_fail_though_they_show_only_as_misses(self):
         result = self.damage_swap(rename_keys)
         self.assertVerdict(result, "fail",

@@ -11,8 +11,8 @@ from support import FULL, PLAIN, full_only, run
 
 CASES = ("doctor lru_gen_off no_walk no_such_function unpressed lose_swap no_swap swap_in_ram"
          " rebooted thp_always stale sigint sigkill never_boots bad_qemu_args panic host_oom"
-         " guest_oom splat one_of_two_killed")
-RARER_CASES = " sigterm qemu_stopped bad_memcached_args evictions ballast_killed"
+         " splat one_of_two_killed")
+RARER_CASES = " guest_oom sigterm qemu_stopped bad_memcached_args evictions ballast_killed"
 
 
 class Native(ResultCase):
@@ -150,6 +150,7 @@ class Native(ResultCase):
         self.case("host_oom", 1, "fail", "guest 0 was killed for memory by the host")
         self.assertIn("out of memory: Killed process", self.file["kernel.log"])
 
+    @full_only
     def test_memcached_killed_inside_the_guest(self):
         self.case("guest_oom", 1, "fail", "phase fill: memcached in guest 0 was killed by SIGKILL:"
                   " the guest ran out of memory")

@@ -36,8 +36,8 @@ class Stress(ResultCase):
                          {"ok": CHECKS})
         result = self.result()
         for phase in ("thp-off", "dirty-log", "thp-on"):
-            self.assertEqual([self.value(result, f"{phase}.{name}") for name in ("hits", "corrupt")],
-                             [1024, 0])
+            self.assertEqual([self.value(result, f"{phase}.{name}")
+                              for name in ("hits", "corrupt")], [1024, 0])
             for name in ("aging.passes", "aging.pass_p50_ms", "aging.cpu_us", "guest.swap_ins",
                          "mmu_lock.contentions", "mmu_lock.wait_us", "probe.kvm_age_gfn",
                          "probe.kvm:kvm_age_hva", "lru_gen.gen3_pages", "cgroup.system_usec"):

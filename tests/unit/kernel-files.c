@@ -133,9 +133,9 @@ static void the_console_keeps_its_last_lines_and_the_panic(void **state)
 	console_flush(&console);
 	tail = console_tail(&console);
 	assert_string_equal(console.fatal, "Kernel panic - not syncing: ?[2Jboom");
-	assert_int_equal(json_array_size(tail), CONSOLE_TAIL);
-	assert_string_equal(json_string_value(json_array_get(tail, CONSOLE_TAIL - 1)),
-			    "unfinished");
+	assert_contains(json_string_value(json_array_get(tail, 0)), "boom");
+	assert_int_equal(json_array_size(tail), 102);
+	assert_string_equal(json_string_value(json_array_get(tail, 101)), "unfinished");
 	console_free(&console);
 }
 
