@@ -202,6 +202,8 @@ static int carry_out(const struct schedule *schedule, const char *root, struct e
 	if (dir < 0)
 		return error_sys_as(err, STATUS_USAGE, "-o %s", root);
 	code = start_or_resume(schedule, root, dir, err) ?: run_all(schedule, root, err);
+	if (!code)
+		fprintf(stderr, "the results are in %s\n\n", root);
 	strv_add(&inputs, root);
 	return code  ?:
 		       compare_inputs(schedule->arguments, &inputs, schedule->labels.items[0], true,

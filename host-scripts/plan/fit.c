@@ -77,7 +77,7 @@ static int fit_guests(struct fitter *fitter)
 	guests = fitter->emulated ? EMULATED_GUESTS :
 				    count * MAX(MIN(cpus, room / LEAST_MEMORY_PER_GUEST), 1);
 	guests = MIN(guests, scenario->guest.count);
-	each = DIV_ROUND_UP(guests, count);
+	each = MAX(DIV_ROUND_UP(guests, count), 1);
 	fitter->room = room / each;
 	if (streq(scenario->guest.pin, "vcpu") && cpus <= each &&
 	    change(fitter, "guest.pin", "node"))

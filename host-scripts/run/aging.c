@@ -23,6 +23,7 @@ int aging_do(struct run *run, struct aging_order order, struct error *err)
 	const struct vm *clock = &run->guests->vm;
 	uint64_t begun = clock->watched;
 
+	progress_step(&run->record->progress, "aging with %s", order.driver->name);
 	if (aging_start(run, &run->side_ager, order, err))
 		return -1;
 	while (!ager_is_done(&run->side_ager)) {

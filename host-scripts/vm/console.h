@@ -7,7 +7,7 @@
 #include "common/text.h"
 
 #define CONSOLE_TAIL 25
-#define CONSOLE_TRACE 100
+#define CONSOLE_TRACE 200
 
 enum console_source {
 	FROM_CONSOLE,

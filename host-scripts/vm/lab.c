@@ -103,11 +103,12 @@ void lab_extract_trace(struct lab *lab)
 	vm->stall_timeout = TRACE_SECONDS;
 	if (qmp_inject_nmi(vm, &ignored))
 		return;
-	for (start = clock_ns(); !vm->ended && seconds_since(start) < TRACE_SECONDS;) {
+	vm->last_heard = vm->watched;
+	for (start = clock_ns(); seconds_since(start) < 2 * TRACE_SECONDS;) {
 		auto_json json_t *message = NULL;
 
 		if (vm_receive(vm, &message, &ignored))
-			sleep_ms(10);
+			break;
 	}
 }
 

@@ -17,11 +17,11 @@ const char *words_verdict(const struct row *row, size_t side);
 /* The metric, and the point of a sweep. */
 char *words_subject(const struct row *row);
 /* A sentence on one side of a row. */
-char *words_finding(const struct comparison *comparison, const struct row *row, size_t side);
+char *words_finding(const struct comparison *comparison, const struct row *row, size_t index);
 /* Adds one for each side that is judged. */
 void words_findings(const struct comparison *comparison, struct strv *lines);
 /* Adds the cells of one side in a table or, if @row is NULL, their titles. */
-void words_table_row(const struct row *row, size_t side, struct strv *cells);
+void words_table_row(const struct row *row, size_t index, struct strv *cells);
 /* Adds a line for each run that was left out, and for each warning. */
 void words_caveats(const struct comparison *comparison, struct strv *lines);
 /* Whether it belongs in a short report: its scenario names it, or it is one of the published four.

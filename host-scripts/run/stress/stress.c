@@ -101,6 +101,7 @@ static int run_checks(struct run *run, const struct task *task, struct error *er
 	const struct stress_task *stress = (const struct stress_task *)task;
 	struct result *result = &run->record->result, log = { json_object() };
 	struct bench bench = { .run = run, .seconds = stress->seconds };
+	json_t *last = json_array_get(checks_of(result), stress->names.count - 1);
 	bool log_is_checked = strv_contains(&stress->names, LOG_CHECK);
 	int failed = record_save(run->record, false, err);
 
@@ -110,6 +111,9 @@ static int run_checks(struct run *run, const struct task *task, struct error *er
 				   log_is_checked ? &log : NULL, err);
 	if (!failed && result->verdict != STATUS_INTERRUPTED)
 		observe_judge(run, true);
+	/* Splats must not be lost with a check that was never reached. */
+	if (log.verdict && !check_has_ended(last))
+		check_end(result, last, &log);
 	result_free(&log);
 	return failed;
 }
