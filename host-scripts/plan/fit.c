@@ -63,21 +63,21 @@ static int fit_guests(struct fitter *fitter)
 	struct scenario *scenario = fitter->scenario;
 	const struct node *nodes[MAX_NODES];
 	int count = places_choose_nodes(nodes, scenario, fitter->facts, fitter->err);
-	uint64_t cpus = UINT64_MAX, room = UINT64_MAX, guests, each, vcpus;
+	uint64_t cpus = UINT64_MAX, room = UINT64_MAX, used, guests, each, vcpus;
 
 	if (count < 0 && !change(fitter, "guest.nodes", "auto"))
 		count = places_choose_nodes(nodes, scenario, fitter->facts, fitter->err);
-	count = MIN(count, (int)scenario->guest.count);
-	if (count <= 0)
+	if (count < 0)
 		return -1;
-	for (int i = 0; i < count; i++) {
+	used = MAX(MIN((uint64_t)count, scenario->guest.count), 1);
+	for (size_t i = 0; i < used; i++) {
 		cpus = MIN(cpus, idset_count(&places_cpu_node(fitter->facts, nodes[i])->cpus));
 		room = MIN(room, steady_room(nodes[i]));
 	}
 	guests = fitter->emulated ? EMULATED_GUESTS :
-				    count * MAX(MIN(cpus, room / LEAST_MEMORY_PER_GUEST), 1);
+				    used * MAX(MIN(cpus, room / LEAST_MEMORY_PER_GUEST), 1);
 	guests = MIN(guests, scenario->guest.count);
-	each = MAX(DIV_ROUND_UP(guests, count), 1);
+	each = MAX(DIV_ROUND_UP(guests, used), 1);
 	fitter->room = room / each;
 	if (streq(scenario->guest.pin, "vcpu") && cpus <= each &&
 	    change(fitter, "guest.pin", "node"))
