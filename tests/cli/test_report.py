@@ -5,6 +5,7 @@ import re
 from xml.etree import ElementTree
 
 from cli.made_up import ROME_CSV, STEADY, ResultsCase
+from support import run
 
 NASTY = '=1+1 <script>alert("x")</script> & |*é\x1b[2J' + "long" * 30
 
@@ -42,6 +43,13 @@ class Report(ResultsCase):
                          {"'6.10", "'" + shown})
         change = self.compared(self.write("r.csv", table))[0]
         self.assertEqual((change["base"], change["test"]), ("6.10", shown))
+
+    def test_a_command_in_the_mail_can_be_pasted(self):
+        label = "it's a long label, " * 9
+        self.result("a", label, 1)
+        command = re.search(r"(?s)HOST \$ kvmpress (.*?[^\\])\n", self.report("a"))[1]
+        self.assertEqual(run("sh", "-c", f"printf '%s\\n' {command}").stdout.splitlines(),
+                         ["run", "s", "--native", "--label", label])
 
     def test_the_trend_has_the_judged_metrics_that_are_not_emulated(self):
         self.results("a", STEADY)

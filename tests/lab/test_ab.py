@@ -1,6 +1,5 @@
 # SPDX-License-Identifier: MIT
 import json
-import re
 from xml.etree import ElementTree
 
 from lab.results import RUN_SECONDS, ResultCase
@@ -35,7 +34,8 @@ class Ab(ResultCase):
         self.assertExit(done, 0)
         self.assertLessEqual(max(map(len, done.stdout.splitlines())), 72)
         self.assertRegex(done.stdout, r"(?s)HOST \$ kvmpress run ci.*GUEST \$ memcached.*emulated")
-        self.assertEqual(len(re.findall("<polyline", (self.tmp / "r.html").read_text())), 6)
+        plots = (self.tmp / "r.html").read_text().split("<figure>")
+        self.assertEqual(sum("<polyline" in plot for plot in plots), 6)
 
     @full_only
     def test_killed_half_way_it_resumes_and_finds_the_difference(self):

@@ -11,28 +11,48 @@
 #define WIDTH 72
 #define NAME_WIDTH 26
 
+/* Where a line ends: at a blank, or else within a word and perhaps within that quote. */
+struct line_end {
+	size_t length;
+	bool at_blank;
+	char quote;
+};
+
+static struct line_end find_end(const char *text, size_t room, char quote, bool command)
+{
+	struct line_end end = {};
+
+	for (size_t i = 0; i <= room; i++) {
+		if (i && text[i] == ' ' && !quote)
+			end = (struct line_end){ i, true };
+		else if (!end.at_blank && ((text[i] & 0xc0) != 0x80 || end.length + 4 < i))
+			end = (struct line_end){ i, false, quote };
+		if (command && strchr("'\"", text[i]) && (!quote || quote == text[i]))
+			quote = (char)(quote ? 0 : text[i]);
+	}
+	return end;
+}
+
 /* A command goes on after a backslash, and still works when it is pasted. */
 static void add_wrapped(struct text *out, const char *line, bool command)
 {
 	auto_free char *flat = xstrdup(line);
 	const char *at = flat, *indent = "";
+	char quote[2] = "";
 
 	for (char *blank = flat; (blank = strpbrk(blank, "\t\n"));)
 		*blank = ' ';
-	while (strlen(indent) + strnlen(at, WIDTH + 1) > WIDTH) {
-		size_t room = WIDTH - strlen(indent) - 2;
-		const char *blank = memrchr(at + 1, ' ', room);
+	while (strlen(indent) + strlen(quote) + strnlen(at, WIDTH + 1) > WIDTH) {
+		struct line_end end =
+			find_end(at, WIDTH - strlen(indent) - strlen(quote) - 2, *quote, command);
 
-		while (!blank && room > 1 && (at[room] & 0xc0) == 0x80)
-			room--;
-		text_addf(out, "%s%.*s%s\n", indent, (int)(blank ? (size_t)(blank - at) : room), at,
-			  !command ? "" :
-			  blank	   ? " \\" :
-				     "\\");
-		at = blank ? blank + 1 : at + room;
-		indent = blank || !command ? "  " : "";
+		text_addf(out, "%s%s%.*s", indent, quote, (int)end.length, at);
+		*quote = end.quote;
+		text_addf(out, "%s%s\n", quote, !command ? "" : end.at_blank ? " \\" : "\\");
+		at += end.length + end.at_blank;
+		indent = end.at_blank || !command ? "  " : "";
 	}
-	text_addf(out, "%s%s\n", indent, at);
+	text_addf(out, "%s%s%s\n", indent, quote, at);
 }
 
 static void add_heading(struct text *out, const char *title)

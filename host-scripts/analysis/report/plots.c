@@ -24,8 +24,8 @@ static const struct track {
 } tracks[TRACKS] = {
 	{ "Requests a second", "load", "ops" },
 	{ "Latency: the worst p99 of a second, ms", "load", "latency_p99_ms" },
-	{ "Host: pages swapped in a second", "host", "host.pswpin" },
-	{ "Host: pages swapped out a second", "host", "host.pswpout" },
+	{ "Host: swap-ins, pages a second", "host", "host.pswpin" },
+	{ "Host: swap-outs, pages a second", "host", "host.pswpout" },
 	{ "Host: kvm_age_hva events a second", "host", "host.kvm_age_hva" },
 };
 
@@ -105,16 +105,23 @@ static double add_series(json_t *lines[TRACKS], struct samples *samples, const j
 		samples_warn(samples, "%s has no series.jsonl, so it is not plotted over time",
 			     json_get_text(result, "path"));
 	for (size_t t = 0; t < TRACKS; t++) {
-		json_t *points = plot_add_line(lines[t], colour, json_get_text(result, "path"));
+		json_t *points = NULL;
+		size_t last = 0;
 
 		for (size_t i = 0; i < MOST_POINTS; i++) {
+			const struct stretch *stretch = &all->of[t][i];
 			double time = ((double)i + 0.5) * all->seconds;
 
 			/* The sliver at the end of a step would give a wild rate. */
-			if (all->of[t][i].weight < 0.25 && !(t == OPS && all->of[t][i].weight > 0))
+			if (stretch->weight <= (t == OPS ? 0 : 0.25))
 				continue;
-			plot_add_point(points, time, all->of[t][i].sum / all->of[t][i].weight);
+			/* No line crosses the pause between two phases. */
+			if (!points || i > last + 2)
+				points = plot_add_line(lines[t], colour,
+						       json_get_text(result, "path"));
+			plot_add_point(points, time, stretch->sum / stretch->weight);
 			end = fmax(end, time);
+			last = i;
 		}
 	}
 	return end;
@@ -172,22 +179,41 @@ void plots_over_time(struct text *out, const struct comparison *comparison, cons
 	}
 }
 
-/* On an axis of nines. A percentile needs a request beyond it to mean anything. */
-static void add_distribution(json_t *points, const json_t *result, const char *name)
+static json_t *metric_of(const json_t *result, const char *phase, const char *name)
 {
-	auto_free char *key = xasprintf("metrics/%s.ops/value", name);
-	double requests = json_number_value(json_at(result, key));
-	json_t *phase, *value;
-	const char *percent;
+	auto_free char *path = xasprintf("metrics/%s.%s/value", phase, name);
+
+	return json_at(result, path);
+}
+
+/* A result without latency_ms has three of them among its metrics. */
+static json_t *percentiles_of(const json_t *result, const char *name)
+{
+	json_t *phase;
 	size_t i;
 
-	json_array_foreach(json_object_get(result, "phases"), i, phase) {
-		json_object_foreach(json_object_get(phase, "latency_ms"), percent, value) {
-			double beyond = 1 - strtod(percent, NULL) / 100;
+	json_array_foreach(json_object_get(result, "phases"), i, phase)
+		if (streq(json_get_text(phase, "name"), name) &&
+		    json_object_get(phase, "latency_ms"))
+			return json_incref(json_object_get(phase, "latency_ms"));
+	return json_pack("{s:O*, s:O*, s:O*}", "50", metric_of(result, name, "latency_p50_ms"),
+			 "99", metric_of(result, name, "latency_p99_ms"), "99.9",
+			 metric_of(result, name, "latency_p999_ms"));
+}
 
-			if (streq(json_get_text(phase, "name"), name) && beyond * requests > 0.999)
-				plot_add_point(points, -log10(beyond), json_number_value(value));
-		}
+/* On an axis of nines. A percentile needs a request beyond it to mean anything. */
+static void add_distribution(json_t *points, const json_t *result, const char *phase)
+{
+	double requests = json_number_value(metric_of(result, phase, "ops"));
+	auto_json json_t *percentiles = percentiles_of(result, phase);
+	const char *percent;
+	json_t *value;
+
+	json_object_foreach(percentiles, percent, value) {
+		double beyond = 1 - strtod(percent, NULL) / 100;
+
+		if (beyond * requests > 0.999)
+			plot_add_point(points, -log10(beyond), json_number_value(value));
 	}
 }
 
