@@ -5,6 +5,7 @@
 #include <libgen.h>
 #include <linux/kvm.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <sys/mount.h>
 #include <sys/swap.h>
 #include <sys/syscall.h>
@@ -151,6 +152,8 @@ int machine_become_host(const char *device, struct error *err)
 	mount_new("debugfs", "/sys/kernel/debug", err);
 	mount_new("tracefs", "/sys/kernel/tracing", err);
 	hold_a_vm();
+	/* The lab's heartbeat must not wait for swap, nor its readahead move a guest's pages. */
+	mlockall(MCL_CURRENT | MCL_FUTURE);
 	machine_await_device(device);
 	if (!swap_to(device))
 		return 0;

@@ -26,8 +26,9 @@ static const struct arch x86_64 = {
 	.kvm_levels = LIST("pages_4k", "pages_2m"),
 
 	.guest.machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
-	/* 141 is cmpxchg16b. QEMU 7.2's can spoil the flags after a nested fault, and crash the guest. */
-	.guest.emulated_append = QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux clearcpuid=141",
+	/* 141 is cmpxchg16b, which in QEMU 7.2 can spoil the flags after a nested fault. */
+	.guest.emulated_append =
+		QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux clearcpuid=141",
 	.guest.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
 	.guest.memory_step = MIB,
 

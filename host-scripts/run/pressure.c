@@ -5,6 +5,7 @@
  */
 #include <inttypes.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "common/file.h"
@@ -95,6 +96,8 @@ static int fill_node(struct run *run, struct ballast *ballast, const struct plac
 
 	progress_step(&run->record->progress, "locking all but %s of %s", format_size(room).s,
 		      name);
+	/* If we were swapped, our readahead would bring the guests' pages back on any node. */
+	mlockall(MCL_CURRENT | MCL_FUTURE);
 	if (ballast_start(ballast, place->node->id, run->plan->facts->numa, room, err))
 		return -1;
 	squeeze = squeeze_start(run, name, ballast->room, room);

@@ -9,6 +9,12 @@
 #include "common/file.h"
 #include "loadgen/memcached/protocols/protocol.h"
 
+/*
+ * io_uring's own work interrupts a call that has a time-out, so such a call is tried again. Not
+ * without end: the same error is how a worker is told to stop.
+ */
+#define MAX_INTERRUPTIONS 100
+
 int socket_unreachable(const struct load_options *options, const char *cause, struct error *err)
 {
 	if (options->unix_socket)
@@ -102,8 +108,11 @@ static int log_in(int fd, const struct load_options *options, struct error *err)
 
 	if (write_all(fd, request, length))
 		return socket_lost(options, errno, err);
-	while (!parsed) {
+	for (int interruptions = 0; !parsed;) {
 		ssize_t got = read(fd, answer + have, sizeof(answer) - have);
+
+		if (got < 0 && errno == EINTR && interruptions++ < MAX_INTERRUPTIONS)
+			continue;
 
 		if (got < 0 && errno == EAGAIN)
 			return socket_timed_out(options, err);
@@ -125,8 +134,13 @@ int socket_open(const struct endpoint *endpoint, const struct load_options *opti
 {
 	int fd = -EDESTADDRREQ;
 
-	for (size_t i = 0; fd < 0 && i < endpoint->count; i++)
-		fd = connect_to(&endpoint->addresses[i], options);
+	for (size_t i = 0; fd < 0 && i < endpoint->count; i++) {
+		int interruptions = 0;
+
+		do
+			fd = connect_to(&endpoint->addresses[i], options);
+		while (fd == -EINTR && interruptions++ < MAX_INTERRUPTIONS);
+	}
 	if (fd == -EMFILE) {
 		socket_unreachable(options, strerror(-fd), err);
 		return error_fix(err, "raise ulimit -Hn, or lower --threads or --clients");
