@@ -12,16 +12,30 @@ static int open_events(void)
 	return openat(tracefs, "kprobe_events", O_WRONLY | O_APPEND | O_CLOEXEC);
 }
 
+/*	ffffffffc0a1b2c0 t kvm_age_gfn	[kvm] */
+static bool is_listed(const char *name, int length)
+{
+	auto_free char *symbols = file_read(AT_FDCWD, "/proc/kallsyms");
+	auto_free char *word = xasprintf(" %.*s", length, name);
+
+	for (const char *at = symbols; at && (at = strstr(at, word)); at++)
+		if (strchr("\t\n", at[length + 1]))
+			return true;
+	return !symbols;
+}
+
+/* Where kprobes use ftrace, a missing function gives the same EINVAL as a forbidden one. */
 static int refuse(const char *place, struct error *err)
 {
-	int length = (int)strcspn(place, " ");
+	int length = (int)strcspn(place, " "), errnum = errno;
 
-	if (errno == ENOENT) {
+	if (errnum == ENOENT || !is_listed(place, length)) {
 		error_set(err, STATUS_INVALID, "this kernel has no function %.*s", length, place);
 		return error_fix(
 			err,
 			"if the compiler inlined it, mark it noinline; /proc/kallsyms lists what there is");
 	}
+	errno = errnum;
 	if (errno == EADDRNOTAVAIL)
 		return error_set(err, STATUS_INVALID,
 				 "this kernel has several functions called %.*s", length, place);

@@ -87,7 +87,8 @@ json_t *lab_order_start(const struct lab *lab, const char *job, const struct str
 
 	json_set_text(json_child(order, "files"), LAB_BUNDLE "/" BUNDLE_MANIFEST, manifest);
 	json_object_set_new(order, "env",
-			    json_pack("[s, s*]", BUNDLE_VARIABLE "=" LAB_BUNDLE,
+			    json_pack("[s, s, s*]", "PATH=/bin:" LAB_PROBE_FOLDER,
+				      BUNDLE_VARIABLE "=" LAB_BUNDLE,
 				      lab->emulated ? LAB_VARIABLE "=1" : NULL));
 	return order;
 }
