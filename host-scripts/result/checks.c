@@ -75,6 +75,7 @@ void checks_close(struct result *result)
 				end_with(check, STATUS_SKIP, "the run ended before it");
 			blamed = true;
 		}
+		blamed |= streq(json_get_text(check, "verdict"), verdict_name(STATUS_INTERRUPTED));
 		all_skipped &= streq(json_get_text(check, "verdict"), verdict_name(STATUS_SKIP));
 	}
 	if (all_skipped && result->verdict == STATUS_PASS)

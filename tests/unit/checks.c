@@ -63,6 +63,12 @@ static void our_own_error_is_not_taken_for_an_earlier_failure(void **state)
 			 "not ok 2 second # ERROR error\nok 3 kernel-log-clean # SKIP");
 }
 
+static void an_interrupt_stops_one_check_and_skips_the_rest(void **state)
+{
+	begin(STATUS_INTERRUPTED);
+	assert_closes_as(STATUS_INTERRUPTED, "# ERROR interrupted\nok 2 second # SKIP");
+}
+
 static void a_check_that_never_ran_is_no_pass(void **state)
 {
 	begin(STATUS_SKIP);
@@ -82,4 +88,5 @@ static void a_bound_is_met_only_as_its_relation_says(void **state)
 
 RUN_TESTS(T(each_check_goes_out_once), T(a_crash_fails_the_check_under_way_and_the_log),
 	  T(our_own_error_is_not_taken_for_an_earlier_failure),
-	  T(a_check_that_never_ran_is_no_pass), T(a_bound_is_met_only_as_its_relation_says))
+	  T(an_interrupt_stops_one_check_and_skips_the_rest), T(a_check_that_never_ran_is_no_pass),
+	  T(a_bound_is_met_only_as_its_relation_says))
