@@ -89,8 +89,8 @@ class Native(ResultCase):
         self.case("no_such_function", 3, "invalid", "no function kvm_age_gfm")
         self.assertIn("theirs", self.file["after"])
         result = self.case("unpressed", 3, "invalid", "never reached kvm_test_age_gfn")
-        self.assertGreater(result["probes"]["kvm_vcpu_ioctl"], 0)
-        self.assertNotIn("kvm_vcpu_ioctl", "".join(result["reasons"]))
+        self.assertGreater(result["probes"]["kvm:kvm_exit"], 0)
+        self.assertNotIn("kvm:kvm_exit", "".join(result["reasons"]))
         self.assertIn("probe.command exited with code 7", "".join(result["warnings"]))
 
     def test_a_failure(self):
