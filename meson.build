@@ -32,11 +32,13 @@ data_dir = get_option('datadir') / 'kvmpress'
 
 subdir('common')
 subdir('loadgen/memcached')
+subdir('loadgen/micro')
 subdir('guest-image')
 subdir('host-scripts')
 
 # The programs are defined here so that they land side by side, where the launcher looks for them.
 executable('kvmpress-load', load_main, dependencies: load, install: true)
+executable('kvmpress-micro', micro_main, dependencies: micro, install: true)
 executable('kvmpress', launcher_main, dependencies: launcher, install: true)
 executable('kvmpress-init', init_sources, dependencies: common,
   install: true, install_dir: libexec_dir)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "common/file.h"
 
+#include <ftw.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -98,4 +99,16 @@ int make_folders(const char *path, mode_t mode, struct error *err)
 		*slash = '/';
 	}
 	return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *where)
+{
+	return remove(path);
+}
+
+int remove_tree(const char *path)
+{
+	return nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS | FTW_MOUNT) && errno != ENOENT ?
+		       -1 :
+		       0;
 }

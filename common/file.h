@@ -22,6 +22,9 @@ int file_replace(int dir, const char *name, const char *content, mode_t mode, st
 /* Like mkdir -p. */
 int make_folders(const char *path, mode_t mode, struct error *err);
 
+/* Like rm -rf, within one file system. Returns 0 or -1 with errno. */
+int remove_tree(const char *path);
+
 /* Allows as many open files as the hard limit does. */
 void raise_file_limit(void);
 

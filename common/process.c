@@ -26,16 +26,26 @@ static int arrange_fds(const struct spawn *spawn)
 	return 0;
 }
 
+pid_t process_fork(bool own_session)
+{
+	pid_t parent = getpid(), pid = fork();
+
+	if (pid)
+		return pid;
+	if (own_session)
+		setsid();
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent)
+		_exit(127);
+	return 0;
+}
+
 /* Returns only on failure. */
-static int become(const struct spawn *spawn, pid_t parent, struct error *err)
+static int become(const struct spawn *spawn, struct error *err)
 {
 	char **argv = spawn->argv->items;
 	sigset_t none;
 
-	setsid();
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
-	if (getppid() != parent)
-		_exit(127);
 	sigemptyset(&none);
 	sigprocmask(SIG_SETMASK, &none, NULL);
 	signal(SIGPIPE, SIG_DFL);
@@ -50,16 +60,16 @@ static int become(const struct spawn *spawn, pid_t parent, struct error *err)
 
 pid_t process_spawn(const struct spawn *spawn, struct error *err)
 {
-	pid_t parent = getpid(), pid;
 	int failure[2];
+	pid_t pid;
 
 	if (pipe2(failure, O_CLOEXEC))
 		return error_sys(err, "cannot make a pipe");
-	pid = fork();
+	pid = process_fork(true);
 	if (pid == 0) {
 		int fd = fcntl(failure[1], F_DUPFD_CLOEXEC, SPARE_FD);
 
-		become(spawn, parent, err);
+		become(spawn, err);
 		write_all(fd, err, sizeof(*err));
 		_exit(127);
 	}

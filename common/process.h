@@ -27,6 +27,9 @@ struct spawn {
  */
 pid_t process_spawn(const struct spawn *spawn, struct error *err);
 
+/* fork(), for a child that is killed when we die. With a session, no terminal signals it. */
+pid_t process_fork(bool own_session);
+
 /* A pipe for a child's output. Our end does not block. */
 int process_pipe(int *ours, int *childs, struct error *err);
 

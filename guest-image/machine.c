@@ -4,6 +4,7 @@
 #include <glob.h>
 #include <libgen.h>
 #include <linux/kvm.h>
+#include <net/if.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
@@ -14,10 +15,6 @@
 #include "common/file.h"
 #include "common/message.h"
 #include "common/swap-header.h"
-
-/* Drivers find their devices in the background. */
-#define DEVICE_PATIENCE_SECONDS 30
-#define DEVICE_POLL_MS 20
 
 static int mount_new(const char *type, const char *path, struct error *err)
 {
@@ -63,6 +60,15 @@ static void load_modules(void)
 	globfree(&modules);
 }
 
+/* Only kvmpress-micro uses it, and says what fails without it. */
+static void raise_loopback(void)
+{
+	auto_close int fd = socket(AF_INET, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+
+	if (!access("/bin/kvmpress-micro", F_OK))
+		ioctl(fd, SIOCSIFFLAGS, &(struct ifreq){ .ifr_name = "lo", .ifr_flags = IFF_UP });
+}
+
 int machine_boot(struct error *err)
 {
 	if (mount_new("proc", "/proc", err) || mount_new("sysfs", "/sys", err) ||
@@ -70,6 +76,7 @@ int machine_boot(struct error *err)
 		return error_fix(
 			err, "the kernel needs CONFIG_PROC_FS, CONFIG_SYSFS and CONFIG_DEVTMPFS");
 	load_modules();
+	raise_loopback();
 	return 0;
 }
 

@@ -5,6 +5,10 @@
 
 #include "common/error.h"
 
+/* Drivers find their devices in the background. */
+#define DEVICE_PATIENCE_SECONDS 30
+#define DEVICE_POLL_MS 20
+
 /* Mounts the kernel's file systems and loads the image's modules. */
 int machine_boot(struct error *err);
 /* Returns the port to the launcher, or -1. */

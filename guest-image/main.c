@@ -3,7 +3,10 @@
  * kvmpress-init is PID 1 in a guest and in the lab. It runs what the launcher tells it to, and
  * sends back their output, their end, and a heartbeat every second. If it cannot go on it exits,
  * and the kernel's panic ends the machine.
+ *
+ * With --on-host it is the launcher's child, and does the same for the host's own phases.
  */
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
@@ -12,10 +15,12 @@
 #include <termios.h>
 
 #include "common/clock.h"
+#include "common/process.h"
 #include "common/system.h"
 #include "guest-image/disk.h"
 #include "guest-image/job.h"
 #include "guest-image/machine.h"
+#include "guest-image/scratch.h"
 
 #define MAX_JOBS 8
 #define SOCKET_POLL_MS 50
@@ -64,6 +69,8 @@ static int obey(struct agent *agent, const json_t *order, struct error *err)
 		return signal_job(agent, order, SIGINT);
 	if (message_is(order, "use-disk"))
 		return use_disk(agent, err);
+	if (message_is(order, "use-scratch"))
+		return scratch_mount(json_get_text(order, "path"), err);
 	if (message_is(order, "become-host"))
 		return machine_become_host(json_get_text(order, "swap"), err);
 	return error_set(err, STATUS_ERROR, "unknown order \"%s\"", json_get_text(order, "type"));
@@ -144,11 +151,23 @@ static int turn(struct agent *agent, struct error *err)
 	return fds[PORT].revents ? take_orders(agent, err) : 0;
 }
 
+static int boot(struct error *err)
+{
+	setenv("PATH", "/bin", 1);
+	return machine_boot(err) ?: machine_open_port(err);
+}
+
+static int inherit_port(struct error *err)
+{
+	closefrom(FIRST_EXTRA_FD + 1);
+	return fcntl(FIRST_EXTRA_FD, F_SETFD, FD_CLOEXEC) ? error_sys(err, "no launcher is there") :
+							    FIRST_EXTRA_FD;
+}
+
 static void serve(struct agent *agent, struct error *err)
 {
 	sigset_t child;
 
-	setenv("PATH", "/bin", 1);
 	sigemptyset(&child);
 	sigaddset(&child, SIGCHLD);
 	sigprocmask(SIG_BLOCK, &child, NULL);
@@ -158,28 +177,27 @@ static void serve(struct agent *agent, struct error *err)
 		error_fix(err, "the kernel needs CONFIG_SIGNALFD");
 		return;
 	}
-	if (machine_boot(err))
-		return;
-	agent->port = machine_open_port(err);
-	if (agent->port < 0)
-		return;
 	message_send(agent->port,
 		     json_pack("{s:s, s:o}", "type", "hello", "facts", system_describe()));
 	while (!turn(agent, err))
 		;
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
-	struct agent agent = {};
+	struct agent agent = { .port = -1 };
 	struct error err;
 
 	if (getpid() == 1)
-		serve(&agent, &err);
+		agent.port = boot(&err);
+	else if (argc == 2 && streq(argv[1], "--on-host"))
+		agent.port = inherit_port(&err);
 	else
 		error_usage(
 			&err,
 			"this is PID 1 of kvmpress's guests, and no command (try kvmpress run)");
+	if (agent.port >= 0)
+		serve(&agent, &err);
 	error_print(&err);
 	/* The panic that follows would cut off what the console has not sent yet. */
 	tcdrain(STDERR_FILENO);

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-launcher_needs = [load_options, dependency('numa')]
+launcher_needs = [load_options, micro_options, dependency('numa')]
 
 # The launcher finds its other files relative to itself, so an installed tree can be moved.
 bin_to_prefix = ''
@@ -20,7 +20,8 @@ launcher = declare_dependency(
   link_with: static_library('launcher',
     files(
       'analysis/comparison.c', 'analysis/gate.c', 'analysis/ktap.c', 'analysis/likeness.c',
-      'analysis/samples.c', 'analysis/statistics.c', 'analysis/summary.c',
+      'analysis/os-tables.c', 'analysis/phase-notes.c', 'analysis/samples.c',
+      'analysis/statistics.c', 'analysis/summary.c',
       'analysis/input/csv.c', 'analysis/input/input.c', 'analysis/input/memtier.c',
       'analysis/input/number.c', 'analysis/input/result.c', 'analysis/input/table.c',
       'analysis/report/data.c', 'analysis/report/html.c', 'analysis/report/junit.c',
@@ -29,7 +30,7 @@ launcher = declare_dependency(
       'analysis/report/words.c',
       'cli/ab.c', 'cli/arguments.c', 'cli/command.c', 'cli/compare.c', 'cli/doctor.c',
       'cli/image.c', 'cli/input.c', 'cli/job.c', 'cli/list.c', 'cli/output.c', 'cli/report.c',
-      'cli/restore.c', 'cli/run.c', 'cli/schedule.c', 'cli/stress.c',
+      'cli/restore.c', 'cli/run.c', 'cli/schedule.c', 'cli/stress.c', 'cli/variants.c',
       'host/ballast.c', 'host/cgroup.c', 'host/describe.c', 'host/facts.c', 'host/host.c',
       'host/journal.c', 'host/kernelfs.c', 'host/kmsg.c', 'host/kprobe.c', 'host/machine.c',
       'host/needs.c', 'host/room.c', 'host/settings.c', 'host/swap.c',
@@ -38,20 +39,21 @@ launcher = declare_dependency(
       'host/probes/cpu.c', 'host/probes/kvm.c', 'host/probes/memcg.c', 'host/probes/mmu-lock.c',
       'host/probes/named.c', 'host/probes/probes.c', 'host/probes/psi.c', 'host/probes/ring.c',
       'host/probes/trace.c', 'host/probes/tracepoint.c', 'host/probes/vmstat.c',
-      'plan/arch.c', 'plan/describe.c', 'plan/expect.c', 'plan/fit-load.c', 'plan/fit.c',
-      'plan/footprint.c', 'plan/ini.c', 'plan/kconfig.c', 'plan/kernel-format.c', 'plan/keys.c',
-      'plan/lab.c', 'plan/memcached.c', 'plan/phases.c', 'plan/places.c', 'plan/plan.c',
-      'plan/published.c', 'plan/qemu.c', 'plan/scenario.c', 'plan/swap.c',
-      'result/checks.c', 'result/figure.c', 'result/folder.c', 'result/output.c', 'result/result.c',
-      'run/aging.c', 'run/companion.c', 'run/flight.c', 'run/guest.c', 'run/lab.c', 'run/metrics.c',
-      'run/native.c', 'run/observe.c', 'run/phase.c', 'run/pressure.c', 'run/record.c',
-      'run/totals.c', 'run/verdict.c', 'run/watch.c',
+      'plan/arch.c', 'plan/describe.c', 'plan/expect.c', 'plan/fit-load.c', 'plan/fit-micro.c',
+      'plan/fit.c', 'plan/footprint.c', 'plan/ini.c', 'plan/kconfig.c', 'plan/kernel-format.c',
+      'plan/keys.c', 'plan/lab.c', 'plan/memcached.c', 'plan/micro.c', 'plan/phases.c',
+      'plan/places.c', 'plan/plan.c', 'plan/published.c', 'plan/qemu.c', 'plan/scenario.c',
+      'plan/swap.c', 'plan/variants.c',
+      'result/checks.c', 'result/folder.c', 'result/output.c', 'result/result.c',
+      'run/agent.c', 'run/aging.c', 'run/companion.c', 'run/flight.c', 'run/guest.c', 'run/lab.c',
+      'run/metrics.c', 'run/micro.c', 'run/native.c', 'run/observe.c', 'run/phase.c',
+      'run/pressure.c', 'run/record.c', 'run/totals.c', 'run/verdict.c', 'run/watch.c',
       'run/stress/aging.c', 'run/stress/bench.c', 'run/stress/data.c', 'run/stress/reclaim.c',
       'run/stress/stress.c', 'run/stress/teardown.c',
       'support/bind.c', 'support/helper.c', 'support/idset.c', 'support/interrupt.c',
       'support/paths.c', 'support/progress.c', 'support/splat.c', 'support/tool.c',
-      'vm/bundle.c', 'vm/console.c', 'vm/image.c', 'vm/kernel.c', 'vm/lab.c', 'vm/placement.c',
-      'vm/programs.c', 'vm/qmp.c', 'vm/vm.c',
+      'vm/bundle.c', 'vm/console.c', 'vm/disk.c', 'vm/image.c', 'vm/kernel.c', 'vm/lab.c',
+      'vm/placement.c', 'vm/programs.c', 'vm/qmp.c', 'vm/vm.c',
     ),
     c_args: relative_dirs,
     dependencies: launcher_needs))

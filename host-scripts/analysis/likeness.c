@@ -41,7 +41,7 @@ static json_t *traits_of(const json_t *result)
 
 	json_object_foreach(json_at(result, "scenario/settings"), key, value)
 		if (!skip_prefix(key, "lab.") && !streq(key, "scenario.description") &&
-		    !streq(key, "scenario.judge"))
+		    !streq(key, "scenario.judge") && !streq(key, "scenario.variant"))
 			json_object_set(traits, key, value);
 	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
 		if (json_at(result, facts[i][1]))

@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/summary.h"
 
-#include <inttypes.h>
-
-#include "result/figure.h"
+#include "analysis/os-tables.h"
+#include "analysis/phase-notes.h"
 
 #define NAME_WIDTH 28
 #define LEAST_COLUMN 12
@@ -39,6 +38,14 @@ static const struct row host_rows[] = {
 	{ "kswapd's CPU, us", "host.kswapd_cpu_us" },
 	{ "guest's system CPU, us", "cgroup.system_usec" },
 	{ "memory stall (PSI), us", "cgroup.psi_some_us" },
+	{},
+};
+
+static const struct row guestless_rows[] = {
+	{ "pswpin", "host.pswpin" },
+	{ "pswpout", "host.pswpout" },
+	{ "pgsteal, in its cgroup", "cgroup.pgsteal" },
+	{ "its system CPU, us", "cgroup.system_usec" },
 	{},
 };
 
@@ -143,51 +150,6 @@ static void add_costs(struct text *out, const struct result *result, const struc
 	text_addf(out, "%s\n", rows.data);
 }
 
-static const char *evidence_title(const char *name)
-{
-	if (streq(name, "limit"))
-		return "limit, against footprint";
-	return streq(name, "aging") ? "KVM asked to age its RAM" : "its own swap-ins, pages";
-}
-
-static void add_reclaim(struct text *out, const char *phase, const json_t *reclaim)
-{
-	const char *other = json_object_get(reclaim, "direct") ? "direct" : "cgroup";
-
-	if (reclaim)
-		text_addf(out,
-			  "Reclaim in phase %s: %s (%" PRIu64 " pages by kswapd, %" PRIu64
-			  " by %s reclaim)\n\n",
-			  phase, json_get_text(reclaim, "kind"), json_get_count(reclaim, "kswapd"),
-			  json_get_count(reclaim, other), other);
-}
-
-static void add_phase_notes(struct text *out, const json_t *phase)
-{
-	const char *name = json_get_text(phase, "name");
-	json_t *item;
-	size_t i;
-
-	if (!json_get_bool(phase, "complete"))
-		text_addf(out, "* Phase %s did not run to its end.\n\n", name);
-	if (!json_object_get(phase, "evidence"))
-		return;
-	add_reclaim(out, name, json_object_get(phase, "reclaim"));
-	json_array_foreach(json_object_get(phase, "evidence"), i, item) {
-		auto_free char *value = figure_format(item, "value"),
-			       *bound = figure_format(item, "bound");
-
-		if (streq(json_get_text(item, "name"), "limit"))
-			text_addf(out, "Evidence of pressure on guest %" PRIu64 " in phase %s\n",
-				  json_get_count(item, "guest"), name);
-		text_addf(out, "  %-*s %*s %-2s %-9s %s\n", NAME_WIDTH - 2,
-			  evidence_title(json_get_text(item, "name")), LEAST_COLUMN, value,
-			  json_get_text(item, "relation"), bound,
-			  json_get_bool(item, "holds") ? "holds" : "DOES NOT HOLD");
-	}
-	text_addf(out, "\n");
-}
-
 static void add_lines(struct text *out, const char *prefix, const json_t *lines)
 {
 	for (size_t i = 0; i < json_array_size(lines); i++)
@@ -222,21 +184,28 @@ char *summary_costs(const struct result *result)
 	return text_steal(&out);
 }
 
-static void add_measurements(struct text *out, const struct result *result)
+static void add_measurements(struct text *out, const struct result *result, bool os_tables)
 {
-	const json_t *phases = json_object_get(result->json, "phases");
+	json_t *phases = json_object_get(result->json, "phases"), *phase;
+	size_t guests = json_array_size(json_object_get(result->json, "guests")), i;
+	auto_json json_t *alone = json_pack("[O]", result->json);
 	auto_free char *host = summary_host(result);
+	bool loads = false;
 
 	text_addf(out, "%s", host);
-	add_table(out, result,
-		  json_array_size(json_object_get(result->json, "guests")) > 1 ?
-			  "In the guests, together" :
-			  "In the guest",
-		  guest_rows);
-	add_table(out, result, "In the host kernel", host_rows);
+	json_array_foreach(phases, i, phase) {
+		loads |= !json_object_get(phase, "workload");
+		phase_add_figures(out, result->json, phase);
+	}
+	if (os_tables)
+		os_tables_of_results(out, alone);
+	if (loads)
+		add_table(out, result, guests > 1 ? "In the guests, together" : "In the guest",
+			  guest_rows);
+	add_table(out, result, "In the host kernel", guests ? host_rows : guestless_rows);
 	add_costs(out, result, NULL);
-	for (size_t i = 0; i < json_array_size(phases); i++)
-		add_phase_notes(out, json_array_get(phases, i));
+	json_array_foreach(phases, i, phase)
+		phase_add_notes(out, phase);
 }
 
 char *summary_verdict(const struct result *result)
@@ -268,13 +237,23 @@ char *summary_ending(const struct result *result)
 	return make_printable(text_steal(&out));
 }
 
-char *summary_text(const struct result *result)
+static char *summarise(const struct result *result, bool os_tables)
 {
 	auto_free char *ending = summary_ending(result);
 	struct text out = {};
 
 	if (json_object_size(json_object_get(result->json, "metrics")))
-		add_measurements(&out, result);
+		add_measurements(&out, result, os_tables);
 	text_addf(&out, "%s", ending);
 	return make_printable(text_steal(&out));
+}
+
+char *summary_text(const struct result *result)
+{
+	return summarise(result, true);
+}
+
+char *summary_of_variant(const struct result *result)
+{
+	return summarise(result, false);
 }

@@ -7,6 +7,8 @@
 
 /* The figures, the evidence, the last console lines, and the verdict with its reasons. */
 char *summary_text(const struct result *result);
+/* The same without the tables of os, which the variants share. */
+char *summary_of_variant(const struct result *result);
 
 /* Parts of it. The first two may be empty. */
 char *summary_host(const struct result *result);

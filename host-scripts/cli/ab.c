@@ -2,12 +2,13 @@
 /* Each run is a kvmpress run in a process of its own: the very command that --print-jobs prints. */
 #include <signal.h>
 #include <sys/file.h>
-#include <sys/prctl.h>
+
 #include <sys/wait.h>
 
 #include "cli/compare.h"
 #include "cli/schedule.h"
 #include "common/file.h"
+#include "plan/variants.h"
 #include "result/folder.h"
 #include "support/interrupt.h"
 
@@ -17,15 +18,13 @@
 /* Returns its exit code, or -1. Its summary is dropped; its progress and its errors are not. */
 static int run_child(struct strv *argv, struct error *err)
 {
-	pid_t parent = getpid(), pid = fflush(NULL) ? -1 : fork();
+	pid_t pid = fflush(NULL) ? -1 : process_fork(true);
 	int status;
 
 	if (pid < 0)
 		return error_sys(err, "cannot start a run");
 	if (!pid) {
-		setsid();
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		if (getppid() != parent || !freopen("/dev/null", "w", stdout))
+		if (!freopen("/dev/null", "w", stdout))
 			_exit(STATUS_ERROR);
 		closefrom(STDERR_FILENO + 1);
 		_exit(command_execute(&run_command, (int)argv->count, argv->items));
@@ -65,17 +64,14 @@ static int check_jobs(const struct schedule *schedule, struct error *err)
 			err,
 			"--print-jobs compares nothing; give the flags for that to kvmpress compare");
 	for (size_t i = 0; !result && i < schedule->points * schedule->labels.count; i++) {
-		struct slot slot = schedule_slot(schedule, i);
-		auto_strv struct strv overrides = {};
-		struct scenario scenario;
+		auto_strv struct strv argv = {};
+		struct scenario scenario = {};
+		struct arguments job;
 
-		strv_concat(&overrides, &given->overrides);
-		if (given->varied.count)
-			strv_add(&overrides, given->varied.items[slot.variant]);
-		if (given->sweeps.count)
-			strv_add(&overrides, given->sweeps.items[slot.point]);
-		result = input_load_scenario(&scenario, given->scenario ?: DEFAULT_SCENARIO,
-					     &overrides, err);
+		schedule_command(schedule, schedule_slot(schedule, i), &argv);
+		result = arguments_parse(&job, &run_command, (int)argv.count, argv.items, err) ?:
+				 input_read_scenario(&scenario, &job, NULL, err);
+		arguments_free(&job);
 		scenario_free(&scenario);
 	}
 	return result;
@@ -119,8 +115,9 @@ static char *describe_schedule(const struct schedule *schedule, struct error *er
 		line = strv_join(&argv);
 		text_addf(&text, "kvmpress %s\n", line);
 	}
-	if (!input_load_scenario(&scenario, schedule->arguments->scenario ?: DEFAULT_SCENARIO,
-				 &(struct strv){}, err))
+	if (!input_read_scenario(&scenario,
+				 &(struct arguments){ .scenario = schedule->arguments->scenario },
+				 NULL, err))
 		text_addf(&text, "\n%s", scenario.text);
 	scenario_free(&scenario);
 	return text_steal(&text);
@@ -229,10 +226,50 @@ static int follow(const struct schedule *schedule, struct error *err)
 						   carry_out(schedule, root, err);
 }
 
+static bool chooses_variant(const struct strv *settings)
+{
+	return settings->count && strcasestr(settings->items[0], "scenario.variant");
+}
+
+/* The scenario's variants are what ab varies or, if something else is, the points of a sweep. */
+static int add_variants(struct arguments *own, struct strv *settings, struct strv *names,
+			struct error *err)
+{
+	struct scenario scenario;
+	int result = input_read_scenario(
+		&scenario,
+		&(struct arguments){ .scenario = own->scenario, .overrides = own->overrides }, NULL,
+		err);
+
+	if (!result && !chooses_variant(&own->varied) && !chooses_variant(&own->sweeps))
+		variants_list(&scenario, names);
+	scenario_free(&scenario);
+	for (size_t i = 0; i < names->count; i++)
+		strv_addf(settings, "scenario.variant=%s", names->items[i]);
+	if (!names->count)
+		return result;
+	if (!own->varied.count && own->kernels.count < 2) {
+		own->varied = *settings;
+		own->labels = own->labels.count ? own->labels : *names;
+	} else if (!own->sweeps.count) {
+		own->sweeps = *settings;
+	} else {
+		error_usage(err, "the scenario's variants would be a second sweep");
+		return error_fix(err, "choose one: --set %s", settings->items[0]);
+	}
+	return 0;
+}
+
 static int ab(const struct arguments *arguments, struct error *err)
 {
-	struct schedule schedule;
-	int code = schedule_init(&schedule, arguments, err) ?: follow(&schedule, err);
+	auto_strv struct strv settings = {};
+	auto_strv struct strv names = {};
+	struct arguments own = *arguments;
+	struct schedule schedule = {};
+	int code =
+		add_variants(&own, &settings, &names, err) || schedule_init(&schedule, &own, err) ?
+			-1 :
+			follow(&schedule, err);
 
 	schedule_free(&schedule);
 	return code;

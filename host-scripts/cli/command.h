@@ -100,8 +100,9 @@ struct built_in {
 int input_load(struct input *input, const struct arguments *arguments,
 	       const struct built_in *built_in, struct error *err);
 void input_free(struct input *input);
-int input_load_scenario(struct scenario *scenario, const char *name, const struct strv *overrides,
-			struct error *err);
+/* Only the scenario, with its overrides. */
+int input_read_scenario(struct scenario *scenario, const struct arguments *arguments,
+			const struct built_in *built_in, struct error *err);
 /* Adds the names of the built-in scenarios, sorted. */
 int input_list_scenarios(struct strv *names, struct error *err);
 

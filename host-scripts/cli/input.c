@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: MIT
 #include <dirent.h>
+#include <elf.h>
 #include <sys/stat.h>
 
 #include "cli/command.h"
 #include "common/file.h"
+#include "plan/micro.h"
 #include "support/paths.h"
 #include "vm/kernel.h"
 
@@ -43,8 +45,8 @@ static char *find_scenario(const char *name, struct error *err)
 	return folder ? xasprintf("%s/%s.ini", folder, name) : NULL;
 }
 
-int input_load_scenario(struct scenario *scenario, const char *name, const struct strv *overrides,
-			struct error *err)
+static int load_scenario(struct scenario *scenario, const char *name, const struct strv *overrides,
+			 struct error *err)
 {
 	auto_free char *path = find_scenario(name, err);
 	auto_text struct text text = {};
@@ -123,7 +125,7 @@ static int use_bundle(struct input *input, const struct arguments *arguments, st
 	}
 	if (!input->native)
 		input->order.lab_kernel = bundled_kernel(&input->bundle, "lab");
-	if (streq(scenario->guest.kernel, kernel))
+	if (!scenario->guest.count || streq(scenario->guest.kernel, kernel))
 		return 0;
 	if (json_object_get(scenario->values, "guest.kernel"))
 		return refuse_beside_bundle("guest.kernel", err);
@@ -180,6 +182,51 @@ static int check_files(const struct scenario *scenario, struct error *err)
 	return 0;
 }
 
+static bool is_binary(const char *name)
+{
+	auto_free char *path = process_find(name);
+	auto_close int fd = open(path, O_RDONLY | O_CLOEXEC);
+	char magic[SELFMAG];
+
+	return read(fd, magic, SELFMAG) == SELFMAG && !memcmp(magic, ELFMAG, SELFMAG);
+}
+
+static int check_program(const struct input *input, const struct scenario_phase *phase,
+			 const char *program, struct error *err)
+{
+	auto_free char *packed = phase_program_path(phase, program);
+	bool in_image = !phase_is_on_host(phase) || !input->native;
+	auto_strv struct strv bundled = {};
+
+	json_to_strv(json_at(input->bundle.manifest,
+			     phase_is_on_host(phase) ? "lab/programs" : "guest/programs"),
+		     &bundled);
+	if (in_image && input->bundle.folder)
+		return strv_contains(&bundled, packed) ?
+			       0 :
+			       refuse_beside_bundle("a scenario with this program", err);
+	if (!is_program(program))
+		return error_usage(err, "%s is no program; install it, or give its path", program);
+	if (!in_image || is_binary(program))
+		return 0;
+	error_usage(err, "%s is a script, and only a binary can be copied into a guest or the lab",
+		    program);
+	return error_fix(err, "give the commands to one, as in: busybox sh -c '...'");
+}
+
+static int check_programs(const struct input *input, struct error *err)
+{
+	for_each_written_phase(phase, &input->scenario) {
+		auto_free char *key = xasprintf("phase.%s.exec", phase->name);
+		auto_strv struct strv argv = {};
+
+		strv_split(&argv, phase->exec, err);
+		if (argv.count && check_program(input, phase, argv.items[0], err))
+			return scenario_blame(&input->scenario, key, err);
+	}
+	return 0;
+}
+
 static int check_accel(const struct input *input, struct error *err)
 {
 	const struct arch *arch = input->order.arch;
@@ -191,8 +238,8 @@ static int check_accel(const struct input *input, struct error *err)
 	return scenario_blame(&input->scenario, "lab.accel", err);
 }
 
-static int load_scenario(struct scenario *scenario, const struct arguments *arguments,
-			 const struct built_in *built_in, struct error *err)
+int input_read_scenario(struct scenario *scenario, const struct arguments *arguments,
+			const struct built_in *built_in, struct error *err)
 {
 	auto_strv struct strv overrides = {};
 
@@ -200,7 +247,7 @@ static int load_scenario(struct scenario *scenario, const struct arguments *argu
 	strv_concat(&overrides, &arguments->sweeps);
 	if (built_in)
 		return scenario_parse(scenario, built_in->name, built_in->text, &overrides, err);
-	return input_load_scenario(scenario, arguments->scenario ?: DEFAULT_SCENARIO, &overrides, err) ?:
+	return load_scenario(scenario, arguments->scenario ?: DEFAULT_SCENARIO, &overrides, err) ?:
 		       apply_flags(scenario, arguments, err);
 }
 
@@ -215,12 +262,13 @@ int input_load(struct input *input, const struct arguments *arguments,
 	input->order.lab_kernel = input->native			  ? NULL :
 				  strv_first(&arguments->kernels) ?:
 								    DEFAULT_KERNEL;
-	if (load_scenario(&input->scenario, arguments, built_in, err) ||
+	if (input_read_scenario(&input->scenario, arguments, built_in, err) ||
 	    check_files(&input->scenario, err))
 		return -1;
 	if (bundle && *bundle && bundle_open(&input->bundle, bundle, err))
 		return error_wrap(err, "--image: %s", bundle);
-	if (choose_arch(input, arguments->arch, err) || check_accel(input, err))
+	if (choose_arch(input, arguments->arch, err) || check_accel(input, err) ||
+	    check_programs(input, err))
 		return -1;
 	return input->bundle.folder ? use_bundle(input, arguments, err) : check_kernels(input, err);
 }

@@ -11,6 +11,7 @@
 #include "plan/fit.h"
 #include "plan/lab.h"
 #include "plan/published.h"
+#include "plan/variants.h"
 #include "support/interrupt.h"
 
 int job_init(struct job *job, const struct arguments *arguments, const struct built_in *built_in,
@@ -20,7 +21,12 @@ int job_init(struct job *job, const struct arguments *arguments, const struct bu
 	if (record_init(&job->record, arguments->output, strv_first(&arguments->labels), err))
 		return -1;
 	json_set_text(job->record.result.json, "sweep", strv_first(&arguments->sweeps));
-	return input_load(&job->input, arguments, built_in, err);
+	if (input_load(&job->input, arguments, built_in, err))
+		return -1;
+	if (!job->record.label && variant_chosen(&job->input.scenario))
+		job->record.label = job->input.scenario.variant;
+	json_set_text(job->record.result.json, "label", job->record.label);
+	return 0;
 }
 
 void job_free(struct job *job)
@@ -30,7 +36,7 @@ void job_free(struct job *job)
 	input_free(&job->input);
 }
 
-static int make_plan(struct job *job, struct error *err)
+int job_plan(struct job *job, struct error *err)
 {
 	struct scenario *scenario = &job->input.scenario;
 	const struct arch *arch = job->input.order.arch;
@@ -63,7 +69,7 @@ static char *plan_as_published(struct job *job, struct error *err)
 /* The images' names depend on their contents, which may need a download. */
 static char *plan_as_asked(struct job *job, struct error *err)
 {
-	if (make_plan(job, err))
+	if (job_plan(job, err))
 		return NULL;
 	if (job->input.native)
 		return plan_describe_facts("this machine's", NULL);
@@ -102,7 +108,7 @@ int job_carry_out(struct job *job, const struct task *task, struct error *err)
 	/* First, because what a killed run left would count among the facts. */
 	if (native && !geteuid() && host_recover(&record->progress, err))
 		return -1;
-	if (make_plan(job, err))
+	if (job_plan(job, err))
 		return -1;
 	record_plan(record, &job->plan);
 	if ((native ? run_native : run_in_lab)(record, &job->plan, &job->input.order, task, err)) {
@@ -119,8 +125,8 @@ int job_carry_out(struct job *job, const struct task *task, struct error *err)
 	return 0;
 }
 
-static int write_for_ci(const struct arguments *arguments, const struct result *result,
-			struct error *err)
+int job_write_for_ci(const struct arguments *arguments, const struct result *result,
+		     struct error *err)
 {
 	if (arguments->junit && output_write(arguments->junit, junit_of_result(result), err))
 		return -1;
@@ -142,7 +148,7 @@ bool job_finish(struct job *job)
 		result_judge_error(result, &err);
 	if (record_is_relayed(record))
 		return false;
-	if (write_for_ci(job->arguments, result, &err))
+	if (job_write_for_ci(job->arguments, result, &err))
 		result_judge_error(result, &err);
 	verdict = summary_verdict(result);
 	/* Whoever sends the results to a file still has to see what went wrong. */

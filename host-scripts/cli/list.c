@@ -11,7 +11,8 @@ static int list(const struct arguments *arguments, struct error *err)
 	for (size_t i = 0; !result && i < names.count; i++) {
 		struct scenario scenario;
 
-		result = input_load_scenario(&scenario, names.items[i], &arguments->overrides, err);
+		result = input_read_scenario(
+			&scenario, &(struct arguments){ .scenario = names.items[i] }, NULL, err);
 		if (!result)
 			printf("%-17s %s\n", scenario.name, scenario.description);
 		scenario_free(&scenario);

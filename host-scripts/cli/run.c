@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "analysis/summary.h"
 #include "cli/job.h"
+#include "plan/variants.h"
 
 static int carry_out(struct job *job, struct error *err)
 {
@@ -21,11 +22,15 @@ static int carry_out(struct job *job, struct error *err)
 static int run(const struct arguments *arguments, struct error *err)
 {
 	auto_free struct job *job = xcalloc(1, sizeof(*job));
+	auto_strv struct strv variants = {};
 	int code = job_init(job, arguments, NULL, err);
 
 	if (!code)
-		code = arguments->given & OPTION_DRY_RUN ? job_print_plan(job, err) :
-							   carry_out(job, err);
+		variants_list(&job->input.scenario, &variants);
+	if (variants.count)
+		code = variants_run(arguments, &variants, err);
+	else if (!code)
+		code = (arguments->given & OPTION_DRY_RUN ? job_print_plan : carry_out)(job, err);
 	job_free(job);
 	return code;
 }

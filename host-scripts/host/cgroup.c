@@ -3,11 +3,12 @@
 
 #include <inttypes.h>
 #include <signal.h>
-#include <sys/prctl.h>
+
 #include <sys/stat.h>
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "common/process.h"
 #include "host/kernelfs.h"
 
 #define REMOVE_PATIENCE_SECONDS 60
@@ -27,7 +28,9 @@ static int enable_controller(struct journal *journal, const char *root, struct e
 {
 	auto_free char *path = xasprintf("%s/cgroup.subtree_control", root);
 
-	if (lists_memory_controller(root, "cgroup.subtree_control"))
+	/* A run that cannot do without it has been skipped already. */
+	if (lists_memory_controller(root, "cgroup.subtree_control") ||
+	    !lists_memory_controller(root, "cgroup.controllers"))
 		return 0;
 	if (journal_add(journal, CHANGE_SETTING, path, "-memory", err))
 		return -1;
@@ -98,11 +101,9 @@ pid_t cgroup_start_limiting(const struct cgroup *cgroup, const char *knob, uint6
 			    struct error *err)
 {
 	auto_free char *value = xasprintf("%" PRIu64, limit);
-	pid_t pid = fork();
+	pid_t pid = process_fork(true);
 
 	if (pid)
 		return pid > 0 ? pid : error_sys(err, "cannot fork");
-	setsid();
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	_exit(file_write(cgroup->dir, knob, value, err) ? errno : 0);
 }

@@ -10,7 +10,9 @@
 #include "common/file.h"
 #include "common/system.h"
 #include "common/units.h"
+#include "host/cgroup.h"
 #include "host/facts.h"
+#include "host/kernelfs.h"
 #include "host/machine.h"
 #include "host/settings.h"
 #include "support/tool.h"
@@ -189,6 +191,7 @@ json_t *host_describe(const struct facts *facts)
 	static const char *const machines[] = {
 		[RUNS_ON_METAL] = "metal", [RUNS_ON_VM] = "vm", [RUNS_ON_EMULATOR] = "emulator"
 	};
+	auto_free char *cgroups = kernelfs_path("cgroup2");
 	json_t *host = system_describe();
 
 	json_set_text(host, "runs_on", machines[facts->runs_on]);
@@ -201,6 +204,9 @@ json_t *host_describe(const struct facts *facts)
 	describe_setting(host, "page_cluster", "/proc/sys/vm/page-cluster");
 	describe_setting(host, "numa_balancing", "/proc/sys/kernel/numa_balancing");
 	describe_setting(host, "ksm", "/sys/kernel/mm/ksm/run");
+	json_object_set_new(
+		host, "memory_controller",
+		json_boolean(cgroups && lists_memory_controller(cgroups, "cgroup.controllers")));
 	json_object_set_new(host, "zswap", json_boolean(facts->zswap));
 	json_object_set_new(host, "swaps", describe_swaps());
 	json_object_set_new(host, "nodes", describe_nodes(facts));

@@ -2,6 +2,7 @@
 #include "host/host.h"
 
 #include <inttypes.h>
+#include <sys/stat.h>
 
 #include "common/clock.h"
 #include "common/file.h"
@@ -31,6 +32,14 @@ static int create_cgroups(struct host *host, const char *run, size_t count, stru
 	return 0;
 }
 
+static int create_scratch(struct host *host, const char *run, struct error *err)
+{
+	host->scratch = xasprintf(STATE_FOLDER "/%s.tmp", run);
+	if (journal_add(&host->journal, CHANGE_FOLDER, host->scratch, NULL, err))
+		return -1;
+	return mkdir(host->scratch, 0700) ? error_sys(err, "cannot create %s", host->scratch) : 0;
+}
+
 int host_prepare(struct host *host, const struct plan *plan, struct strv *warnings,
 		 struct error *err)
 {
@@ -38,9 +47,10 @@ int host_prepare(struct host *host, const struct plan *plan, struct strv *warnin
 	/* A removed cgroup can linger in the kernel under its name, so no name is used twice. */
 	auto_free char *name = xasprintf("kvmpress-%" PRIu64 "-%d",
 					 clock_read(CLOCK_REALTIME) / NS_PER_MS, getpid());
+	bool own_phases = scenario_needs(scenario, true);
 
 	*host = (struct host){ .journal = JOURNAL_CLOSED };
-	if (!plan->swap.folder && !plan->facts->swap_count) {
+	if (pressure_is_asked(scenario) && !plan->swap.folder && !plan->facts->swap_count) {
 		error_set(err, STATUS_SKIP,
 			  "the host has no swap, so no guest could be swapped out");
 		return error_fix(err, "add swap, or let kvmpress make some: --set host.swap=auto");
@@ -54,7 +64,9 @@ int host_prepare(struct host *host, const struct plan *plan, struct strv *warnin
 	if (plan->swap.folder &&
 	    swap_file_add(&host->journal, plan->swap.folder, name, plan->swap.file_size, err))
 		return -1;
-	return create_cgroups(host, name, scenario->guest.count, err);
+	if (own_phases && create_scratch(host, name, err))
+		return -1;
+	return create_cgroups(host, name, scenario->guest.count + own_phases, err);
 }
 
 int host_restore(struct host *host, struct error *err)
@@ -67,6 +79,7 @@ int host_restore(struct host *host, struct error *err)
 	for (size_t i = 0; i < host->cgroup_count; i++)
 		cgroup_close(&host->cgroups[i]);
 	free(host->cgroups);
+	free(host->scratch);
 	if (host->journal.dir >= 0)
 		result = journal_undo(&host->journal, NULL, err);
 	journal_close(&host->journal);

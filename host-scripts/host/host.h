@@ -9,8 +9,10 @@
 
 struct host {
 	struct journal journal;
-	struct cgroup *cgroups; /* one for each guest */
+	struct cgroup *
+		cgroups; /* one for each guest, and then one for the host's phases, if it has any */
 	size_t cgroup_count;
+	char *scratch;			    /* a folder for those phases */
 	struct ballast ballasts[MAX_NODES]; /* as in facts.nodes; the run starts those it needs */
 };
 

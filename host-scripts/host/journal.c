@@ -16,6 +16,11 @@
 #define JOURNAL_PATH STATE_FOLDER "/" JOURNAL
 #define JOURNAL_FORMAT 1
 
+static int folder_remove(const char *path, const char *unused, struct error *err)
+{
+	return remove_tree(path) ? error_sys(err, "cannot remove %s", path) : 0;
+}
+
 static const struct kind {
 	const char *name, *undone;
 	int (*undo)(const char *path, const char *value, struct error *err);
@@ -26,6 +31,7 @@ static const struct kind {
 	[CHANGE_CGROUP] = { "cgroup", "removed the cgroup", cgroup_remove },
 	[CHANGE_KPROBE] = { "kprobe", "removed the kprobe", kprobe_remove },
 	[CHANGE_KDAMOND] = { "kdamond", "stopped DAMON in", damon_remove },
+	[CHANGE_FOLDER] = { "folder", "removed the folder", folder_remove, true },
 };
 
 static const struct kind *kind_of(const json_t *change)

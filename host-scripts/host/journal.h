@@ -14,6 +14,7 @@ enum change {
 	CHANGE_CGROUP,
 	CHANGE_KPROBE,
 	CHANGE_KDAMOND,
+	CHANGE_FOLDER,
 };
 
 struct journal {

@@ -114,13 +114,13 @@ static int check_tracepoints(const struct arch *arch, struct error *err)
 }
 
 const struct need needs[] = {
-	{ "root", NEEDED_BY_NATIVE, check_root },
+	{ "root", NEEDED_BY_HOST, check_root },
 	{ "QEMU", NEEDS_QEMU, check_qemu },
-	{ "/dev/kvm", NEEDED_BY_NATIVE, check_kvm },
+	{ "/dev/kvm", NEEDED_BY_GUESTS, check_kvm },
 	{ "MGLRU", NEEDED_BY_LRU_GEN, check_lru_gen },
-	{ "cgroup v2 with the memory controller", NEEDED_BY_NATIVE, check_cgroup },
-	{ "a kernel that can swap", NEEDED_BY_NATIVE, check_swap },
-	{ "KVM's tracepoints", NEEDED_BY_NATIVE, check_tracepoints },
+	{ "cgroup v2 with the memory controller", NEEDS_MEMCG, check_cgroup },
+	{ "a kernel that can swap", NEEDED_BY_PRESSURE, check_swap },
+	{ "KVM's tracepoints", NEEDED_BY_GUESTS, check_tracepoints },
 	{ "memcached", NEEDED_BY_IMAGES, check_memcached },
 	{ "cpio, kmod and xz", NEEDED_BY_IMAGES, check_packers },
 	{ "a cache folder", NEEDED_BY_IMAGES, check_cache },

@@ -8,6 +8,7 @@
 #include "plan/expect.h"
 #include "plan/lab.h"
 #include "plan/places.h"
+#include "plan/variants.h"
 
 #define LINE "%-12s"
 
@@ -55,6 +56,14 @@ static void add_pressure(struct text *out, const struct plan *plan)
 	const char *each = scenario->guest.count > 1 ? " a guest" : "";
 	const struct place *first = plan->places;
 
+	if (!pressure_is_asked(scenario)) {
+		text_addf(out, LINE "none", "pressure");
+		if (plan->limit)
+			text_addf(out, "; %s = %s%s", scenario->pressure.knob,
+				  format_size(plan->limit).s, each);
+		text_addf(out, "\n");
+		return;
+	}
 	text_addf(out, LINE "%s%s\n", "footprint", format_size(plan->footprint).s, each);
 	if (pressure_is_by_node(scenario))
 		text_addf(out, LINE "the node runs out at ", "pressure");
@@ -122,10 +131,22 @@ static void add_guests(struct text *out, const struct plan *plan, struct boot_fi
 		add_guest(out, plan, i);
 	qemu_guest_command(&qemu, plan, plan->places, files);
 	add_command(out, &qemu);
-	add_command(out, &plan->memcached);
+	if (plan->memcached.count)
+		add_command(out, &plan->memcached);
 }
 
-static void add_phase(struct text *out, const struct phase *phase)
+static void add_micro(struct text *out, const struct phase *phase)
+{
+	text_addf(out, LINE "%s: %s", "phase", phase->name,
+		  phase->on_host ? "on the host" : "in the guest");
+	if (phase->footprint)
+		text_addf(out, ", in %s", format_size(phase->footprint).s);
+	text_addf(out, "; must show %s\n",
+		  phase->pressed ? "its work and the pressure" : "its work");
+	add_command(out, &phase->argv);
+}
+
+static void add_load(struct text *out, const struct phase *phase)
 {
 	text_addf(out, LINE "%s: ", "phase", phase->name);
 	if (phase->requests)
@@ -150,15 +171,18 @@ char *plan_describe(const struct plan *plan, struct boot_files guest)
 	struct text out = {};
 
 	text_addf(&out, LINE "%s\n", "scenario", plan->scenario->name);
+	if (variant_chosen(plan->scenario))
+		text_addf(&out, LINE "%s\n", "variant", plan->scenario->variant);
 	for (size_t i = 0; i < plan->scenario->fit_changes.count; i++)
 		text_addf(&out, LINE "%s\n", "fitted", plan->scenario->fit_changes.items[i]);
 	add_host(&out, plan);
 	add_pressure(&out, plan);
 	add_aging(&out, plan);
 	add_probes(&out, plan->scenario);
-	add_guests(&out, plan, guest);
-	for (size_t i = 0; i < plan->phase_count; i++)
-		add_phase(&out, &plan->phases[i]);
+	if (plan->places)
+		add_guests(&out, plan, guest);
+	for_each_phase(phase, plan)
+		(phase->is_load ? add_load : add_micro)(&out, phase);
 	for (size_t i = 0; i < plan->warnings.count; i++)
 		text_addf(&out, LINE "%s\n", "warning", plan->warnings.items[i]);
 	return text_steal(&out);

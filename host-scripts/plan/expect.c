@@ -55,6 +55,14 @@ double expect_miss_share(const struct phase *phase)
 	return 1 - fmin(stored / keys, 1) * (1 - phase->evicted_share);
 }
 
+/* Their accesses are uniform. What a program does is not known. */
+static double per_access(const struct phase *phase, uint64_t limit)
+{
+	return phase->micro.kind == MICRO_EXEC ?
+		       0 :
+		       fmax(1 - (double)limit / (double)phase->footprint, 0);
+}
+
 double expect_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64_t page_size)
 {
 	const struct load_options *load = &phase->load;
@@ -62,6 +70,8 @@ double expect_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64
 	double read = fmin((double)range_size(load->keys), phase->items);
 	double pages = fmax(phase->value_size / (double)page_size, 1);
 
+	if (!phase->is_load)
+		return per_access(phase, limit);
 	if (resident >= read)
 		return 0;
 	return pages * (1 - popular_share(load, resident / read)) / (double)clients_in_step(load);

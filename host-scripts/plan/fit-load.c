@@ -111,10 +111,11 @@ int fit_loads(struct scenario *scenario, const struct plan *plan, const struct l
 	struct edit edit = { .scenario = scenario, .how = how, .first_key = UINT64_MAX };
 
 	for (size_t i = 0; i < plan->phase_count; i++)
-		edit.first_key = MIN(edit.first_key, plan->phases[i].load.keys.min);
+		if (plan->phases[i].is_load)
+			edit.first_key = MIN(edit.first_key, plan->phases[i].load.keys.min);
 	for (size_t i = 0; i < plan->phase_count; i++) {
 		edit.phase = &plan->phases[i];
-		if (fit_load(&edit, scenario->phases[i].load, err))
+		if (edit.phase->is_load && fit_load(&edit, scenario->phases[i].load, err))
 			return -1;
 	}
 	return 0;

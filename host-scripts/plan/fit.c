@@ -6,6 +6,7 @@
 
 #include "common/units.h"
 #include "plan/fit-load.h"
+#include "plan/fit-micro.h"
 #include "plan/memcached.h"
 #include "plan/places.h"
 
@@ -90,7 +91,8 @@ static int fit_guests(struct fitter *fitter)
 
 static double choose_scale(const struct fitter *fitter, const struct plan *plan)
 {
-	double scale = (double)fitter->room / (double)MIN(plan->limit, plan->footprint);
+	double scale =
+		(double)fitter->room / (double)MIN(plan->limit ?: UINT64_MAX, plan->footprint);
 
 	if (fitter->emulated) {
 		scale = fmin(scale, (double)EMULATED_FOOTPRINT / (double)plan->footprint);
@@ -119,22 +121,21 @@ static int fit_memcached(struct fitter *fitter, const struct plan *plan, double 
 	return changed ? change(fitter, "memcached.args", line) : 0;
 }
 
-static int fit_sizes(struct fitter *fitter, const struct plan *old, double scale)
+/* The sizes that were given for the workload of @old. */
+static int fit_sizes(struct fitter *fitter, const struct plan *old)
 {
 	const struct scenario *scenario = fitter->scenario;
 	auto_free char *limit = NULL;
 	struct plan plan;
 	int result;
 
-	if (scale == 1)
-		return 0;
 	if ((scenario->guest.memory && change(fitter, "guest.memory", "auto")) ||
 	    (scenario->host.swap_size && change(fitter, "host.swap_size", "auto")))
 		return -1;
-	if (!scenario->pressure.limit)
+	if (!scenario->pressure.limit || !pressure_is_asked(scenario))
 		return 0;
 	/* Slab pages and the hash table come in steps, so the footprint does not scale exactly. */
-	result = plan_workload(&plan, scenario, fitter->err);
+	result = plan_workload(&plan, scenario, fitter->facts, fitter->err);
 	limit = xasprintf("%.0fK", fmax((double)old->limit * (double)plan.footprint /
 						(double)old->footprint / KIB,
 					64));
@@ -142,7 +143,7 @@ static int fit_sizes(struct fitter *fitter, const struct plan *old, double scale
 	return result ?: change(fitter, "pressure.limit", limit);
 }
 
-static int fit_workload(struct fitter *fitter, const struct plan *plan)
+static int fit_cache(struct fitter *fitter, const struct plan *plan)
 {
 	const struct load_fit how = {
 		.keys = choose_scale(fitter, plan),
@@ -151,9 +152,39 @@ static int fit_workload(struct fitter *fitter, const struct plan *plan)
 		.most_seconds = fitter->emulated ? EMULATED_SECONDS : UINT64_MAX,
 	};
 
-	return fit_loads(fitter->scenario, plan, &how, fitter->err) ?:
-		       fit_memcached(fitter, plan, how.keys)	    ?:
-		       fit_sizes(fitter, plan, how.keys);
+	if (!plan->memcached.count)
+		return 0;
+	if (fit_loads(fitter->scenario, plan, &how, fitter->err) ||
+	    fit_memcached(fitter, plan, how.keys))
+		return -1;
+	return how.keys == 1 ? 0 : fit_sizes(fitter, plan);
+}
+
+static int fit_others(struct fitter *fitter, const struct plan *plan)
+{
+	struct micro_fit how = {
+		.guest_room = fitter->room,
+		.most_memory = fitter->emulated ? EMULATED_FOOTPRINT : UINT64_MAX,
+		.most_seconds = fitter->emulated ? EMULATED_SECONDS : UINT64_MAX,
+		.emulated = fitter->emulated,
+	};
+	size_t changes = fitter->scenario->fit_changes.count;
+
+	for (size_t i = 0; i < fitter->facts->node_count; i++)
+		how.host_room += MIN(steady_room(&fitter->facts->nodes[i]), UINT64_MAX / MAX_NODES);
+	if (fit_micros(fitter->scenario, plan, &how, fitter->err))
+		return -1;
+	return changes == fitter->scenario->fit_changes.count ? 0 : fit_sizes(fitter, plan);
+}
+
+static int fit_phases(struct fitter *fitter, int (*fit)(struct fitter *, const struct plan *))
+{
+	struct plan plan;
+	int result = plan_workload(&plan, fitter->scenario, fitter->facts, fitter->err) ?:
+			     fit(fitter, &plan);
+
+	plan_free(&plan);
+	return result;
 }
 
 /* A duration from the command line is meant for this very run. */
@@ -177,16 +208,12 @@ int scenario_fit(struct scenario *scenario, const struct facts *facts, struct er
 		.old_vcpus = scenario->guest.vcpus,
 		.err = err,
 	};
-	struct plan plan = {};
-	int result;
 
 	/* The lab swaps to a disk of its own. */
 	if (fitter.emulated && scenario->host.swap[0] == '/' &&
 	    change(&fitter, "host.swap", "auto"))
 		return -1;
-	if (fit_guests(&fitter) || fit_duration(&fitter))
+	if ((scenario->guest.count && fit_guests(&fitter)) || fit_duration(&fitter))
 		return -1;
-	result = plan_workload(&plan, scenario, err) ?: fit_workload(&fitter, &plan);
-	plan_free(&plan);
-	return result;
+	return fit_phases(&fitter, fit_others) ?: fit_phases(&fitter, fit_cache);
 }

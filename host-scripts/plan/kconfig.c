@@ -5,6 +5,7 @@
 
 #define FOR_ALL \
 	"BLK_DEV_INITRD BINFMT_ELF DEVTMPFS PROC_FS SYSFS FUTEX EPOLL EVENTFD SIGNALFD UNIX VIRTIO_PCI VIRTIO_CONSOLE"
+#define FOR_FILES "VIRTIO_BLK EXT4_FS INET"
 #define FOR_LAB "PRINTK FILE_LOCKING VIRTIO_BLK SWAP MEMCG PERF_EVENTS EVENT_TRACING"
 
 static int check(const char *config, const char *options, struct error *err)
@@ -28,18 +29,21 @@ static int check(const char *config, const char *options, struct error *err)
 		"turn that on and run make; kvmpress's kernel-configs/lab-x86_64.config has all that it uses");
 }
 
-int kconfig_check_guest(const char *config, struct error *err)
+int kconfig_check_guest(const char *config, const struct scenario *scenario, struct error *err)
 {
-	return check(config, FOR_ALL, err);
+	return check(config,
+		     scenario_needs(scenario, false) & HAS_FILES ? FOR_ALL " " FOR_FILES : FOR_ALL,
+		     err);
 }
 
 int kconfig_check_lab(const char *config, const struct arch *arch, const struct scenario *scenario,
 		      struct error *err)
 {
 	/* Which KVM a lab on hardware needs depends on the processor. */
-	auto_free char *options = xasprintf(FOR_ALL " " FOR_LAB " %s %s",
-					    lab_uses_kvm(scenario) ? "KVM" : arch->lab.options,
-					    scenario_wants_lru_gen(scenario) ? "LRU_GEN" : "");
+	auto_free char *options = xasprintf(
+		FOR_ALL " " FOR_LAB " %s %s %s", lab_uses_kvm(scenario) ? "KVM" : arch->lab.options,
+		scenario_wants_lru_gen(scenario) ? "LRU_GEN" : "",
+		scenario_needs(scenario, true) & HAS_FILES ? FOR_FILES : "");
 
 	return check(config, options, err);
 }

@@ -7,7 +7,7 @@
 #include "plan/scenario.h"
 
 /* @config is the text of a .config. Each fails with STATUS_SKIP, and names all that is missing. */
-int kconfig_check_guest(const char *config, struct error *err);
+int kconfig_check_guest(const char *config, const struct scenario *scenario, struct error *err);
 int kconfig_check_lab(const char *config, const struct arch *arch, const struct scenario *scenario,
 		      struct error *err);
 

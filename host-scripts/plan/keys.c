@@ -197,6 +197,7 @@ static const struct key keys[] = {
 	{ "scenario.duration", set_duration, AT(duration) },
 	{ "scenario.fit", set_choice, AT(fit), "no", CHOICES("no", "shrink", "node") },
 	{ "scenario.published", set_choice, AT(published), "none", CHOICES("power9", "none") },
+	{ "scenario.variant", set_name, AT(variant), "all" },
 	{ "host.lru_gen", set_lru_gen, AT(host.lru_gen), "keep" },
 	{ "host.thp", set_choice, AT(host.thp), "keep",
 	  CHOICES("never", "madvise", "always", "keep") },
@@ -212,7 +213,7 @@ static const struct key keys[] = {
 	{ "guest.pin", set_choice, AT(guest.pin), "node", CHOICES("node", "vcpu") },
 	{ "guest.qemu_args", set_words, AT(guest.qemu_args), "" },
 	{ "guest.timeout", set_seconds, AT(guest.timeout) },
-	{ "pressure.by", set_choice, AT(pressure.by), "cgroup", CHOICES("cgroup", "node") },
+	{ "pressure.by", set_choice, AT(pressure.by), "cgroup", CHOICES("cgroup", "node", "none") },
 	{ "pressure.knob", set_choice, AT(pressure.knob), "memory.high",
 	  CHOICES("memory.high", "memory.max") },
 	{ "pressure.overcommit", set_overcommit, AT(pressure.overcommit), "2" },
@@ -234,13 +235,26 @@ static const struct key keys[] = {
 	{ "lab.timeout", set_seconds, AT(lab.timeout), "60" },
 };
 
-static const struct key *find(const char *name)
+#define IN_PHASE(field) offsetof(struct scenario_phase, field)
+
+static const struct key phase_keys[] = {
+	{ "load", set_text, IN_PHASE(load), "" },
+	{ "micro", set_words, IN_PHASE(micro), "" },
+	{ "exec", set_words, IN_PHASE(exec), "" },
+	{ "where", set_choice, IN_PHASE(where), "guest", CHOICES("guest", "host") },
+	{ "footprint", set_size, IN_PHASE(footprint), NULL, MIB },
+	{ "timeout", set_seconds, IN_PHASE(timeout) },
+};
+
+static const struct key *find_in(const struct key *table, size_t count, const char *name)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
-		if (streq(keys[i].name, name))
-			return &keys[i];
+	for (size_t i = 0; i < count; i++)
+		if (streq(table[i].name, name))
+			return &table[i];
 	return NULL;
 }
+
+#define find(table, name) find_in(table, ARRAY_SIZE(table), name)
 
 /* Levenshtein's, over at most the first MAX_NAME bytes of each. */
 static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
@@ -269,8 +283,10 @@ static size_t distance(const char *a, size_t a_length, const char *b, size_t b_l
 
 int keys_check_section(const char *section, struct error *err)
 {
-	size_t best = distance(section, strcspn(section, "."), "phase", strlen("phase"));
-	const char *nearest = "phase NAME";
+	size_t to_phase = distance(section, strcspn(section, "."), "phase", strlen("phase"));
+	size_t best = MIN(to_phase,
+			  distance(section, strcspn(section, "."), "variant", strlen("variant")));
+	const char *nearest = best == to_phase ? "phase NAME" : "variant NAME";
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		size_t away = distance(section, strlen(section), keys[i].name,
@@ -292,7 +308,7 @@ int keys_check_name(const char *name, struct error *err)
 	const char *tail = strrchr(name, '.') ? strrchr(name, '.') + 1 : name, *nearest = NULL;
 	size_t best = SIZE_MAX;
 
-	if (find(name))
+	if (find(keys, name))
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
 		size_t away = distance(name, strlen(name), keys[i].name, strlen(keys[i].name));
@@ -308,9 +324,35 @@ int keys_check_name(const char *name, struct error *err)
 	return error_usage(err, "unknown key %.60s (the nearest is %s)", name, nearest);
 }
 
+int keys_check_in_phase(const char *phase, const char *name, struct error *err)
+{
+	const char *nearest = NULL;
+	size_t best = SIZE_MAX;
+
+	if (find(phase_keys, name))
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(phase_keys); i++) {
+		size_t away = distance(name, strlen(name), phase_keys[i].name,
+				       strlen(phase_keys[i].name));
+
+		nearest = away < best ? phase_keys[i].name : nearest;
+		best = MIN(best, away);
+	}
+	return error_usage(err, "unknown key phase.%s.%.60s (the nearest is phase.%s.%s)", phase,
+			   name, phase, nearest);
+}
+
+int keys_set_in_phase(struct scenario_phase *phase, const char *name, const char *value,
+		      struct error *err)
+{
+	const struct key *key = find(phase_keys, name);
+
+	return key->set(key, value, (char *)phase + key->offset, err);
+}
+
 int keys_set(struct scenario *scenario, const char *name, const char *value, struct error *err)
 {
-	const struct key *key = find(name);
+	const struct key *key = find(keys, name);
 
 	return key->set(key, value, (char *)scenario + key->offset, err);
 }
@@ -322,4 +364,10 @@ void keys_set_defaults(struct scenario *scenario)
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
 		if (keys[i].preset)
 			keys_set(scenario, keys[i].name, keys[i].preset, &unused);
+	for (size_t i = 0; i < scenario->phase_count; i++)
+		for (const struct key *key = phase_keys; key < phase_keys + ARRAY_SIZE(phase_keys);
+		     key++)
+			if (key->preset)
+				keys_set_in_phase(&scenario->phases[i], key->name, key->preset,
+						  &unused);
 }

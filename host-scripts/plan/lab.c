@@ -16,12 +16,14 @@ static int size_lab(const struct plan *plan, struct facts *facts, struct error *
 {
 	const struct scenario *scenario = plan->scenario;
 	uint64_t guest = guest_host_memory(plan->guest_memory), nodes = facts->node_count;
-	uint64_t fullest = plan->places[0].neighbours * guest;
+	uint64_t fullest =
+		(plan->places ? plan->places[0].neighbours * guest : 0) + plan->host_demand;
 	uint64_t each = ROUND_UP(scenario->lab.memory / nodes ?: fullest + LAB_AMPLE_OWN,
 				 facts->arch->lab.memory_step);
 
 	facts->swaps[0].size =
-		scenario->host.swap_size ?: 2 * scenario->guest.count * guest + 256 * MIB;
+		scenario->host.swap_size ?:
+			2 * (scenario->guest.count * guest + plan->host_demand) + 256 * MIB;
 	for (size_t i = 0; i < nodes; i++) {
 		facts->nodes[i].memory = each;
 		facts->nodes[i].room = each - MIN(each, LAB_LEAST_OWN);
@@ -30,8 +32,10 @@ static int size_lab(const struct plan *plan, struct facts *facts, struct error *
 		return 0;
 	error_usage(err, "%s cannot hold %s of %s and the lab itself",
 		    format_size(scenario->lab.memory).s,
-		    scenario->guest.count > 1 ? "the guests" : "a guest",
-		    format_size(plan->guest_memory).s);
+		    scenario->guest.count > 1 ? "the guests" :
+		    plan->places	      ? "a guest" :
+						"a phase",
+		    format_size(plan->guest_memory ?: plan->host_demand).s);
 	error_fix(err, "give at least %" PRIu64 "M, or leave it out and it is derived",
 		  nodes * (fullest + LAB_LEAST_OWN) / MIB);
 	return scenario_blame(scenario, "lab.memory", err);

@@ -60,8 +60,11 @@ static struct needs gather_needs(const struct plan *plan)
 
 	for (size_t i = 0; i < plan->phase_count; i++) {
 		const struct load_options *load = &plan->phases[i].load;
-		uint64_t item = item_size(longest_key(load), load_value_sizes(load).max);
+		uint64_t item;
 
+		if (!plan->phases[i].is_load)
+			continue;
+		item = item_size(longest_key(load), load_value_sizes(load).max);
 		needs.largest_item = MAX(needs.largest_item, load->ratio.sets ? item : 0);
 		needs.connections = MAX(needs.connections, load_client_count(load));
 		needs.binary_only &= load->protocol == PROTOCOL_BINARY;
@@ -125,8 +128,9 @@ static void set_footprints(struct plan *plan, uint64_t memory)
 		if (slabs > memory)
 			phase->evicted_share = 1 - (double)memory / (double)slabs;
 		phase->items *= 1 - phase->evicted_share;
-		phase->footprint = MIN(slabs, memory) + hash_table_size((uint64_t)phase->items);
-		plan->footprint = phase->footprint;
+		plan->footprint = MIN(slabs, memory) + hash_table_size((uint64_t)phase->items);
+		if (phase->is_load)
+			phase->footprint = plan->footprint;
 	}
 	if (last->slab_bytes > (double)memory)
 		strv_addf(

@@ -6,6 +6,7 @@
 
 #include "common/text.h"
 #include "plan/footprint.h"
+#include "plan/micro.h"
 
 #define VCPUS_VARIABLE "${guest.vcpus}"
 #define WARM_UP_SHARE 5 /* a fifth of the duration */
@@ -13,7 +14,11 @@
 
 int phase_blame(const struct plan *plan, const struct phase *phase, struct error *err)
 {
-	auto_free char *key = xasprintf("phase.%s.load", phase->name);
+	const struct scenario_phase *written = &plan->scenario->phases[phase - plan->phases];
+	auto_free char *key = xasprintf("phase.%s.%s", phase->name,
+					*written->load	? "load" :
+					*written->micro ? "micro" :
+							  "exec");
 
 	return scenario_blame(plan->scenario, key, err);
 }
@@ -247,7 +252,7 @@ static void plan_warm_up(struct phase *phase)
 		load_args_set(&phase->warm_up, "key-pattern", scattered);
 }
 
-static int plan_phase(struct plan *plan, struct phase *phase, const char *line, struct error *err)
+static int plan_load(struct plan *plan, struct phase *phase, const char *line, struct error *err)
 {
 	auto_strv struct strv warnings = {};
 
@@ -260,12 +265,8 @@ static int plan_phase(struct plan *plan, struct phase *phase, const char *line, 
 	for (size_t i = 0; i < warnings.count; i++)
 		strv_addf(&plan->warnings, "phase %s: %s", phase->name, warnings.items[i]);
 	count_requests(phase);
-	if (phase > plan->phases) {
-		phase->items = phase[-1].items;
-		phase->slab_bytes = phase[-1].slab_bytes;
-		phase->may_expire = phase[-1].may_expire;
-	}
 	phase->measured = phase->load.ratio.gets;
+	phase->pressed = phase->measured && pressure_is_asked(plan->scenario);
 	if (phase->measured)
 		plan_reads(plan, phase);
 	if (phase->measured && plan->scenario->duration)
@@ -276,16 +277,36 @@ static int plan_phase(struct plan *plan, struct phase *phase, const char *line, 
 	return 0;
 }
 
+static int plan_phase(struct plan *plan, struct phase *phase, const struct scenario_phase *written,
+		      struct error *err)
+{
+	auto_text struct text expanded = {};
+	auto_strv struct strv words = {};
+
+	*phase = (struct phase){ written->name, .is_load = *written->load,
+				 .on_host = phase_is_on_host(written) };
+	if (phase > plan->phases) {
+		phase->items = phase[-1].items;
+		phase->slab_bytes = phase[-1].slab_bytes;
+		phase->may_expire = phase[-1].may_expire;
+	}
+	if (phase->is_load)
+		return plan_load(plan, phase, written->load, err);
+	/* A program's arguments may have a shell's own variables. */
+	if (expand(plan->scenario, written->micro, &expanded, err) ||
+	    strv_split(&words, *written->exec ? written->exec : text_str(&expanded), err))
+		return -1;
+	return plan_micro_phase(plan, phase, written, &words, err);
+}
+
 int plan_phases(struct plan *plan, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
 
 	plan->phase_count = scenario->phase_count;
 	plan->phases = xcalloc(plan->phase_count, sizeof(*plan->phases));
-	for (size_t i = 0; i < plan->phase_count; i++) {
-		plan->phases[i].name = scenario->phases[i].name;
-		if (plan_phase(plan, &plan->phases[i], scenario->phases[i].load, err))
+	for (size_t i = 0; i < plan->phase_count; i++)
+		if (plan_phase(plan, &plan->phases[i], &scenario->phases[i], err))
 			return phase_blame(plan, &plan->phases[i], err);
-	}
 	return 0;
 }

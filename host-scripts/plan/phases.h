@@ -7,7 +7,7 @@
 /* Gives each phase its command line, and follows what the phases store. */
 int plan_phases(struct plan *plan, struct error *err);
 
-/* Blames the load of @phase for @err. Returns -1. */
+/* Blames the workload of @phase for @err. Returns -1. */
 int phase_blame(const struct plan *plan, const struct phase *phase, struct error *err);
 
 #endif

@@ -7,6 +7,7 @@
 #include "common/units.h"
 #include "plan/expect.h"
 #include "plan/memcached.h"
+#include "plan/micro.h"
 #include "plan/phases.h"
 #include "plan/places.h"
 #include "plan/swap.h"
@@ -26,16 +27,16 @@ static int plan_guest_memory(struct plan *plan, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
 	/* struct page and page tables take about 2%. */
-	uint64_t ample = ROUND_UP(plan->footprint + plan->footprint / 25 + GUEST_AMPLE_OWN +
+	uint64_t ample = ROUND_UP(plan->guest_demand + plan->guest_demand / 25 + GUEST_AMPLE_OWN +
 					  scenario->guest.vcpus * GUEST_PER_VCPU,
 				  64 * MIB);
 
 	plan->guest_memory =
 		ROUND_UP(scenario->guest.memory ?: ample, plan->facts->arch->guest.memory_step);
-	if (plan->guest_memory >= plan->footprint + GUEST_LEAST_OWN)
+	if (plan->guest_memory >= plan->guest_demand + GUEST_LEAST_OWN)
 		return 0;
 	error_usage(err, "%s cannot hold the %s that the phases store, and the guest's own %s",
-		    format_size(plan->guest_memory).s, format_size(plan->footprint).s,
+		    format_size(plan->guest_memory).s, format_size(plan->guest_demand).s,
 		    format_size(GUEST_LEAST_OWN).s);
 	error_fix(err, "try --set guest.memory=%" PRIu64 "M, or store less", ample / MIB);
 	return scenario_blame(scenario, "guest.memory", err);
@@ -45,7 +46,9 @@ static int plan_guest_memory(struct plan *plan, struct error *err)
 static int fit_limit_to_nodes(struct plan *plan, struct error *err)
 {
 	const struct place *least = plan->places;
-	uint64_t wanted = MIN(plan->limit, plan->footprint), share;
+	uint64_t wanted = pressure_is_asked(plan->scenario) ? MIN(plan->limit, plan->footprint) :
+							      plan->guest_demand,
+		 share;
 
 	for (size_t i = 0; i < plan->scenario->guest.count; i++)
 		if (place_room(&plan->places[i]) < place_room(least))
@@ -53,10 +56,10 @@ static int fit_limit_to_nodes(struct plan *plan, struct error *err)
 	share = place_room(least);
 	if (!pressure_is_by_node(plan->scenario)) {
 		if (share < wanted)
-			strv_addf(
-				&plan->warnings,
-				"node %u has room for only %s a guest, so it will run out before the limit is reached",
-				least->node->id, format_size(share).s);
+			strv_addf(&plan->warnings,
+				  "node %u has room for only %s a guest, so it will run out%s",
+				  least->node->id, format_size(share).s,
+				  plan->limit ? " before the limit is reached" : "");
 		return 0;
 	}
 	plan->limit = MIN(plan->limit, share);
@@ -67,25 +70,74 @@ static int fit_limit_to_nodes(struct plan *plan, struct error *err)
 	return error_fix(err, "scale it to this machine with --fit");
 }
 
+/* The host's own phases are bound to no node. */
+static int check_host_room(const struct plan *plan, struct error *err)
+{
+	bool limited = plan->limit && !plan->scenario->guest.count;
+	double room = 0;
+
+	for (size_t i = 0; i < plan->facts->node_count; i++)
+		room += (double)plan->facts->nodes[i].room;
+	if ((double)(limited ? MIN(plan->host_demand, plan->limit) : plan->host_demand) <= room)
+		return 0;
+	error_set(err, STATUS_SKIP, "the host has room for %s, and its phases need %s",
+		  format_size((uint64_t)room).s, format_size(plan->host_demand).s);
+	return error_fix(err, "scale it to this machine with --fit");
+}
+
+static int plan_guests(struct plan *plan, struct error *err)
+{
+	return plan_guest_memory(plan, err) || plan_places(plan, err) ?
+		       -1 :
+		       fit_limit_to_nodes(plan, err);
+}
+
+static int do_without_guests(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+	const char *key = pressure_is_by_node(scenario)		 ? "pressure.by" :
+			  !streq(scenario->aging.driver, "none") ? "aging.driver" :
+			  scenario->probe.mmu_lock		 ? "probe.mmu_lock" :
+								   NULL;
+	json_t *unused;
+
+	if (key) {
+		error_usage(err, "this needs a guest, and every phase is on the host");
+		return scenario_blame(scenario, key, err);
+	}
+	json_object_foreach(scenario->values, key, unused)
+		if (skip_prefix(key, "guest."))
+			strv_addf(&plan->warnings, "%s does nothing, as every phase is on the host",
+				  key);
+	return 0;
+}
+
 static void plan_pressure(struct plan *plan)
 {
+	const struct scenario *scenario = plan->scenario;
 	uint64_t page = plan->facts->page_size;
-	bool measured = false;
+	bool proves = false;
 
-	plan->limit = MAX(plan->limit / page, 1) * page;
-	for (struct phase *phase = plan->phases; phase < plan->phases + plan->phase_count;
-	     phase++) {
-		measured |= phase->measured;
-		if (phase->measured)
+	if (plan->limit || pressure_is_asked(scenario))
+		plan->limit = MAX(plan->limit / page, 1) * page;
+	for_each_phase(phase, plan) {
+		proves |= phase_proves(plan, phase);
+		if (phase->pressed)
 			phase->swap_ins_per_hit = expect_swap_ins_per_hit(phase, plan->limit, page);
 	}
-	if (!measured)
+	if (!proves)
 		strv_add(&plan->warnings,
 			 "no phase reads anything back, so the run will be invalid");
-	if (plan->limit >= plan->footprint)
+	if (pressure_is_asked(scenario) && plan->limit >= plan->footprint)
 		strv_add(
 			&plan->warnings,
 			"the guest may keep its whole workload resident, so the run will be invalid");
+	if (!pressure_is_asked(scenario) &&
+	    json_object_get(scenario->values, "pressure.overcommit"))
+		strv_add(&plan->warnings,
+			 "pressure.overcommit does nothing with pressure.by = none");
+	if (*scenario->memcached_args && !plan->memcached.count)
+		strv_add(&plan->warnings, "memcached.args does nothing without a load");
 }
 
 static int plan_aging(struct plan *plan, struct error *err)
@@ -111,30 +163,33 @@ static void plan_timeouts(struct plan *plan)
 	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
 	uint64_t for_size = plan->guest_memory / GIB + scenario->guest.vcpus - 1;
 	/* The guests boot at the same time, and may share their CPUs. */
-	uint64_t others = scenario->guest.count - 1;
+	uint64_t others = MAX(scenario->guest.count, 1) - 1;
 	uint64_t boot = emulated ? 90 + 10 * for_size + 60 * others : 30 + for_size + others;
 
 	plan->boot_timeout = scenario->guest.timeout ?: boot;
 	plan->stall_timeout = scenario->guest.timeout ?: 60;
 }
 
-int plan_workload(struct plan *plan, const struct scenario *scenario, struct error *err)
+int plan_workload(struct plan *plan, const struct scenario *scenario, const struct facts *facts,
+		  struct error *err)
 {
-	*plan = (struct plan){ .scenario = scenario };
-	if (plan_phases(plan, err) || plan_memcached(plan, err))
+	bool loads = scenario_needs(scenario, false) & HAS_LOAD;
+
+	*plan = (struct plan){ scenario, facts, .limit = scenario->pressure.limit };
+	if (plan_phases(plan, err) || (loads && plan_memcached(plan, err)) ||
+	    plan_micro_sizes(plan, err))
 		return -1;
-	plan->limit = scenario->pressure.limit ?:
-			      (uint64_t)((double)plan->footprint / scenario->pressure.overcommit);
+	if (!plan->limit && pressure_is_asked(scenario))
+		plan->limit = (uint64_t)((double)plan->footprint / scenario->pressure.overcommit);
 	return 0;
 }
 
 int plan_make(struct plan *plan, const struct scenario *scenario, const struct facts *facts,
 	      struct error *err)
 {
-	if (plan_workload(plan, scenario, err))
-		return -1;
-	plan->facts = facts;
-	if (plan_guest_memory(plan, err) || plan_places(plan, err) || fit_limit_to_nodes(plan, err))
+	if (plan_workload(plan, scenario, facts, err) ||
+	    (scenario->guest.count ? plan_guests : do_without_guests)(plan, err) ||
+	    check_host_room(plan, err))
 		return -1;
 	plan_pressure(plan);
 	plan_timeouts(plan);

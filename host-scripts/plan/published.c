@@ -151,6 +151,10 @@ static void compare_workload(struct strv *differences, const struct plan *plan)
 void published_differences(struct strv *differences, const struct plan *plan, const json_t *host,
 			   const char *qemu)
 {
+	if (!plan->places) {
+		strv_add(differences, "there is no guest");
+		return;
+	}
 	compare_machine(differences, plan, host);
 	compare_swap(differences, plan, host);
 	compare_software(differences, host, qemu);

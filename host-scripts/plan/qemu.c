@@ -8,6 +8,8 @@
 #include "common/units.h"
 #include "plan/lab.h"
 
+#define SCRATCH_PORT 3
+
 struct machine {
 	uint64_t cpus, sockets, memory;
 	const char *append;
@@ -68,7 +70,8 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct machi
 static void add_disk(struct strv *argv, struct machine machine, int port, const char *path,
 		     const char *options)
 {
-	auto_free char *device = xasprintf("virtio-blk-pci,drive=disk%d", port);
+	auto_free char *device = xasprintf("virtio-blk-pci,drive=disk%d%s", port,
+					   port == SCRATCH_PORT ? ",serial=" SCRATCH_SERIAL : "");
 	auto_text struct text file = {};
 
 	for (const char *at = path; *at; at++)
@@ -77,6 +80,13 @@ static void add_disk(struct strv *argv, struct machine machine, int port, const 
 	strv_addf(argv, "if=none,id=disk%d,%s,file=%s%s", port, options, *path == '/' ? "" : "./",
 		  text_str(&file));
 	add_pci_device(argv, machine, port, device);
+}
+
+static void add_own_disk(struct strv *argv, struct machine machine, int port, int fd)
+{
+	auto_free char *path = xasprintf("/proc/self/fd/%d", fd);
+
+	add_disk(argv, machine, port, path, "format=raw,cache=unsafe");
 }
 
 /*
@@ -121,6 +131,8 @@ void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct
 	/* Not read-only, since a journal may need replaying. Writes go to a file with no name. */
 	if (*scenario->guest.disk)
 		add_disk(argv, machine, 1, scenario->guest.disk, "snapshot=on");
+	if (scenario_needs(scenario, false) & HAS_FILES)
+		add_own_disk(argv, machine, SCRATCH_PORT, QEMU_FD_DISKS);
 	strv_split(argv, scenario->guest.qemu_args, &checked_already);
 }
 
@@ -142,7 +154,6 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 {
 	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
-	auto_free char *swap = xasprintf("/proc/self/fd/%d", QEMU_FD_SWAP);
 	auto_free char *append = xasprintf("%s %s", arch->lab.append ?: "", scenario->lab.append);
 	const char *cpu = *scenario->lab.cpu	 ? scenario->lab.cpu :
 			  lab_uses_kvm(scenario) ? "host" :
@@ -161,8 +172,10 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 	add_machine(argv, arch, machine, files);
 	if (scenario->lab.nodes > 1 && !machine.real_board)
 		add_lab_nodes(argv, plan->facts);
-	add_disk(argv, machine, 1, swap, "format=raw,cache=unsafe");
+	add_own_disk(argv, machine, 1, QEMU_FD_DISKS);
 	/* Its bytes pass through as they are. The guest's QEMU tells their format. */
 	if (*scenario->guest.disk)
 		add_disk(argv, machine, 2, scenario->guest.disk, "format=raw,readonly=on");
+	if (scenario_needs(scenario, true) & HAS_FILES)
+		add_own_disk(argv, machine, SCRATCH_PORT, QEMU_FD_DISKS + 1);
 }

@@ -11,7 +11,7 @@ enum {
 	QEMU_FD_AGENT = FIRST_EXTRA_FD,
 	QEMU_FD_CONSOLE,
 	QEMU_FD_MONITOR,
-	QEMU_FD_SWAP
+	QEMU_FD_DISKS /* the lab's swap, and then any scratch disk */
 };
 
 struct boot_files {

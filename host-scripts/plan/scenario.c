@@ -4,8 +4,9 @@
 #include "common/text.h"
 #include "plan/ini.h"
 #include "plan/keys.h"
+#include "plan/variants.h"
 
-#define MAX_PHASE_NAME 32
+#define MAX_NAME 32
 #define OVERRIDE_ORIGIN "--set"
 
 struct parser {
@@ -29,18 +30,22 @@ static struct scenario_phase *find_phase(struct scenario *scenario, const char *
 	return NULL;
 }
 
-/* The name becomes part of metrics' names and of keys. */
+/* It becomes part of keys, and of the names of metrics and folders. */
+static int check_name(const char *kind, const char *name, struct error *err)
+{
+	if (*name && strlen(name) <= MAX_NAME &&
+	    !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
+		return 0;
+	return error_usage(
+		err, "a %s needs a name of up to %d letters, digits, - and _, as in [%s first]",
+		kind, MAX_NAME, kind);
+}
+
 static int add_phase(struct scenario *scenario, const char *name, struct error *err)
 {
-	size_t length = strlen(name);
-
-	if (!length || length > MAX_PHASE_NAME ||
-	    name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_-")])
-		return error_usage(
-			err,
-			"a phase needs a name of up to %d letters, digits, - and _, as in [phase read]",
-			MAX_PHASE_NAME);
-	if (find_phase(scenario, name, length))
+	if (check_name("phase", name, err))
+		return -1;
+	if (find_phase(scenario, name, strlen(name)))
 		return error_usage(err, "there is a phase %s already; give this one another name",
 				   name);
 	if (scenario->phase_count == MAX_PHASES)
@@ -53,15 +58,14 @@ static int check_key(struct scenario *scenario, const char *key, struct error *e
 {
 	const char *name = skip_prefix(key, "phase.");
 	int length = name ? (int)strcspn(name, ".") : 0;
+	const struct scenario_phase *phase;
 
 	if (!name)
 		return keys_check_name(key, err);
-	if (!find_phase(scenario, name, length))
+	phase = find_phase(scenario, name, length);
+	if (!phase)
 		return error_usage(err, "the scenario has no phase \"%.*s\"", length, name);
-	if (!streq(name + length, ".load"))
-		return error_usage(err, "unknown key %.60s (the nearest is phase.%.*s.load)", key,
-				   length, name);
-	return 0;
+	return keys_check_in_phase(phase->name, name + length + (name[length] == '.'), err);
 }
 
 static int store(struct scenario *scenario, const char *key, const char *value, const char *origin,
@@ -78,15 +82,27 @@ static int store(struct scenario *scenario, const char *key, const char *value, 
 	return 0;
 }
 
+/* The name in [@kind NAME], or NULL for a section of another kind. */
+static const char *name_in(const char *section, const char *kind)
+{
+	const char *rest = skip_prefix(section, kind);
+
+	return !rest || (*rest && *rest != '.') ? NULL : rest + (*rest == '.');
+}
+
 static int take_entry(void *context, const struct ini_entry *entry, struct error *err)
 {
 	struct parser *parser = context;
 	struct scenario *scenario = parser->scenario;
 	auto_free char *origin = xasprintf("%s:%u", parser->file, entry->line);
 	auto_free char *key = xasprintf("%s.%s", entry->section, entry->key ?: "");
-	const char *phase =
-		streq(entry->section, "phase") ? "" : skip_prefix(entry->section, "phase.");
+	const char *phase = name_in(entry->section, "phase"),
+		   *variant = name_in(entry->section, "variant");
 
+	if (variant && !entry->key)
+		return check_name("variant", variant, err) ?: variant_add(scenario, variant, err);
+	if (variant)
+		return variant_add_key(scenario, variant, entry->key, entry->value, origin, err);
 	if (!entry->key)
 		return phase ? add_phase(scenario, phase, err) :
 			       keys_check_section(entry->section, err);
@@ -108,7 +124,41 @@ static int take_override(struct scenario *scenario, const char *override, struct
 	return store(scenario, to_lower_case(trim(key)), trim(value), OVERRIDE_ORIGIN, err);
 }
 
-/* Each stands in place of the other, so one from --set displaces one from the file. */
+/* The keys of every variant are checked, and those of the chosen one are stored. */
+static int take_variants(struct scenario *scenario, struct error *err)
+{
+	json_t *chosen, *keys, *item;
+	const char *name, *key;
+
+	if (variant_find(scenario, json_get_text(scenario->values, "scenario.variant"), &chosen,
+			 err))
+		return scenario_blame(scenario, "scenario.variant", err);
+	json_object_foreach(scenario->variants, name, keys) {
+		json_object_foreach(keys, key, item) {
+			const char *origin = json_get_text(item, "origin");
+
+			if (keys == chosen && scenario_overrides(scenario, key))
+				return error_usage(
+					err, "%s: --set would undo %s of the variant %s; keep one",
+					origin, key, name);
+			if (keys == chosen ? store(scenario, key, json_get_text(item, "value"),
+						   origin, err) :
+					     check_key(scenario, key, err))
+				return error_wrap(err, "%s", origin);
+		}
+	}
+	return 0;
+}
+
+static bool is_override(const struct scenario *scenario, const char *key)
+{
+	json_t *variant = json_object_get(scenario->variants,
+					  json_get_text(scenario->values, "scenario.variant"));
+
+	return scenario_overrides(scenario, key) || json_object_get(variant, key);
+}
+
+/* Each stands in place of the other, so an override displaces the file's own. */
 static int choose_limit_or_overcommit(struct scenario *scenario, struct error *err)
 {
 	const char *limit = json_get_text(scenario->origins, "pressure.limit");
@@ -116,13 +166,15 @@ static int choose_limit_or_overcommit(struct scenario *scenario, struct error *e
 
 	if (!*limit || !*overcommit)
 		return 0;
-	if (streq(limit, OVERRIDE_ORIGIN) == streq(overcommit, OVERRIDE_ORIGIN)) {
+	if (is_override(scenario, "pressure.limit") ==
+	    is_override(scenario, "pressure.overcommit")) {
 		error_usage(err, "this contradicts pressure.overcommit (%s); keep one of the two",
 			    overcommit);
 		return scenario_blame(scenario, "pressure.limit", err);
 	}
-	json_object_del(scenario->values,
-			streq(limit, OVERRIDE_ORIGIN) ? "pressure.overcommit" : "pressure.limit");
+	json_object_del(scenario->values, is_override(scenario, "pressure.limit") ?
+						  "pressure.overcommit" :
+						  "pressure.limit");
 	return 0;
 }
 
@@ -144,28 +196,92 @@ static int check_judged(struct scenario *scenario, struct error *err)
 	return 0;
 }
 
+static int check_phase(const struct scenario *scenario, const struct scenario_phase *phase,
+		       const char *file, struct error *err)
+{
+	auto_free char *key = NULL;
+
+	if (!!*phase->load + !!*phase->micro + !!*phase->exec != 1)
+		return error_usage(
+			err,
+			"%s: [phase %s] needs load = FLAGS, micro = WORKLOAD or exec = PROGRAM, and only one of them",
+			file, phase->name);
+	if (*phase->load && phase_is_on_host(phase)) {
+		key = xasprintf("phase.%s.where", phase->name);
+		error_usage(err, "a load runs only in the guest, beside memcached");
+	} else if (!*phase->exec && (phase->footprint || phase->timeout)) {
+		key = xasprintf("phase.%s.%s", phase->name,
+				phase->footprint ? "footprint" : "timeout");
+		error_usage(err, "this is only for a phase with exec; drop it");
+	}
+	return key ? scenario_blame(scenario, key, err) : 0;
+}
+
+static bool has_word(const char *line, const char *word)
+{
+	auto_free char *lower = to_lower_case(xstrdup(line));
+	auto_strv struct strv words = {};
+	struct error checked_already;
+
+	strv_split(&words, lower, &checked_already);
+	return strv_contains(&words, word);
+}
+
+unsigned int scenario_needs(const struct scenario *scenario, bool on_host)
+{
+	unsigned int needs = 0;
+
+	for_each_written_phase(phase, scenario) {
+		if (phase_is_on_host(phase) != on_host)
+			continue;
+		needs |= *phase->load ? HAS_LOAD : HAS_MICRO;
+		if (has_word(phase->micro, "os") || has_word(phase->micro, "truncate"))
+			needs |= HAS_FILES;
+	}
+	return needs;
+}
+
+/* The defaults that depend on the phases. */
+static void derive(struct scenario *scenario)
+{
+	const json_t *values = scenario->values;
+	unsigned int in_guest = scenario_needs(scenario, false);
+
+	if (!in_guest)
+		scenario->guest.count = 0;
+	if (!(in_guest & HAS_LOAD) && !json_object_get(values, "pressure.by") &&
+	    !json_object_get(values, "pressure.limit") &&
+	    !json_object_get(values, "pressure.overcommit"))
+		scenario->pressure.by = "none";
+}
+
+static int set_key(struct scenario *scenario, const char *key, const char *value, struct error *err)
+{
+	const char *phase = skip_prefix(key, "phase.");
+	size_t length = phase ? strcspn(phase, ".") : 0;
+
+	if (phase)
+		return keys_set_in_phase(find_phase(scenario, phase, length), phase + length + 1,
+					 value, err);
+	return keys_set(scenario, key, value, err);
+}
+
 static int convert(struct scenario *scenario, const char *file, struct error *err)
 {
 	const char *key;
 	json_t *value;
 
 	keys_set_defaults(scenario);
-	json_object_foreach(scenario->values, key, value) {
-		const char *phase = skip_prefix(key, "phase.");
-
-		if (phase)
-			find_phase(scenario, phase, strcspn(phase, "."))->load =
-				json_string_value(value);
-		else if (keys_set(scenario, key, json_string_value(value), err))
+	json_object_foreach(scenario->values, key, value)
+		if (set_key(scenario, key, json_string_value(value), err))
 			return scenario_blame(scenario, key, err);
-	}
 	if (!scenario->phase_count)
 		return error_usage(err, "%s: there is no phase; add [phase NAME] with a load",
 				   file);
-	for (size_t i = 0; i < scenario->phase_count; i++)
-		if (!scenario->phases[i].load || !*scenario->phases[i].load)
-			return error_usage(err, "%s: [phase %s] needs load = FLAGS", file,
-					   scenario->phases[i].name);
+	for_each_written_phase(phase, scenario)
+		if (check_phase(scenario, phase, file, err))
+			return -1;
+	derive(scenario);
 	return check_judged(scenario, err);
 }
 
@@ -179,6 +295,7 @@ int scenario_parse(struct scenario *scenario, const char *file, const char *text
 		.text = xstrdup(text),
 		.values = json_object(),
 		.origins = json_object(),
+		.variants = json_object(),
 	};
 	if (has_suffix(scenario->name, ".ini"))
 		*strrchr(scenario->name, '.') = '\0';
@@ -188,7 +305,9 @@ int scenario_parse(struct scenario *scenario, const char *file, const char *text
 	for (size_t i = 0; i < overrides->count; i++)
 		if (take_override(scenario, overrides->items[i], err))
 			return error_wrap(err, OVERRIDE_ORIGIN);
-	return choose_limit_or_overcommit(scenario, err) ?: convert(scenario, file, err);
+	if (take_variants(scenario, err) || choose_limit_or_overcommit(scenario, err))
+		return -1;
+	return convert(scenario, file, err);
 }
 
 int scenario_change(struct scenario *scenario, const char *key, const char *value,
@@ -213,5 +332,6 @@ void scenario_free(struct scenario *scenario)
 	strv_free(&scenario->fit_changes);
 	json_decref(scenario->values);
 	json_decref(scenario->origins);
+	json_decref(scenario->variants);
 	*scenario = (struct scenario){};
 }

@@ -16,8 +16,19 @@
 
 struct scenario_phase {
 	char *name;
-	const char *load;
+	const char *load, *micro, *exec; /* all but one are empty */
+	const char *where;
+	uint64_t footprint, timeout; /* of a program */
 };
+
+static inline bool phase_is_on_host(const struct scenario_phase *phase)
+{
+	return streq(phase->where, "host");
+}
+
+#define for_each_written_phase(it, scenario)                         \
+	for (const struct scenario_phase *(it) = (scenario)->phases; \
+	     (it) < (scenario)->phases + (scenario)->phase_count; (it)++)
 
 /* A number that was not given is 0, and the plan derives it. */
 struct scenario {
@@ -26,16 +37,18 @@ struct scenario {
 	struct strv overrides;
 	struct strv fit_changes;  /* as sentences */
 	json_t *values, *origins; /* by key; they own the strings below */
+	json_t *variants;	  /* NAME: KEY: { value, origin } */
 
 	uint64_t format;
-	const char *description, *judge, *fit, *published;
+	const char *description, *judge, *fit, *published, *variant;
 	uint64_t duration;
 	struct {
 		const char *lru_gen, *thp, *swap, *qemu;
 		uint64_t swap_size;
 	} host;
 	struct {
-		uint64_t count, vcpus, memory, timeout;
+		uint64_t count; /* 0 if every phase is on the host */
+		uint64_t vcpus, memory, timeout;
 		const char *kernel, *disk, *pin, *qemu_args;
 		struct idset nodes; /* empty for auto */
 	} guest;
@@ -92,6 +105,20 @@ static inline bool pressure_is_by_node(const struct scenario *scenario)
 {
 	return streq(scenario->pressure.by, "node");
 }
+
+static inline bool pressure_is_asked(const struct scenario *scenario)
+{
+	return !streq(scenario->pressure.by, "none");
+}
+
+/* What its phases on one side take. */
+enum phase_need {
+	HAS_LOAD = 1 << 0,
+	HAS_MICRO = 1 << 1,
+	HAS_FILES = 1 << 2
+};
+
+unsigned int scenario_needs(const struct scenario *scenario, bool on_host);
 
 /* Puts @key, and where it was set, in front of @err. Returns -1. */
 int scenario_blame(const struct scenario *scenario, const char *key, struct error *err);

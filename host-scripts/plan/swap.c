@@ -60,12 +60,16 @@ static int check_size(const struct plan *plan, struct error *err)
 int plan_swap(struct plan *plan, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
-	uint64_t guests = scenario->guest.count,
-		 whole = guests * guest_host_memory(plan->guest_memory);
+	uint64_t count = MAX(scenario->guest.count, 1), wanted;
+	uint64_t each = scenario->guest.count ? plan->guest_memory : plan->host_demand;
+	uint64_t whole = count * guest_host_memory(each);
 	struct swap_plan *swap = &plan->swap;
-	uint64_t wanted;
 
-	swap->needed = ROUND_UP(whole - guests * MIN(plan->limit, plan->guest_memory), MIB);
+	if (!pressure_is_asked(scenario) && !scenario->host.swap_size)
+		return 0;
+	swap->needed = pressure_is_asked(scenario) ?
+			       ROUND_UP(whole - count * MIN(plan->limit, each), MIB) :
+			       0;
 	if (check_size(plan, err))
 		return -1;
 	wanted = scenario->host.swap_size ?: swap->needed;

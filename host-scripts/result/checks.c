@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "result/checks.h"
 
-#include "result/figure.h"
+#include "common/figure.h"
 
 char *check_details(const json_t *check)
 {

@@ -11,9 +11,13 @@
 #define DEFAULT_PARENT "kvmpress-results"
 
 static const char *const names[LOG_FILES] = {
-	[FILE_PLAN] = "plan.txt",	[FILE_SCENARIO] = "scenario.ini",
-	[FILE_SERIES] = "series.jsonl", [FILE_PROGRESS] = "progress.log",
-	[FILE_KERNEL] = "kernel.log",	[FILE_LAB_CONSOLE] = "console-lab.log",
+	[FILE_PLAN] = "plan.txt",
+	[FILE_SCENARIO] = "scenario.ini",
+	[FILE_SERIES] = "series.jsonl",
+	[FILE_PROGRESS] = "progress.log",
+	[FILE_KERNEL] = "kernel.log",
+	[FILE_LAB_CONSOLE] = "console-lab.log",
+	[FILE_HOST_OUTPUT] = "console-host.log",
 };
 
 static int check_new_or_empty(const char *path, struct error *err)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* One load in every guest: started together, followed to its end, and stopped if the run must. */
+/* One workload, in every guest or on the host: started together, followed to its end, and stopped
+ * if the run must. */
 #ifndef RUN_FLIGHT_H
 #define RUN_FLIGHT_H
 
@@ -10,7 +11,9 @@ struct leg {
 	json_t *start, *totals, *server, *exit;
 	struct sample before, after; /* the guest's own counters, round its own requests */
 	bool ended;
-	uint64_t last_gain; /* when a request was last answered */
+	uint64_t gained, last_gain; /* how far it has got, and when it last got further */
+	uint64_t released_at;	    /* as last_gain, by its machine's clock */
+	double done;		    /* of a micro-workload, as it says */
 };
 
 struct flight;
@@ -23,14 +26,20 @@ struct errand {
 struct flight {
 	struct run *run;
 	const char *step; /* in the series */
-	const struct strv *argv;
-	uint64_t requests, seconds; /* for each guest; one of them is 0 */
-
+	const struct phase *phase;
 	struct errand *errand; /* may be NULL */
+
 	struct leg *legs;
 	bool released, recalled, ended;
+
 	struct sample before, after; /* as run.last_sample, from the first request to the last */
 };
+
+#define for_each_member(it, flight)                                                 \
+	for_each_between(it, (flight)->run,                                         \
+			 (flight)->phase->on_host ? (flight)->run->guest_count : 0, \
+			 (flight)->phase->on_host ? (flight)->run->machine_count :  \
+						    (flight)->run->guest_count)
 
 /* Once @flight is released, it has figures even if this fails. They are then rises, in after. */
 int flight_fly(struct flight *flight, struct error *err);
@@ -40,9 +49,9 @@ void flight_recall(struct flight *flight);
 uint64_t flight_answered(const struct flight *flight);
 void flight_free(struct flight *flight);
 
-static inline bool leg_is_complete(const struct leg *leg)
+static inline bool leg_is_complete(const struct flight *flight, const struct leg *leg)
 {
-	return json_get_bool(leg->totals, "complete") && leg->server;
+	return json_get_bool(leg->totals, "complete") && (leg->server || !flight->phase->is_load);
 }
 
 #endif

@@ -3,19 +3,21 @@
 #include "common/units.h"
 #include "run/state.h"
 #include "support/bind.h"
+#include "vm/disk.h"
 #include "vm/placement.h"
 
-int guest_job_died(struct guest *guest, const json_t *exit, struct error *err)
+int guest_job_died(struct guest *guest, const char *program, const json_t *exit, struct error *err)
 {
-	const char *job = json_get_text(exit, "job"), *cause = json_get_text(exit, "cause");
-	const char *program = streq(job, JOB_LOAD) ? "kvmpress-load" : job;
+	const char *cause = json_get_text(exit, "cause");
 
 	guest->at_fault = true;
 	if (!json_get_bool(exit, "out_of_memory"))
 		return error_set(err, STATUS_FAIL, "%s in %s %s", program, guest->name, cause);
-	error_set(err, STATUS_FAIL, "%s in %s %s: the guest ran out of memory", program,
-		  guest->name, cause);
-	return error_fix(err, "raise guest.memory, or leave it out and it is derived");
+	error_set(err, STATUS_FAIL, "%s in %s %s: %s ran out of memory", program, guest->name,
+		  cause, guest->place ? "the guest" : "it");
+	return guest->place ?
+		       error_fix(err, "raise guest.memory, or leave it out and it is derived") :
+		       -1;
 }
 
 /* Before exec, so that all of QEMU's memory is charged to the cgroup and lies on the node. */
@@ -32,7 +34,10 @@ static void log_console(void *context, const char *line)
 {
 	struct guest *guest = context;
 
-	folder_append_console(&guest->run->record->folder, guest->index, line);
+	if (guest->place)
+		folder_append_console(&guest->run->record->folder, guest->index, line);
+	else
+		folder_append(&guest->run->record->folder, FILE_HOST_OUTPUT, line);
 }
 
 static void describe_command(struct guest *guest, const char *program, const struct strv *argv)
@@ -45,31 +50,41 @@ static void describe_command(struct guest *guest, const char *program, const str
 static int set_up(struct run *run, size_t index, struct error *err)
 {
 	struct guest *guest = &run->guests[index];
+	json_t *result = run->record->result.json;
 
 	guest->run = run;
 	guest->index = index;
-	snprintf(guest->name, sizeof(guest->name), "guest %zu", index);
-	guest->place = &run->plan->places[index];
 	guest->cgroup = &run->host.cgroups[index];
-	guest->about = json_pack("{s:O, s:o}", "kernel_image", run->images.guest.about, "cgroup",
-				 json_text(guest->cgroup->path));
-	json_array_append_new(json_object_get(run->record->result.json, "guests"), guest->about);
+	guest->about = json_pack("{s:o}", "cgroup", json_text(guest->cgroup->path));
+	if (index < run->plan->scenario->guest.count) {
+		run->guest_count++;
+		snprintf(guest->name, sizeof(guest->name), "guest %zu", index);
+		guest->place = &run->plan->places[index];
+		json_object_set(guest->about, "kernel_image", run->images.guest.about);
+		json_array_append_new(json_object_get(result, "guests"), guest->about);
+	} else {
+		snprintf(guest->name, sizeof(guest->name), "the host");
+		json_object_set_new(result, "host_phases", guest->about);
+	}
 	vm_init_guest(&guest->vm, guest->name, run->plan, &run->record->progress);
 	guest->vm.console = (struct console){ .log = log_console, .context = guest };
-	return probes_open(&guest->probes, run->plan->facts->arch, guest->cgroup->dir, err);
+	return probes_open(&guest->probes, run->plan->facts->arch,
+			   guest->place ? PROBED_GUEST : PROBED_CGROUP, guest->cgroup->dir, err);
 }
 
 static int start_qemu(struct guest *guest, struct error *err)
 {
+	const struct plan *plan = guest->run->plan;
+	bool files = scenario_needs(plan->scenario, false) & HAS_FILES;
+	auto_close int scratch = files ? disk_create(plan->scratch_size, err) : -1;
 	auto_strv struct strv argv = {};
 
-	qemu_guest_command(&argv, guest->run->plan, guest->place,
-			   image_files(&guest->run->images.guest));
+	if (files && scratch < 0)
+		return -1;
+	qemu_guest_command(&argv, plan, guest->place, image_files(&guest->run->images.guest));
 	describe_command(guest, "qemu", &argv);
-	return vm_start(
-		&guest->vm,
-		&(struct vm_launch){ .argv = &argv, .prepare = enter_place, .context = guest },
-		err);
+	return vm_start(&guest->vm,
+			&(struct vm_launch){ &argv, enter_place, guest, { scratch }, files }, err);
 }
 
 static int check_place(struct guest *guest, json_t *found, struct error *err)
@@ -124,18 +139,22 @@ struct boot {
 	uint64_t greeted_at;
 };
 
-/* Each guest moves on at its own pace: hello, then its disk if it has one, then memcached. */
+/* Each guest moves on at its own pace: hello, then its disks if it has any, then memcached. */
 static int advance(struct guest *guest, struct boot *boot, json_t *message, struct error *err)
 {
-	bool disk = *guest->run->plan->scenario->guest.disk;
+	const struct scenario *scenario = guest->run->plan->scenario;
+	unsigned int needs = guest->place ? scenario_needs(scenario, false) : 0;
+	bool disk = *scenario->guest.disk && (needs & HAS_LOAD);
 
 	if (message_is(message, "hello") && !boot->greeted) {
-		*boot = (struct boot){ .greeted = true, .greeted_at = guest->vm.watched };
-		if (inspect_qemu(guest, err))
+		*boot = (struct boot){ true, !(needs & HAS_LOAD), guest->vm.watched };
+		if (guest->place && inspect_qemu(guest, err))
 			return -1;
+		if (needs & HAS_FILES)
+			vm_send(&guest->vm, vm_order_scratch("/var/tmp"));
 		if (disk)
 			vm_send(&guest->vm, message_new("use-disk"));
-		else
+		else if (needs & HAS_LOAD)
 			start_memcached(guest);
 	} else if (message_is(message, "disk") && disk) {
 		json_set_text(guest->about, "os", json_get_text(message, "os"));
@@ -161,9 +180,9 @@ static int check_patience(struct guest *guest, const struct boot *boot, struct e
 
 static int await_boots(struct run *run, struct error *err)
 {
-	auto_free struct boot *boots = xcalloc(run->guest_count, sizeof(*boots));
+	auto_free struct boot *boots = xcalloc(run->machine_count, sizeof(*boots));
 
-	for (size_t ready = 0; ready < run->guest_count;) {
+	for (size_t ready = 0; ready < run->machine_count;) {
 		auto_json json_t *message = NULL;
 		struct guest *from;
 
@@ -175,7 +194,7 @@ static int await_boots(struct run *run, struct error *err)
 			return -1;
 		}
 		ready = 0;
-		for_each_guest(guest, run) {
+		for_each_machine(guest, run) {
 			if (check_patience(guest, &boots[guest->index], err))
 				return -1;
 			ready += boots[guest->index].ready;
@@ -186,14 +205,14 @@ static int await_boots(struct run *run, struct error *err)
 
 int guests_start(struct run *run, struct error *err)
 {
-	size_t count = run->plan->scenario->guest.count;
+	size_t count = run->host.cgroup_count;
 
 	run->guests = xcalloc(count, sizeof(*run->guests));
-	while (run->guest_count < count)
-		if (set_up(run, run->guest_count++, err))
+	while (run->machine_count < count)
+		if (set_up(run, run->machine_count++, err))
 			return -1;
-	for_each_guest(guest, run)
-		if (start_qemu(guest, err))
+	for_each_machine(guest, run)
+		if ((guest->place ? start_qemu : agent_start)(guest, err))
 			return -1;
 	return 0;
 }
@@ -204,7 +223,7 @@ int guests_boot(struct run *run, struct error *err)
 
 	if (count > 1)
 		progress_step(&run->record->progress, "booting %zu guests", count);
-	else
+	else if (count)
 		progress_step(&run->record->progress, "booting guest 0");
 	return guests_start(run, err) || await_boots(run, err) ? -1 : observe_attach(run, err);
 }
@@ -228,9 +247,9 @@ void guests_stop(struct run *run)
 
 	/* The next guests' counters start anew. */
 	run->step = NULL;
-	for_each_guest(guest, run)
+	for_each_machine(guest, run)
 		vm_kill(&guest->vm);
-	for_each_guest(guest, run) {
+	for_each_machine(guest, run) {
 		if (vm_stop(&guest->vm, &stuck))
 			result_judge_error(run->findings, &stuck);
 		if (guest->at_fault)
@@ -240,5 +259,5 @@ void guests_stop(struct run *run)
 	}
 	free(run->guests);
 	run->guests = NULL;
-	run->guest_count = 0;
+	run->guest_count = run->machine_count = 0;
 }

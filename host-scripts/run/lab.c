@@ -7,6 +7,8 @@
 #include "host/needs.h"
 #include "plan/describe.h"
 #include "plan/lab.h"
+#include "plan/micro.h"
+#include "plan/variants.h"
 #include "result/output.h"
 #include "run/run.h"
 
@@ -60,28 +62,47 @@ static int get_ready(struct lab_run *run, const struct image_order *order, struc
 	return record_save(record, false, err);
 }
 
-/* It is fitted already, and the lab has these files under other names. */
+/* Sets @key to the command @line, with its program in @folder. */
+static void add_moved(struct strv *argv, const char *key, const char *line, const char *folder)
+{
+	auto_strv struct strv words = {};
+	auto_free char *program = NULL, *moved = NULL;
+	struct error checked_already;
+
+	strv_split(&words, line, &checked_already);
+	if (!words.count)
+		return;
+	program = words.items[0];
+	words.items[0] = xasprintf("%s%s", folder, basename(program));
+	moved = strv_join(&words);
+	strv_addf(argv, "--set=%s=%s", key, moved);
+}
+
+/* The variant is chosen and fitted already, and the lab has these files under other names. */
 static void add_overrides(struct strv *argv, const struct plan *plan)
 {
 	const struct scenario *scenario = plan->scenario;
-	auto_strv struct strv probe = {};
-	struct error checked_already;
+	const char *key;
+	json_t *item;
 
+	json_object_foreach(variant_chosen(scenario), key, item)
+		strv_addf(argv, "--set=%s=%s", key, json_get_text(item, "value"));
 	for (size_t i = 0; i < scenario->overrides.count; i++)
 		strv_addf(argv, "--set=%s", scenario->overrides.items[i]);
+	if (json_object_size(scenario->variants))
+		strv_add(argv, "--set=scenario.variant=none");
 	if (scenario_is_fitted(scenario))
 		strv_add(argv, "--set=scenario.fit=no");
 	if (*scenario->host.qemu)
-		strv_addf(argv, "--set=host.qemu=%s", plan->facts->arch->qemu);
+		strv_addf(argv, "--set=host.qemu=%s", plan->places ? plan->facts->arch->qemu : "");
 	if (*scenario->guest.disk)
 		strv_add(argv, "--set=guest.disk=" LAB_DISK_DEVICE);
-	strv_split(&probe, scenario->probe.command, &checked_already);
-	if (probe.count) {
-		auto_free char *program = probe.items[0], *line = NULL;
+	add_moved(argv, "probe.command", scenario->probe.command, LAB_PROBE_FOLDER);
+	for_each_written_phase(phase, scenario) {
+		auto_free char *exec = xasprintf("phase.%s.exec", phase->name),
+			       *folder = phase_program_path(phase, "");
 
-		probe.items[0] = xasprintf(LAB_PROBE_FOLDER "%s", basename(program));
-		line = strv_join(&probe);
-		strv_addf(argv, "--set=probe.command=%s", line);
+		add_moved(argv, exec, phase->exec, folder);
 	}
 }
 

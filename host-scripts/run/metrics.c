@@ -27,7 +27,7 @@ static const char *why_missing(const json_t *totals, const char *name)
 					       "no request was answered";
 }
 
-static void record_load(struct result *result, const char *phase, const json_t *totals)
+void metrics_record_load(struct result *result, const char *phase, const json_t *totals)
 {
 	for (const struct metric *metric = load_metrics;
 	     metric < load_metrics + ARRAY_SIZE(load_metrics); metric++) {
@@ -41,7 +41,7 @@ static void record_load(struct result *result, const char *phase, const json_t *
 	}
 }
 
-static void record_host(struct result *result, const char *phase, const struct sample *host)
+void metrics_record_host(struct result *result, const char *phase, const struct sample *host)
 {
 	static const struct metric swap_ins = { "guest.swap_ins", "pages" };
 	uint64_t pages;
@@ -62,13 +62,6 @@ static void record_host(struct result *result, const char *phase, const struct s
 	else
 		result_set_unmeasured(result, phase, swap_ins.name,
 				      "memory.stat has no counter of them");
-}
-
-void metrics_record(struct result *result, const char *phase, const json_t *totals,
-		    const struct sample *counters)
-{
-	record_load(result, phase, totals);
-	record_host(result, phase, counters);
 }
 
 json_t *metrics_of_guest(const json_t *totals, const struct sample *counters)

@@ -5,28 +5,43 @@
 #include "host/needs.h"
 #include "plan/describe.h"
 #include "plan/published.h"
+#include "plan/variants.h"
 #include "run/phase.h"
 #include "run/run.h"
 #include "support/tool.h"
 
 unsigned int run_needs(const struct image_order *order)
 {
-	bool own_qemu = !order->lab_kernel && *order->scenario->host.qemu;
+	const struct scenario *scenario = order->scenario;
 
-	return (order->bundle ? 0 : NEEDED_BY_IMAGES) | (own_qemu ? 0 : NEEDS_QEMU);
+	if (!order->lab_kernel && !scenario->guest.count)
+		return 0;
+	return (order->bundle ? 0 : NEEDED_BY_IMAGES) |
+	       (!order->lab_kernel && *scenario->host.qemu ? 0 : NEEDS_QEMU);
+}
+
+static unsigned int host_needs(const struct plan *plan)
+{
+	const struct scenario *scenario = plan->scenario;
+	bool without_memcg = !plan->limit && strstr(scenario->lab.append, "cgroup_disable=memory");
+
+	return NEEDED_BY_HOST | (scenario->guest.count ? NEEDED_BY_GUESTS : 0) |
+	       (pressure_is_asked(scenario) ? NEEDED_BY_PRESSURE : 0) |
+	       (without_memcg ? 0 : NEEDS_MEMCG) |
+	       (scenario_wants_lru_gen(scenario) ? NEEDED_BY_LRU_GEN : 0);
 }
 
 static int get_ready(struct run *run, const struct image_order *order, struct error *err)
 {
 	const struct plan *plan = run->plan;
 	struct record *record = run->record;
-	unsigned int scope = NEEDED_BY_NATIVE | run_needs(order) |
-			     (scenario_wants_lru_gen(plan->scenario) ? NEEDED_BY_LRU_GEN : 0);
 	auto_free char *text = NULL;
 
 	/* As it is found, for a run that ends as a skip. */
 	record_host(record, host_describe(plan->facts));
-	if (needs_check(scope, order->arch, err) ||
+	if (variant_check_native(plan->scenario, json_text_at(record->result.json, "host/cmdline"),
+				 err) ||
+	    needs_check(host_needs(plan) | run_needs(order), order->arch, err) ||
 	    images_prepare(&run->images, order, &record->progress, err))
 		return -1;
 	text = plan_describe(plan, image_files(&run->images.guest));
@@ -115,7 +130,7 @@ static int run_phases(struct run *run, const struct task *task, struct error *er
 		if (phase_run(run, &run->plan->phases[i], NULL, err) ||
 		    record_save(run->record, false, err))
 			return -1;
-		measured |= run->plan->phases[i].measured;
+		measured |= phase_proves(run->plan, &run->plan->phases[i]);
 	}
 	guests_check_places(run);
 	if (result->verdict != STATUS_FAIL)
@@ -132,7 +147,7 @@ static void run_guests(struct run *run, const struct task *task)
 {
 	struct error err;
 
-	if (probes_open(&run->probes, run->plan->facts->arch, -1, &err) ||
+	if (probes_open(&run->probes, run->plan->facts->arch, PROBED_HOST, -1, &err) ||
 	    observe_open(run, &err) || task->work(run, task, &err)) {
 		pressure_explain(run, &err);
 		result_judge_error(&run->record->result, &err);

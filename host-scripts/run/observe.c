@@ -146,7 +146,8 @@ void observe_record(struct run *run, const char *phase)
 {
 	const struct observer *observer = &run->observer;
 
-	record_generations(run, phase);
+	if (run->guest_count)
+		record_generations(run, phase);
 	if (run->ager.driver)
 		record_aging(run, phase);
 	if (run->plan->scenario->probe.mmu_lock)

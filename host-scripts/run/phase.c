@@ -3,15 +3,15 @@
 
 #include "run/companion.h"
 #include "run/metrics.h"
+#include "run/micro.h"
 #include "run/totals.h"
 
-static struct measured measured_in(const struct flight *flight, const struct phase *phase,
-				   const struct guest *guest)
+static struct measured measured_in(const struct flight *flight, const struct guest *guest)
 {
 	const struct leg *leg = &flight->legs[guest->index];
 
 	return (struct measured){
-		.phase = phase,
+		.phase = flight->phase,
 		.totals = leg->totals,
 		.server = leg->server,
 		.counters = &leg->after,
@@ -21,18 +21,24 @@ static struct measured measured_in(const struct flight *flight, const struct pha
 	};
 }
 
-static void record_metrics(const struct flight *flight, const struct phase *phase, json_t *about)
+static void record_load(const struct flight *flight, json_t *about)
 {
-	struct run *run = flight->run;
 	auto_json json_t *all = json_array();
 	auto_json json_t *sum = NULL;
 
-	for_each_guest(guest, run)
+	for_each_member(guest, flight)
 		json_array_append(all, flight->legs[guest->index].totals ?: json_null());
 	sum = totals_merge(all);
-	metrics_record(&run->record->result, phase->name, sum, &flight->after);
-	observe_record(run, phase->name);
+	metrics_record_load(&flight->run->record->result, flight->phase->name, sum);
 	json_object_set_new(about, "latency_ms", totals_distribution(all));
+}
+
+static void record_counters(const struct flight *flight, json_t *about)
+{
+	struct run *run = flight->run;
+
+	metrics_record_host(&run->record->result, flight->phase->name, &flight->after);
+	observe_record(run, flight->phase->name);
 	json_object_set_new(
 		about, "reclaim",
 		metrics_reclaim(&flight->after, pressure_is_by_node(run->plan->scenario)));
@@ -66,38 +72,46 @@ static void describe_legs(const struct flight *flight, json_t *about)
 	json_object_set_new(about, "guests", guests);
 }
 
-/* Returns whether every load ran to its end. */
-static bool check_data(const struct flight *flight, const struct phase *phase)
+/* Returns whether every workload ran to its end. */
+static bool check_data(const struct flight *flight)
 {
 	bool complete = true;
 
-	for_each_guest(guest, flight->run) {
-		const struct measured measured = measured_in(flight, phase, guest);
+	for_each_member(guest, flight) {
+		const struct measured measured = measured_in(flight, guest);
 
 		judge_data(flight->run->findings, &measured);
-		complete &= leg_is_complete(&flight->legs[guest->index]);
+		complete &= leg_is_complete(flight, &flight->legs[guest->index]);
 	}
 	return complete;
 }
 
-static void conclude(const struct flight *flight, const struct phase *phase, json_t *about)
+static void judge(const struct flight *flight, json_t *about)
 {
-	json_t *evidence;
+	for_each_member(guest, flight) {
+		const struct measured measured = measured_in(flight, guest);
 
-	record_metrics(flight, phase, about);
-	describe_legs(flight, about);
-	if (!check_data(flight, phase))
+		if (flight->phase->pressed)
+			judge_evidence(flight->run->findings, &measured,
+				       json_list(about, "evidence"));
+		judge_work(flight->run->findings, &measured, json_list(about, "work"));
+	}
+}
+
+static void conclude(const struct flight *flight, json_t *about)
+{
+	if (flight->phase->is_load) {
+		record_load(flight, about);
+		describe_legs(flight, about);
+	} else {
+		micro_record(flight, about);
+	}
+	record_counters(flight, about);
+	if (!check_data(flight))
 		return;
 	json_object_set_new(about, "complete", json_true());
-	if (!phase->measured)
-		return;
-	evidence = json_array();
-	for_each_guest(guest, flight->run) {
-		const struct measured measured = measured_in(flight, phase, guest);
-
-		judge_evidence(flight->run->findings, &measured, evidence);
-	}
-	json_object_set_new(about, "evidence", evidence);
+	if (flight->phase->measured)
+		judge(flight, about);
 }
 
 static struct flight *new_flight(struct run *run, const struct phase *phase, const char *step,
@@ -105,9 +119,7 @@ static struct flight *new_flight(struct run *run, const struct phase *phase, con
 {
 	struct flight *flight = xcalloc(1, sizeof(*flight));
 
-	*flight =
-		(struct flight){ run,	step, &phase->argv, phase->requests, phase->load.test_time,
-				 errand };
+	*flight = (struct flight){ run, step, phase, errand };
 	return flight;
 }
 
@@ -117,7 +129,7 @@ static int fly_unrecorded(struct run *run, const struct phase *phase, const char
 	auto_free struct flight *flight = new_flight(run, phase, step, errand);
 	int result = flight_fly(flight, err);
 
-	check_data(flight, phase);
+	check_data(flight);
 	flight_free(flight);
 	return result;
 }
@@ -154,13 +166,15 @@ static int measure(struct run *run, const struct phase *phase, struct errand *er
 	struct companion companion;
 	int result;
 
+	json_set_text(about, "where", phase->on_host ? "host" : "guest");
+	json_set_text(about, "workload", phase->micro.name);
 	if (phase->warm_up_seconds)
 		json_set_count(about, "warm_up_seconds", phase->warm_up_seconds);
 	json_array_append_new(json_object_get(run->record->result.json, "phases"), about);
 	progress_step(&run->record->progress, "phase %s", phase->name);
 	result = companion_start(&companion, run, phase->name, err) ?: flight_fly(flight, err);
 	if (flight->released)
-		conclude(flight, phase, about);
+		conclude(flight, about);
 	companion_stop(&companion, run);
 	flight_free(flight);
 	return result;

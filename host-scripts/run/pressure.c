@@ -123,7 +123,9 @@ static int limit_node(struct guest *guest, struct error *err)
 int pressure_apply(struct run *run, struct error *err)
 {
 	watch_step(run, "(limit)");
-	for_each_guest(guest, run) {
+	if (!run->plan->limit)
+		return 0;
+	for_each_pressed(guest, run) {
 		if ((pressure_is_by_node(run->plan->scenario) ? limit_node : limit_cgroup)(guest,
 											   err))
 			return -1;
@@ -137,12 +139,14 @@ void pressure_explain(struct run *run, struct error *err)
 {
 	const struct scenario *scenario = run->plan->scenario;
 
-	for_each_guest(guest, run) {
+	for_each_machine(guest, run) {
 		if (err->status != STATUS_FAIL || !guest->at_fault ||
 		    !cgroup_oom_kills(guest->cgroup))
 			continue;
-		error_wrap(err, "%s was killed for memory by the host", guest->name);
-		if (!pressure_is_by_node(scenario) && streq(scenario->pressure.knob, "memory.max"))
+		error_wrap(err, "%s was killed for memory by the host",
+			   guest->place ? guest->name : "the phase");
+		if (run->plan->limit && !pressure_is_by_node(scenario) &&
+		    streq(scenario->pressure.knob, "memory.max"))
 			error_fix(
 				err,
 				"reclaim could not hold it to %s: raise the limit, add swap, or --set pressure.knob=memory.high",

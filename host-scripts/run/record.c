@@ -2,6 +2,7 @@
 #include "run/record.h"
 
 #include "plan/describe.h"
+#include "plan/variants.h"
 
 static void log_progress(void *folder, const char *line)
 {
@@ -35,6 +36,7 @@ void record_plan(struct record *record, const struct plan *plan)
 	auto_free char *swap = plan_describe_swap(plan);
 
 	json_set_text(about, "name", scenario->name);
+	json_set_text(about, "variant", variant_chosen(scenario) ? scenario->variant : NULL);
 	json_object_set(about, "settings", scenario->values);
 	json_object_set_new(about, "overrides", json_from_strv(&scenario->overrides));
 	if (scenario_is_fitted(scenario)) {
@@ -46,13 +48,18 @@ void record_plan(struct record *record, const struct plan *plan)
 	if (!record_is_relayed(record))
 		folder_append(&record->folder, FILE_SCENARIO, scenario->text);
 
-	json_set_count(sizes, "footprint_bytes", plan->footprint);
 	json_set_text(sizes, "by", scenario->pressure.by);
-	json_set_text(sizes, "knob",
-		      pressure_is_by_node(scenario) ? NULL : scenario->pressure.knob);
-	json_set_count(sizes, "limit_bytes", plan->limit);
-	json_set_real(sizes, "overcommit", (double)plan->footprint / (double)plan->limit);
-	json_set_count(sizes, "guest_memory_bytes", plan->guest_memory);
+	if (plan->limit) {
+		json_set_text(sizes, "knob",
+			      pressure_is_by_node(scenario) ? NULL : scenario->pressure.knob);
+		json_set_count(sizes, "limit_bytes", plan->limit);
+	}
+	if (plan->footprint)
+		json_set_count(sizes, "footprint_bytes", plan->footprint);
+	if (pressure_is_asked(scenario))
+		json_set_real(sizes, "overcommit", (double)plan->footprint / (double)plan->limit);
+	if (scenario->guest.count)
+		json_set_count(sizes, "guest_memory_bytes", plan->guest_memory);
 	json_set_text(sizes, "swap", swap);
 	json_set_text(sizes, "aging", scenario->aging.driver);
 }

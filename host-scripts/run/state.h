@@ -14,6 +14,7 @@
 #define JOB_MEMCACHED "memcached"
 #define JOB_LOAD "load"
 
+/* A guest, or what stands in for one in the host's own phases. That has no place and no QEMU. */
 struct guest {
 	struct run *run;
 	size_t index;
@@ -57,6 +58,7 @@ struct run {
 	struct probes probes;
 	struct guest *guests;
 	size_t guest_count;
+	size_t machine_count;  /* one more if the host has phases, and comes last in guests */
 	struct ager ager;      /* the one whose figures a phase records */
 	struct ager side_ager; /* for what a check does beside it */
 	struct observer observer;
@@ -71,8 +73,20 @@ struct run {
 	struct sample last_sample; /* the host's readings, and the sum of the guests' */
 };
 
-#define for_each_guest(it, run) \
-	for (struct guest * (it) = (run)->guests; (it) < (run)->guests + (run)->guest_count; (it)++)
+#define for_each_between(it, run, first, end) \
+	for (struct guest * (it) = (run)->guests + (first); (it) < (run)->guests + (end); (it)++)
+
+#define for_each_guest(it, run) for_each_between(it, run, 0, (run)->guest_count)
+#define for_each_machine(it, run) for_each_between(it, run, 0, (run)->machine_count)
+/* The limit is for the host's phases only where there is no guest. */
+#define for_each_pressed(it, run) \
+	for_each_between(it, run, 0, (run)->guest_count ?: (run)->machine_count)
+
+/* agent.c: kvmpress-init, in a cgroup on the host, for the host's own phases. */
+
+int agent_start(struct guest *agent, struct error *err);
+/* An order to run kvmpress-micro there. NULL on failure. */
+json_t *agent_order(const struct run *run, const struct strv *argv, struct error *err);
 
 /* guest.c */
 /* Call guests_stop() afterwards, whether this fails or not. */
@@ -83,7 +97,7 @@ int guests_start(struct run *run, struct error *err);
 void guests_check_places(struct run *run);
 void guests_stop(struct run *run);
 /* Sets @err from a message of the type "exit". Returns -1. */
-int guest_job_died(struct guest *guest, const json_t *exit, struct error *err);
+int guest_job_died(struct guest *guest, const char *program, const json_t *exit, struct error *err);
 
 /* pressure.c */
 int pressure_apply(struct run *run, struct error *err);

@@ -4,10 +4,11 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "common/figure.h"
 #include "common/units.h"
 #include "plan/expect.h"
-#include "result/figure.h"
 
+#define MAX_FIGURES 8
 #define DEVIATIONS 6
 
 /* A reason that names the phase and the guest. */
@@ -20,8 +21,11 @@ static PRINTF(4, 5) void object(struct result *result, const struct measured *me
 	va_start(args, format);
 	reason = xvasprintf(format, args);
 	va_end(args);
-	result_judge(result, verdict, "phase %s: guest %zu: %s", measured->phase->name,
-		     measured->guest, reason);
+	if (measured->phase->on_host)
+		result_judge(result, verdict, "phase %s: %s", measured->phase->name, reason);
+	else
+		result_judge(result, verdict, "phase %s: guest %zu: %s", measured->phase->name,
+			     measured->guest, reason);
 }
 
 static const char *first_example(const json_t *totals, const char *key)
@@ -126,10 +130,12 @@ const char *guest_swap_ins(const struct sample *host, uint64_t *pages)
 	return !counted ? NULL : refaults >= faults ? "workingset_refault_anon" : "pgmajfault";
 }
 
-static json_t *add_evidence(json_t *list, size_t guest, struct figure figure)
+static json_t *add_evidence(json_t *list, const struct measured *measured, struct figure figure)
 {
-	json_t *item = json_pack("{s:i}", "guest", (int)guest);
+	json_t *item = json_object();
 
+	if (!measured->phase->on_host)
+		json_set_count(item, "guest", measured->guest);
 	json_object_update_new(item, figure_to_json(figure));
 	json_array_append_new(list, item);
 	return item;
@@ -139,7 +145,7 @@ static void check_limit(struct result *result, const struct measured *measured, 
 {
 	const struct phase *phase = measured->phase;
 
-	add_evidence(list, measured->guest,
+	add_evidence(list, measured,
 		     (struct figure){ "limit", measured->limit, "<", phase->footprint, "bytes" });
 	if (measured->limit >= phase->footprint)
 		object(result, measured, STATUS_INVALID,
@@ -153,9 +159,22 @@ static void check_aging(struct result *result, const struct measured *measured, 
 	uint64_t asked = 0;
 
 	sample_find(measured->counters, "guest.kvm_age_hva", &asked);
-	add_evidence(list, measured->guest, (struct figure){ "aging", asked, ">", 0, "events" });
+	add_evidence(list, measured, (struct figure){ "aging", asked, ">", 0, "events" });
 	if (!asked)
 		object(result, measured, STATUS_INVALID, "the host never asked KVM to age its RAM");
+}
+
+/* The accesses that may have found their page in swap. A first store to one finds nothing. */
+static double count_accesses(const struct measured *measured)
+{
+	const struct phase *phase = measured->phase;
+	double ops = json_number_value(json_at(measured->totals, "metrics/ops/value"));
+	double rounds = json_number_value(json_at(measured->totals, "metrics/rounds/value"));
+
+	if (phase->is_load)
+		return (double)json_get_count(measured->totals, "hits");
+	return fmin(fmax(ops - rounds * (double)phase->footprint / (double)measured->page_size, 0),
+		    0x1p62);
 }
 
 static void check_swap_ins(struct result *result, const struct measured *measured, json_t *list)
@@ -163,12 +182,12 @@ static void check_swap_ins(struct result *result, const struct measured *measure
 	const struct phase *phase = measured->phase;
 	uint64_t expected =
 		(uint64_t)(expect_swap_ins_per_hit(phase, measured->limit, measured->page_size) *
-			   (double)json_get_count(measured->totals, "hits"));
+			   count_accesses(measured));
 	uint64_t bound = MAX((uint64_t)ceil(SWAP_IN_SHARE * (double)expected),
 			     LEAST_SWAPPED_IN / measured->page_size),
 		 pages;
 	const char *counter = guest_swap_ins(measured->counters, &pages);
-	json_t *item = add_evidence(list, measured->guest,
+	json_t *item = add_evidence(list, measured,
 				    (struct figure){ "swap_ins", pages, ">=", bound, "pages" });
 
 	json_set_count(item, "expected", expected);
@@ -184,10 +203,40 @@ void judge_evidence(struct result *result, const struct measured *measured, json
 {
 
 	check_limit(result, measured, list);
-	check_aging(result, measured, list);
+	if (!measured->phase->on_host)
+		check_aging(result, measured, list);
 	check_swap_ins(result, measured, list);
-	if (!json_get_count(measured->totals, "hits"))
-		object(result, measured, STATUS_INVALID,
-		       "no get hit, so nothing was read back\n"
-		       "  store the same keys in an earlier phase");
+}
+
+/* Whether a figure holds is worked out anew. */
+static void check_figure(struct result *result, const struct measured *measured,
+			 const json_t *given, json_t *list)
+{
+	const struct figure figure = { json_get_text(given, "name"), json_get_count(given, "value"),
+				       json_get_text(given, "relation"),
+				       json_get_count(given, "bound"),
+				       json_get_text(given, "unit") };
+	auto_free char *line = figure_describe(add_evidence(list, measured, figure));
+
+	if (!figure_holds(figure))
+		object(result, measured, STATUS_INVALID, "the work was not all done: %s", line);
+}
+
+void judge_work(struct result *result, const struct measured *measured, json_t *list)
+{
+	const json_t *given = json_object_get(measured->totals, "evidence");
+	uint64_t hits = json_get_count(measured->totals, "hits");
+
+	if (measured->phase->is_load) {
+		add_evidence(list, measured, (struct figure){ "hits", hits, ">", 0, "keys" });
+		if (!hits)
+			object(result, measured, STATUS_INVALID,
+			       "no get hit, so nothing was read back\n"
+			       "  store the same keys in an earlier phase");
+		return;
+	}
+	if (!json_array_size(given) || json_array_size(given) > MAX_FIGURES)
+		object(result, measured, STATUS_INVALID, "it gave no evidence of its work");
+	for (size_t i = 0; i < MIN(json_array_size(given), MAX_FIGURES); i++)
+		check_figure(result, measured, json_array_get(given, i), list);
 }

@@ -62,7 +62,7 @@ void watch_add_to_series(struct run *run, const char *step, const char *source, 
 static void read_probes(struct run *run)
 {
 	probes_read(&run->probes, &run->last_sample);
-	for_each_guest(guest, run) {
+	for_each_machine(guest, run) {
 		probes_read(&guest->probes, &guest->last_sample);
 		sample_add_up(&run->last_sample, &guest->last_sample);
 	}
@@ -109,18 +109,18 @@ static int check_guest(struct guest *guest, json_t **message, struct error *err)
 	if (message_is(*message, "stdout") || message_is(*message, "stderr"))
 		console_add(&guest->vm.console, FROM_PROGRAMS, text, strlen(text));
 	if (message_is(*message, "exit") && streq(json_get_text(*message, "job"), JOB_MEMCACHED))
-		return guest_job_died(guest, *message, err);
+		return guest_job_died(guest, JOB_MEMCACHED, *message, err);
 	return 0;
 }
 
 /* They take turns, so that one that talks without end cannot hide another's death. */
 static int receive(struct run *run, struct guest **from, json_t **message, struct error *err)
 {
-	auto_free struct vm **quiet = xcalloc(run->guest_count, sizeof(struct vm *));
+	auto_free struct vm **quiet = xcalloc(run->machine_count, sizeof(struct vm *));
 	size_t count = 0;
 
-	for (size_t i = 0; i < run->guest_count; i++) {
-		*from = &run->guests[run->turn++ % run->guest_count];
+	for (size_t i = 0; i < run->machine_count; i++) {
+		*from = &run->guests[run->turn++ % run->machine_count];
 		if ((*from)->lost)
 			continue;
 		if (check_guest(*from, message, err))

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-foreach name : ['ci', 'memcached', 'power9-memcached', 'smoke']
+foreach name : ['ci', 'memcached', 'memcg-overhead', 'multichase', 'power9-memcached', 'smoke',
+                'vm-scalability']
   configure_file(input: name + '.ini', output: '@PLAINNAME@', copy: true,
     install_dir: data_dir / 'scenarios')
 endforeach

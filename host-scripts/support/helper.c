@@ -10,11 +10,11 @@ int helper_start(struct helper *helper, const char *name, helper_body *body, con
 		 struct error *err)
 {
 	auto_close int childs = -1;
-	pid_t parent = getpid(), pid;
+	pid_t pid;
 
 	if (process_pipe(&helper->news, &childs, err))
 		return -1;
-	pid = fork();
+	pid = process_fork(true);
 	if (pid < 0) {
 		close_fd(&helper->news);
 		return error_sys(err, "cannot fork");
@@ -22,14 +22,11 @@ int helper_start(struct helper *helper, const char *name, helper_body *body, con
 	helper->pid = pid;
 	if (pid)
 		return 0;
-	setsid();
-	prctl(PR_SET_PDEATHSIG, SIGKILL);
 	prctl(PR_SET_NAME, name);
 	/* Its death may take a while, and must not hold up the journal's lock. */
 	dup2(childs, 0);
 	closefrom(1);
-	if (getppid() == parent)
-		body(0, context);
+	body(0, context);
 	_exit(0);
 }
 

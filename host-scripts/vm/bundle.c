@@ -69,7 +69,7 @@ void bundle_free(struct bundle *bundle)
 char *bundle_manifest(const struct arch *arch, const struct image *guest, const struct image *lab)
 {
 	auto_json json_t *manifest = json_pack(
-		"{s:s, s:i, s:s, s:O, s:O*}", "kvmpress", KVMPRESS_VERSION, "messages",
+		"{s:s, s:i, s:s, s:O*, s:O*}", "kvmpress", KVMPRESS_VERSION, "messages",
 		MESSAGE_VERSION, "arch", arch->name, "guest", guest->about, "lab", lab->about);
 
 	return json_dumps(manifest, JSON_INDENT(2));
@@ -81,14 +81,16 @@ int bundle_export(const char *path, const struct programs *programs, const struc
 	auto_free char *script = path_of_own("pack-bundle", err);
 	auto_free char *scenarios = script ? path_of_own("scenarios", err) : NULL;
 	auto_free char *launcher = scenarios ? programs_find_own(programs, "kvmpress", err) : NULL;
+	auto_free char *init = launcher ? programs_find_own(programs, "kvmpress-init", err) : NULL;
+	auto_free char *micro = init ? programs_find_own(programs, "kvmpress-micro", err) : NULL;
 	auto_free char *manifest = bundle_manifest(programs->arch, guest, lab), *output = NULL;
 	auto_strv struct strv argv = {};
 
-	if (!launcher)
+	if (!micro)
 		return -1;
 	progress_step(progress, "packing %s", path);
-	strv_add_all(&argv, script, path, programs->sysroot, launcher, scenarios, manifest,
-		     guest->kernel, "guest-kernel", guest->initrd, "guest-image");
+	strv_add_all(&argv, script, path, programs->sysroot, launcher, init, micro, scenarios,
+		     manifest, guest->kernel, "guest-kernel", guest->initrd, "guest-image");
 	if (lab->about)
 		strv_add_all(&argv, lab->kernel, "lab-kernel", lab->initrd, "lab-image");
 	output = tool_run(&argv, progress, err);

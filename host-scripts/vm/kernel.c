@@ -174,13 +174,13 @@ int kernel_find(struct kernel *kernel, const char *name, const struct arch *arch
 
 /* A build with O= has a link to its source. A tree inside another project's checkout has no commit.
  */
-static char *commit_of(const char *tree)
+static char *ask_git(const char *tree, const char *abbrev, const char *which)
 {
 	auto_free char *git =
 		existing(xasprintf("%s/.git", tree)) ?: existing(xasprintf("%s/source/.git", tree));
 
-	return git ? tool_ask("git", "-C", dirname(git), "describe", "--always", "--dirty",
-			      "--abbrev=40", "--exclude=*") :
+	return git ? tool_ask("git", "-C", dirname(git), "describe", "--always", "--dirty", abbrev,
+			      which) :
 		     NULL;
 }
 
@@ -188,7 +188,9 @@ json_t *kernel_describe(const struct kernel *kernel)
 {
 	auto_free char *image = tool_sha256(kernel->image);
 	auto_free char *config = kernel->config ? tool_sha256(kernel->config) : NULL;
-	auto_free char *commit = kernel->tree ? commit_of(kernel->tree) : NULL;
+	auto_free char *commit =
+		kernel->tree ? ask_git(kernel->tree, "--abbrev=40", "--exclude=*") : NULL;
+	auto_free char *described = commit ? ask_git(kernel->tree, "--abbrev=12", "--tags") : NULL;
 	json_t *about = json_object();
 
 	json_set_text(about, "name", kernel->name);
@@ -196,6 +198,7 @@ json_t *kernel_describe(const struct kernel *kernel)
 	json_set_text(about, "sha256", image);
 	json_set_text(about, "config_sha256", config);
 	json_set_text(about, "commit", commit);
+	json_set_text(about, "describe", described);
 	return about;
 }
 

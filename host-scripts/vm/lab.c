@@ -6,28 +6,11 @@
 #include "common/file.h"
 #include "common/units.h"
 #include "plan/lab.h"
-#include "support/paths.h"
+#include "vm/disk.h"
 #include "vm/qmp.h"
 
 #define USE_TCG "--set lab.accel=tcg"
 #define TRACE_SECONDS 5
-
-/* Sparse, and in the cache because /tmp may be RAM. It has no name, so nothing can outlive us. */
-static int make_swap_disk(const struct plan *plan, struct error *err)
-{
-	auto_free char *folder = path_in_cache("images", err);
-	auto_free char *path = folder ? xasprintf("%s/lab-swap-XXXXXX", folder) : NULL;
-	uint64_t size = lab_swap_size(plan);
-	int fd = path ? mkostemp(path, O_CLOEXEC) : -1;
-
-	if (!path)
-		return -1;
-	if (fd >= 0 && !unlink(path) && !ftruncate(fd, (off_t)size))
-		return fd;
-	error_sys(err, "cannot make the lab's swap disk in %s", folder);
-	close_fd(&fd);
-	return -1;
-}
 
 int lab_check_fits(const struct plan *plan, struct error *err)
 {
@@ -57,24 +40,32 @@ static int explain_boot(const struct lab *lab, struct error *err)
 
 int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress, struct error *err)
 {
-	auto_close int swap = make_swap_disk(plan, err);
+	bool files = scenario_needs(plan->scenario, true) & HAS_FILES;
+	auto_close int swap = disk_create(lab_swap_size(plan), err);
+	auto_close int scratch = files && swap >= 0 ? disk_create(plan->scratch_size, err) : -1;
 	auto_strv struct strv argv = {};
 	struct vm *vm = &lab->vm;
 
-	if (swap < 0)
+	if (swap < 0 || (files && scratch < 0))
 		return -1;
 	progress_step(progress, "booting the lab");
 	qemu_lab_command(&argv, plan, image_files(&lab->images.lab));
 	lab->arch = plan->facts->arch;
 	lab->emulated = !lab_uses_kvm(plan->scenario);
 	vm->name = "the lab";
+	vm->program = "QEMU";
 	vm->timeout_key = "lab.timeout";
 	vm->boot_timeout = vm->stall_timeout = plan->scenario->lab.timeout;
 	vm->progress = progress;
-	if (vm_start(vm, &(struct vm_launch){ .argv = &argv, .swap_fd = &swap }, err) ||
+	if (vm_start(vm,
+		     &(struct vm_launch){
+			     .argv = &argv, .disks = { swap, scratch }, .disk_count = 1 + files },
+		     err) ||
 	    vm_await_boot(vm, err))
 		return explain_boot(lab, err);
 	vm_send(vm, json_pack("{s:s, s:s}", "type", "become-host", "swap", LAB_SWAP_DEVICE));
+	if (files)
+		vm_send(vm, vm_order_scratch(STATE_FOLDER));
 	return 0;
 }
 

@@ -13,7 +13,8 @@ static int fetch(struct programs *programs, struct progress *progress, struct er
 	auto_strv struct strv args = {};
 
 	progress_step(progress, "preparing Debian's packages for %s", arch->name);
-	strv_add_all(&args, arch->debian_name, "memcached", arch->qemu_package);
+	strv_add_all(&args, arch->debian_name, "memcached", "coreutils", "dash", "e2fsprogs",
+		     arch->qemu_package);
 	programs->sysroot = tool_fill_cache("fetch-sysroot", CACHE, &args, progress, err);
 	return programs->sysroot ? 0 : -1;
 }
@@ -56,8 +57,19 @@ char *programs_find_own(const struct programs *programs, const char *name, struc
 char *programs_find(const struct programs *programs, const char *name, const char *package,
 		    struct error *err)
 {
-	return programs->build ? xasprintf("%s/usr/bin/%s", programs->sysroot, name) :
-				 tool_require(name, package, err);
+	static const char *const folders[] = { "usr/bin", "bin", "usr/sbin", "sbin" };
+
+	if (!programs->build)
+		return tool_require(name, package, err);
+	for (size_t i = 0; i < ARRAY_SIZE(folders); i++) {
+		auto_free char *path = xasprintf("%s/%s/%s", programs->sysroot, folders[i], name);
+
+		if (!access(path, F_OK))
+			return xstrdup(path);
+	}
+	error_set(err, STATUS_ERROR, "%s lacks %s", programs->sysroot, name);
+	error_fix(err, "delete that folder, and it is fetched again");
+	return NULL;
 }
 
 /* One to a line: its own, then the distribution's. A foreign QEMU cannot be asked. */

@@ -35,6 +35,7 @@ void vm_init_guest(struct vm *vm, const char *name, const struct plan *plan,
 {
 	*vm = (struct vm){
 		.name = name,
+		.program = "QEMU",
 		.timeout_key = "guest.timeout",
 		.boot_timeout = plan->boot_timeout,
 		.stall_timeout = plan->stall_timeout,
@@ -46,7 +47,7 @@ int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err)
 {
 	/* In the order of QEMU_FD_*. */
 	int *ours[] = { &vm->agent, &vm->outputs[FROM_CONSOLE], &vm->monitor };
-	int qemus[] = { -1, -1, -1, how->swap_fd ? *how->swap_fd : -1 };
+	int qemus[] = { -1, -1, -1, how->disks[0], how->disks[1] };
 	auto_close int output = -1;
 	int result;
 
@@ -60,7 +61,7 @@ int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err)
 			.out = output,
 			.err = output,
 			.extra = qemus,
-			.extra_count = ARRAY_SIZE(ours) + !!how->swap_fd,
+			.extra_count = ARRAY_SIZE(ours) + how->disk_count,
 			.prepare = how->prepare,
 			.context = how->context,
 		};
@@ -123,9 +124,9 @@ static int explain_death(struct vm *vm, struct error *err)
 				 "%s reset or powered off%s, or its QEMU was told to quit",
 				 vm->name, when);
 	if (WIFEXITED(vm->status) && !vm_booted(vm))
-		return error_set(err, STATUS_ERROR, "QEMU could not start %s: %s", vm->name,
-				 complaint ?: cause);
-	return error_set(err, STATUS_FAIL, "the QEMU of %s %s%s", vm->name, cause, when);
+		return error_set(err, STATUS_ERROR, "%s could not start %s: %s", vm->program,
+				 vm->name, complaint ?: cause);
+	return error_set(err, STATUS_FAIL, "the %s of %s %s%s", vm->program, vm->name, cause, when);
 }
 
 static int explain_silence(struct vm *vm, struct error *err)
@@ -237,6 +238,11 @@ json_t *vm_order_start(const char *job, const struct strv *argv, bool reports)
 			 json_from_strv(argv), "reports", reports);
 }
 
+json_t *vm_order_scratch(const char *path)
+{
+	return json_pack("{s:s, s:s}", "type", "use-scratch", "path", path);
+}
+
 json_t *vm_order(const char *type, const char *job)
 {
 	return json_pack("{s:s, s:s}", "type", type, "job", job);
@@ -261,8 +267,8 @@ int vm_stop(struct vm *vm, struct error *err)
 		if (!vm->ended && seconds_since(start) > DEATH_SECONDS)
 			return error_set(
 				err, STATUS_FAIL,
-				"the QEMU of %s (process %d) is stuck in the kernel: SIGKILL does not end it",
-				vm->name, vm->pid);
+				"the %s of %s (process %d) is stuck in the kernel: SIGKILL does not end it",
+				vm->program, vm->name, vm->pid);
 	}
 	close_fd(&vm->agent);
 	while (read_all(vm))

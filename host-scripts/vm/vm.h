@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* A QEMU that we started, a guest or the lab, and the channel to kvmpress-init inside it. */
+/*
+ * A QEMU that we started, a guest or the lab, and the channel to kvmpress-init inside it.
+ * For the host's own phases, it is kvmpress-init itself.
+ */
 #ifndef VM_VM_H
 #define VM_VM_H
 
@@ -12,6 +15,7 @@
 struct vm {
 	/* The caller sets these, and console.log if it wants one, before vm_start(). */
 	const char *name;		      /* "guest 0" */
+	const char *program;		      /* "QEMU" */
 	const char *timeout_key;	      /* the scenario's key for the next two */
 	uint64_t boot_timeout, stall_timeout; /* in seconds */
 	struct progress *progress;
@@ -33,12 +37,13 @@ struct vm {
 void vm_init_guest(struct vm *vm, const char *name, const struct plan *plan,
 		   struct progress *progress);
 
-/* @how may give a step before exec, and a descriptor for QEMU_FD_SWAP. */
+/* @how may give a step before exec, and descriptors from QEMU_FD_DISKS on. */
 struct vm_launch {
 	const struct strv *argv;
 	int (*prepare)(const void *context, struct error *err);
 	const void *context;
-	const int *swap_fd;
+	int disks[2];
+	size_t disk_count;
 };
 
 /* Call vm_stop() and vm_free() afterwards, whether this fails or not. */
@@ -57,6 +62,8 @@ int vm_await_boot(struct vm *vm, struct error *err);
 void vm_send(struct vm *vm, json_t *order);
 /* An order to start a program. */
 json_t *vm_order_start(const char *job, const struct strv *argv, bool reports);
+/* An order to mount the scratch disk. */
+json_t *vm_order_scratch(const char *path);
 /* @type is "interrupt" or "release". */
 json_t *vm_order(const char *type, const char *job);
 

@@ -3,7 +3,7 @@
 #include "result/checks.h"
 
 #include "analysis/ktap.h"
-#include "result/figure.h"
+#include "common/figure.h"
 #include "tests/unit/unit.h"
 
 static struct result result;

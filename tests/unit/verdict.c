@@ -36,6 +36,7 @@ static enum status judge(const char *totals, const char *server, const char *cou
 	result_init(&result);
 	judge_data(&result, &measured);
 	judge_evidence(&result, &measured, evidence);
+	judge_work(&result, &measured, evidence);
 	assert_string_equal(json_get_text(json_array_get(evidence, 1), "name"), "aging");
 	return result.verdict;
 }

@@ -8,6 +8,24 @@
 /* Unless the scenario names others, these are judged in each measured phase. */
 static const char *const headlines[] = { "ops_per_sec", "latency_p99_ms", "host.pswpin" };
 
+/* Of kvmpress-micro's, those with a direction. */
+static void list_directed(const json_t *result, const json_t *phase, struct strv *names)
+{
+	json_t *own;
+	size_t i;
+
+	json_array_foreach(json_object_get(phase, "reported"), i, own) {
+		auto_free char *name = xasprintf("%s.%s", json_get_text(phase, "name"),
+						 json_string_value(own) ?: "");
+		const json_t *metric = json_object_get(json_object_get(result, "metrics"), name);
+
+		if (metric && !streq(json_get_text(metric, "better"), "neither"))
+			strv_add(names, name);
+	}
+	if (json_object_get(phase, "evidence"))
+		strv_addf(names, "%s.host.pswpin", json_get_text(phase, "name"));
+}
+
 static void list_judged(const json_t *result, struct strv *names)
 {
 	json_t *phase;
@@ -16,10 +34,14 @@ static void list_judged(const json_t *result, struct strv *names)
 	strv_split_list(names, json_text_at(result, "scenario/settings/scenario.judge"));
 	if (names->count)
 		return;
-	json_array_foreach(json_object_get(result, "phases"), i, phase)
-		for (size_t j = 0; json_get_bool(phase, "measured") && j < ARRAY_SIZE(headlines);
-		     j++)
-			strv_addf(names, "%s.%s", json_get_text(phase, "name"), headlines[j]);
+	json_array_foreach(json_object_get(result, "phases"), i, phase) {
+		if (json_object_get(phase, "workload"))
+			list_directed(result, phase, names);
+		else if (json_get_bool(phase, "measured"))
+			for (size_t j = 0; j < ARRAY_SIZE(headlines); j++)
+				strv_addf(names, "%s.%s", json_get_text(phase, "name"),
+					  headlines[j]);
+	}
 }
 
 static int add_metrics(struct samples *samples, json_t *result, const char *label,

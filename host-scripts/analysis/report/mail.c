@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "analysis/os-tables.h"
 #include "analysis/report/report.h"
 #include "analysis/report/setup.h"
 #include "analysis/report/words.h"
@@ -200,15 +201,33 @@ static bool has_repeats(const struct comparison *comparison, const struct row *r
 	return false;
 }
 
+static void add_kernels_and_tags(struct text *out, const struct comparison *comparison)
+{
+	auto_strv struct strv lines = {};
+	size_t kernels;
+
+	strv_add(&lines, "KERNELS");
+	for (size_t i = 0; i < comparison->labels.count; i++) {
+		strv_addf(&lines, "%s: %s", letter_of(i).s, comparison->labels.items[i]);
+		setup_kernel(samples_first_result(comparison->samples, comparison->labels.items[i],
+						  NULL),
+			     &lines);
+	}
+	kernels = lines.count;
+	setup_tags(comparison, &lines);
+	for (size_t i = 0; i < lines.count; i++) {
+		text_addf(out, "%s", i == kernels ? "\nTAGS\n" : "");
+		add_wrapped(out, lines.items[i], false);
+	}
+}
+
 static void add_results(struct text *out, const struct comparison *comparison)
 {
 	bool repeats = false;
 
-	for (size_t i = 0; i < comparison->labels.count; i++) {
-		auto_free char *letter = xasprintf("%s: ", letter_of(i).s);
-
-		add_prose(out, letter, comparison->labels.items[i]);
-	}
+	os_tables_of_comparison(out, comparison);
+	add_kernels_and_tags(out, comparison);
+	text_addf(out, "\nMETRICS\n");
 	for_each_row(row, comparison) {
 		if (has_repeats(comparison, row))
 			add_statistics(out, comparison, row);

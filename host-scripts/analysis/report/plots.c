@@ -248,7 +248,7 @@ void plots_latency(struct text *out, const struct comparison *comparison, const 
 	json_array_foreach(
 		json_object_get(samples_first_result(comparison->samples, NULL, sweep), "phases"),
 		i, phase)
-		if (json_get_bool(phase, "measured"))
+		if (json_get_bool(phase, "measured") && !json_object_get(phase, "workload"))
 			plot_phase(out, comparison, sweep, json_get_text(phase, "name"));
 }
 

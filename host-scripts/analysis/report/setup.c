@@ -87,6 +87,33 @@ void setup_software(const struct comparison *comparison, struct strv *lines)
 	add_facts(comparison, lines, facts);
 }
 
+void setup_kernel(const json_t *result, struct strv *lines)
+{
+	static const char *const facts[][2] = {
+		{ "Architecture", "host/arch" },
+		{ "Release", "host/kernel" },
+		{ "Commit", "host/kernel_image/commit" },
+		{ "Describe", "host/kernel_image/describe" },
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
+		if (*json_text_at(result, facts[i][1]))
+			strv_addf(lines, "   %s: %s", facts[i][0],
+				  json_text_at(result, facts[i][1]));
+}
+
+void setup_tags(const struct comparison *comparison, struct strv *lines)
+{
+	static const char *const facts[][2] = {
+		{ "kernel_version", "host/kernel" }, { "architecture", "host/arch" },
+		{ "memory", "host/memory_bytes" },   { "cores", "host/cpu/cores" },
+		{ "sockets", "host/cpu/sockets" },   { "platform", "host/cpu/model" },
+		{ "test", "scenario/name" },	     {},
+	};
+
+	add_facts(comparison, lines, facts);
+}
+
 static void add_launch(const json_t *result, const char *label, struct strv *lines)
 {
 	auto_strv struct strv argv = {};
@@ -122,9 +149,11 @@ void setup_procedure(const struct comparison *comparison, struct strv *lines)
 	}
 	add_fact(comparison, lines, "GUEST", " $ ", "guests/0/memcached/command");
 	for (size_t i = 0; i < json_array_size(json_object_get(first, "phases")); i++) {
-		auto_free char *path = xasprintf("phases/%zu/command", i);
+		auto_free char *path = xasprintf("phases/%zu/command", i),
+			       *where = xasprintf("phases/%zu/where", i);
 
-		add_fact(comparison, lines, "GUEST", " $ ", path);
+		add_fact(comparison, lines,
+			 streq(json_text_at(first, where), "host") ? "HOST" : "GUEST", " $ ", path);
 	}
 }
 

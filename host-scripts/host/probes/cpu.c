@@ -7,7 +7,7 @@
 
 static int find_kswapds(struct probes *probes, struct error *err)
 {
-	DIR *proc = probes_are_of_guest(probes) ? NULL : opendir("/proc");
+	DIR *proc = probes->what != PROBED_HOST ? NULL : opendir("/proc");
 
 	if (!proc)
 		return 0;
@@ -46,7 +46,7 @@ static void read_cpu(const struct probes *probes, struct sample *sample)
 {
 	static const struct counter stat[] = { { "system_usec", "us" }, {} };
 
-	if (probes_are_of_guest(probes))
+	if (probes->what != PROBED_HOST)
 		sample_add_keyed(sample, "cgroup", probes->cgroup, "cpu.stat", stat);
 	else
 		read_kswapds(probes, sample);

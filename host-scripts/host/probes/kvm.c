@@ -48,7 +48,7 @@ static void read_list(const struct probes *probes, struct sample *sample, const 
 
 static void read_kvm(const struct probes *probes, struct sample *sample)
 {
-	if (!probes_are_of_guest(probes))
+	if (probes->what != PROBED_GUEST)
 		return;
 	read_list(probes, sample, probes->arch->kvm_counters, false);
 	read_list(probes, sample, probes->arch->kvm_levels, true);

@@ -35,7 +35,7 @@ static void read_level(const struct probes *probes, struct sample *sample, const
 
 static void read_memcg(const struct probes *probes, struct sample *sample)
 {
-	if (!probes_are_of_guest(probes))
+	if (probes->what == PROBED_HOST)
 		return;
 	sample_add_keyed(sample, "cgroup", probes->cgroup, "memory.stat", stat);
 	sample_add_keyed(sample, "cgroup.events", probes->cgroup, "memory.events", events);

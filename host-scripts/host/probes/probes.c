@@ -9,9 +9,10 @@
 static const struct probe *const table[] = { &vmstat_probe, &trace_probe, &memcg_probe,
 					     &psi_probe,    &kvm_probe,	  &cpu_probe };
 
-int probes_open(struct probes *probes, const struct arch *arch, int cgroup, struct error *err)
+int probes_open(struct probes *probes, const struct arch *arch, enum probed what, int cgroup,
+		struct error *err)
 {
-	*probes = (struct probes){ .arch = arch, .cgroup = cgroup, .kvm_stats = -1 };
+	*probes = (struct probes){ .arch = arch, .what = what, .cgroup = cgroup, .kvm_stats = -1 };
 	for (size_t i = 0; i < ARRAY_SIZE(table); i++)
 		if (table[i]->open && table[i]->open(probes, err))
 			return -1;

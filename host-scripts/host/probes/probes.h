@@ -33,23 +33,25 @@ enum {
 	TRACE_COUNTERS
 };
 
-/* Either the whole host's, or one guest's. */
+/* The whole host's, one guest's, or those of the cgroup of the host's own phases. */
+enum probed {
+	PROBED_HOST,
+	PROBED_GUEST,
+	PROBED_CGROUP
+};
 struct probes {
 	const struct arch *arch;
-	int cgroup;    /* the guest's, borrowed; -1 for the host */
+	enum probed what;
+	int cgroup;    /* borrowed; -1 for the host */
 	int kvm_stats; /* the guest's folder in debugfs */
 	struct tracepoint traces[TRACE_COUNTERS];
 	clockid_t *kswapds; /* their CPU clocks */
 	size_t kswapd_count;
 };
 
-static inline bool probes_are_of_guest(const struct probes *probes)
-{
-	return probes->cgroup >= 0;
-}
-
 /* Call this before any guest starts, and probes_close() whether it fails or not. */
-int probes_open(struct probes *probes, const struct arch *arch, int cgroup, struct error *err);
+int probes_open(struct probes *probes, const struct arch *arch, enum probed what, int cgroup,
+		struct error *err);
 /* Points a guest's at QEMU's process, and at the guest's RAM within it. */
 int probes_attach(struct probes *probes, pid_t qemu, uint64_t ram, uint64_t ram_size,
 		  struct error *err);

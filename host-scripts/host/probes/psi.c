@@ -27,7 +27,7 @@ static void read_pressure(struct sample *sample, const char *prefix, int dir, co
 
 static void read_psi(const struct probes *probes, struct sample *sample)
 {
-	if (probes_are_of_guest(probes))
+	if (probes->what != PROBED_HOST)
 		read_pressure(sample, "cgroup", probes->cgroup, "memory.pressure");
 	else
 		read_pressure(sample, "host", AT_FDCWD, "/proc/pressure/memory");

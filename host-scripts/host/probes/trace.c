@@ -8,7 +8,7 @@ static const struct {
 	const char *prefix, *name;
 	bool required;
 } counters[TRACE_COUNTERS] = {
-	[TRACE_AGE] = { "host", "kvm_age_hva", true },
+	[TRACE_AGE] = { "host", "kvm_age_hva" },
 	[TRACE_TEST_AGE] = { "host", "kvm_test_age_hva" },
 	[TRACE_UNMAP] = { "host", "kvm_unmap_hva_range" },
 	[TRACE_GUEST_AGE] = { "guest", "kvm_age_hva", true },
@@ -16,7 +16,7 @@ static const struct {
 
 static bool is_ours(const struct probes *probes, size_t counter)
 {
-	return (counter == TRACE_GUEST_AGE) == probes_are_of_guest(probes);
+	return probes->what == (counter == TRACE_GUEST_AGE ? PROBED_GUEST : PROBED_HOST);
 }
 
 static int open_trace(struct probes *probes, struct error *err)

@@ -30,7 +30,7 @@ static const struct counter counters[] = {
 
 static void read_vmstat(const struct probes *probes, struct sample *sample)
 {
-	if (!probes_are_of_guest(probes))
+	if (probes->what == PROBED_HOST)
 		sample_add_keyed(sample, "host", AT_FDCWD, "/proc/vmstat", counters);
 }
 

@@ -3,7 +3,7 @@
 #ifndef RUN_STRESS_CHECK_H
 #define RUN_STRESS_CHECK_H
 
-#include "result/figure.h"
+#include "common/figure.h"
 #include "run/phase.h"
 
 /* Those of stress_scenario. */

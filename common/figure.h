@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A measured figure beside its bound, as evidence and checks hold them. */
-#ifndef RESULT_FIGURE_H
-#define RESULT_FIGURE_H
+#ifndef COMMON_FIGURE_H
+#define COMMON_FIGURE_H
 
 #include "common/json.h"
 

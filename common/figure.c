@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "result/figure.h"
+#include "common/figure.h"
 
 #include <inttypes.h>
 

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+#include "guest-image/scratch.h"
+
+#include <glob.h>
+#include <libgen.h>
+#include <sys/mount.h>
+#include <sys/wait.h>
+
+#include "common/clock.h"
+#include "common/file.h"
+#include "common/message.h"
+#include "common/process.h"
+#include "guest-image/machine.h"
+
+static char *find_disk(void)
+{
+	char *device = NULL;
+	glob_t serials;
+
+	if (glob("/sys/block/vd*/serial", 0, NULL, &serials))
+		return NULL;
+	for (size_t i = 0; !device && i < serials.gl_pathc; i++) {
+		auto_free char *serial = file_read(AT_FDCWD, serials.gl_pathv[i]);
+
+		if (serial && streq(serial, SCRATCH_SERIAL))
+			device = xasprintf("/dev/%s", basename(dirname(serials.gl_pathv[i])));
+	}
+	globfree(&serials);
+	return device;
+}
+
+static int format(const char *device, struct error *err)
+{
+	auto_strv struct strv argv = {};
+	int status;
+	pid_t pid;
+
+	/* It is sparse, and so all zeroes already. */
+	strv_add_all(&argv, "mke2fs", "-qF", "-t", "ext4", "-b", "4096", "-E",
+		     "lazy_itable_init=1,lazy_journal_init=1,nodiscard", device);
+	pid = process_spawn(&(struct spawn){ &argv, .out = STDERR_FILENO, .err = STDERR_FILENO },
+			    err);
+	if (pid < 0)
+		return -1;
+	if (waitpid(pid, &status, 0) < 0 || status)
+		return error_set(err, STATUS_ERROR, "mke2fs cannot format the scratch disk");
+	return 0;
+}
+
+int scratch_mount(const char *path, struct error *err)
+{
+	auto_free char *device = find_disk();
+
+	for (uint64_t start = clock_ns(); !device && seconds_since(start) < DEVICE_PATIENCE_SECONDS;
+	     device = find_disk())
+		sleep_ms(DEVICE_POLL_MS);
+	if (device && (format(device, err) || make_folders(path, 0755, err)))
+		return -1;
+	if (device && !mount(device, path, "ext4", 0, "noinit_itable"))
+		return 0;
+	error_sys_as(err, STATUS_SKIP, "cannot mount the scratch disk");
+	return error_fix(err, "the kernel needs CONFIG_VIRTIO_BLK and CONFIG_EXT4_FS");
+}

@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress-micro: small workloads that a change to aging or reclaim should not slow. */
+#include <sched.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/sysinfo.h>
+
+#include "common/figure.h"
+#include "common/message.h"
+#include "loadgen/micro/output.h"
+#include "loadgen/micro/room.h"
+#include "loadgen/micro/scratch.h"
+#include "loadgen/micro/supervisor.h"
+
+static uint64_t usable_cpus(void)
+{
+	cpu_set_t cpus;
+
+	return sched_getaffinity(0, sizeof(cpus), &cpus) ? get_nprocs() : CPU_COUNT(&cpus);
+}
+
+static int measure(struct supervised *run, struct error *err)
+{
+	const struct micro_options *options = run->options;
+	struct scratch scratch = {};
+	struct error later;
+	int result;
+
+	if (room_check(options, err) ||
+	    (micro_takes(options, "folder") && scratch_create(&scratch, options->folder, err)))
+		return -1;
+	run->folder = scratch.path;
+	result = supervise(run, err);
+	return scratch_remove(&scratch, result ? &later : err) ?: result;
+}
+
+static int check_evidence(const json_t *results, struct error *err)
+{
+	json_t *figure;
+	size_t i;
+
+	json_array_foreach(json_object_get(results, "evidence"), i, figure) {
+		auto_free char *line = figure_describe(figure);
+
+		if (!json_get_bool(figure, "holds"))
+			return error_set(err, STATUS_INVALID, "the work was not all done: %s",
+					 line);
+	}
+	return 0;
+}
+
+/* The launcher judges the evidence, and shows any error. */
+static int hand_over(const struct supervised *run, const struct error *err)
+{
+	json_t *totals = message_new("totals");
+
+	json_object_update(totals, run->results);
+	json_object_set_new(totals, "last", json_true());
+	if (err)
+		json_object_set_new(totals, "error", message_from_error(err));
+	message_send(run->report_fd, totals);
+	return err ? err->status : STATUS_PASS;
+}
+
+/* Returns the exit code, or -1. */
+static int carry_out(const struct micro_options *options, struct error *err)
+{
+	auto_json json_t *results = json_pack("{s:b, s:{}, s:{}, s:[], s:[]}", "complete", false,
+					      "metrics", "unmeasured", "evidence", "warnings");
+	struct supervised run = { options, .report_fd = report_fd_claim(), .results = results };
+	int result = measure(&run, err);
+
+	json_object_set_new(results, "complete", json_boolean(!result && !run.signal));
+	if (run.report_fd >= 0)
+		return hand_over(&run, result ? err : NULL);
+	if (!result || err->status != STATUS_USAGE)
+		output_print(options, results);
+	if (run.signal)
+		return STATUS_INTERRUPTED + run.signal;
+	return result ?: check_evidence(results, err);
+}
+
+int main(int argc, char **argv)
+{
+	struct micro_options options;
+	struct error err;
+	int code = 0;
+
+	signal(SIGPIPE, SIG_IGN);
+	if (micro_options_parse(&options, argv + 1, &err)) {
+		code = error_fix(&err, "see kvmpress-micro --help");
+	} else if (options.help) {
+		micro_print_help();
+	} else if (options.version) {
+		puts("kvmpress-micro " KVMPRESS_VERSION);
+	} else {
+		options.threads = options.threads ?: usable_cpus();
+		code = carry_out(&options, &err);
+	}
+	if (!code && (fflush(stdout) || ferror(stdout)))
+		code = error_sys(&err, "cannot write to standard output");
+	if (code < 0)
+		error_print(&err);
+	return code < 0 ? (int)err.status : code;
+}

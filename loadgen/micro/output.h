@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef MICRO_OUTPUT_H
+#define MICRO_OUTPUT_H
+
+#include "common/json.h"
+#include "loadgen/micro/options.h"
+
+/* Prints a table, or with --json an object. */
+void output_print(const struct micro_options *options, json_t *results);
+
+#endif

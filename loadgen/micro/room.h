@@ -1,0 +1,10 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef MICRO_ROOM_H
+#define MICRO_ROOM_H
+
+#include "loadgen/micro/options.h"
+
+/* Fails with STATUS_USAGE if the machine, or our cgroup, has too little memory for the workload. */
+int room_check(const struct micro_options *options, struct error *err);
+
+#endif

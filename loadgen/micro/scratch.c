@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: MIT
+#include "loadgen/micro/scratch.h"
+
+#include <signal.h>
+#include <sys/wait.h>
+
+#include "common/file.h"
+
+static void be_janitor(const char *path, int lifeline)
+{
+	sigset_t all;
+	char nothing;
+
+	sigfillset(&all);
+	sigprocmask(SIG_BLOCK, &all, NULL);
+	setsid();
+	dup2(lifeline, 0);
+	closefrom(1);
+	TEMP_FAILURE_RETRY(read(0, &nothing, 1));
+	_exit(remove_tree(path) ? errno : 0);
+}
+
+int scratch_create(struct scratch *scratch, const char *parent, struct error *err)
+{
+	const char *usual = getenv("TMPDIR");
+	auto_free char *path = NULL;
+	int ends[2];
+
+	parent = parent ?: usual && *usual ? usual : "/var/tmp";
+	path = xasprintf("%s/kvmpress-micro-XXXXXX", parent);
+	if (!mkdtemp(path)) {
+		error_sys_as(err, STATUS_USAGE, "cannot create a folder in %s", parent);
+		return error_fix(err, "give --folder one that you can write");
+	}
+	scratch->janitor = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	if (scratch->janitor < 0) {
+		error_sys(err, "cannot fork");
+		rmdir(path);
+		return -1;
+	}
+	if (!scratch->janitor)
+		be_janitor(path, ends[0]);
+	close(ends[0]);
+	scratch->lifeline = ends[1];
+	scratch->path = xstrdup(path);
+	return 0;
+}
+
+int scratch_remove(struct scratch *scratch, struct error *err)
+{
+	auto_free char *path = scratch->path;
+
+	if (!path)
+		return 0;
+	scratch->path = NULL;
+	close(scratch->lifeline);
+	waitpid(scratch->janitor, NULL, 0);
+	/* For the cause, if the janitor failed. */
+	return remove_tree(path) ? error_sys(err, "cannot remove %s", path) : 0;
+}
