@@ -3,11 +3,11 @@ cmocka = dependency('cmocka')
 
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
-foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'places', 'plan',
-                'protocols', 'published', 'scenario', 'statistics', 'stream', 'totals',
+foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'micro', 'places',
+                'plan', 'protocols', 'published', 'scenario', 'statistics', 'stream', 'totals',
                 'value', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
-    dependencies: [cmocka, launcher, load]))
+    dependencies: [cmocka, launcher, load, micro]))
 endforeach
 
 # The fuzz test builds it with clang. This is for the warnings, and for clang-tidy.

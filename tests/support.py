@@ -53,8 +53,8 @@ class Case(unittest.TestCase):
     def setUp(self):
         self.tmp = self.folder()
 
-    def folder(self):
-        folder = tempfile.TemporaryDirectory(prefix="kvmpress-test-")
+    def folder(self, parent=None):
+        folder = tempfile.TemporaryDirectory(prefix="kvmpress-test-", dir=parent)
         self.addCleanup(folder.cleanup)
         return Path(folder.name)
 

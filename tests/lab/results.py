@@ -39,7 +39,7 @@ class ResultCase(Case):
         self.assertPressed(result)
 
     def assertPressed(self, result, guest=0):
-        evidence = {item["name"]: item for item in result["phases"][1]["evidence"]
+        evidence = {item["name"]: item for item in result["phases"][-1]["evidence"]
                     if item["guest"] == guest}
         self.assertLess(evidence["limit"]["value"], evidence["limit"]["bound"])
         self.assertGreater(evidence["aging"]["value"], 0)

@@ -7,9 +7,10 @@ import tempfile
 from pathlib import Path
 
 from lab.results import ResultCase
-from support import FULL, PLAIN, full_only, run
+from support import FULL, PLAIN, ROOT, full_only, run
 
-CASES = ("doctor lru_gen_off no_walk no_such_function unpressed lose_swap no_swap swap_in_ram"
+CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed lose_swap no_swap"
+         " swap_in_ram"
          " rebooted thp_always stale sigint sigkill never_boots bad_qemu_args panic host_oom"
          " splat one_of_two_killed")
 RARER_CASES = " guest_oom sigterm qemu_stopped bad_memcached_args evictions ballast_killed"
@@ -23,7 +24,9 @@ class Native(ResultCase):
             cases.write_text(CASES + RARER_CASES * FULL + "\n")
             cls.lab = run(PLAIN / "in-lab", "--file", cases, "--program", PLAIN / "tests/hog",
                           "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
-                          "--set", "lab.memory=2G", Path(__file__).parent / "native-cases",
+                          "--file", ROOT / "host-scripts/scenarios/memcg-overhead.ini",
+                          "--program", PLAIN / "kvmpress-micro",
+                          "--program", PLAIN / "kvmpress-init", "--set", "lab.memory=2G", Path(__file__).parent / "native-cases",
                           timeout=1500)
         cls.files = collections.defaultdict(dict)
         for line in cls.lab.stdout.splitlines():
@@ -53,6 +56,11 @@ class Native(ResultCase):
         self.assertEqual(result["host"]["lru_gen"], "0x0000")
         self.assertEqual([swap["path"] for swap in result["host"]["swaps"]], ["/dev/vda"])
         self.assertRegex(self.file["plan.txt"], r"swap +/dev/vda")
+
+    def test_a_variant_that_needs_a_reboot_is_skipped_with_the_reason(self):
+        self.case("variants", 0)
+        self.assertIn("limited: pass\nunlimited: pass\ndisabled: skip: it needs a reboot, with"
+                      " cgroup_disable=memory", self.file["stdout"])
 
     def test_passes_with_thp_on_a_swap_file_of_its_own(self):
         result = self.case("thp_always", 0, "pass")
