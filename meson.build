@@ -37,9 +37,11 @@ subdir('guest-image')
 subdir('host-scripts')
 
 # The programs are defined here so that they land side by side, where the launcher looks for them.
-executable('kvmpress-load', load_main, dependencies: load, install: true)
-executable('kvmpress-micro', micro_main, dependencies: micro, install: true)
-executable('kvmpress', launcher_main, dependencies: launcher, install: true)
+programs = {
+  'kvmpress': executable('kvmpress', launcher_main, dependencies: launcher, install: true),
+  'kvmpress-load': executable('kvmpress-load', load_main, dependencies: load, install: true),
+  'kvmpress-micro': executable('kvmpress-micro', micro_main, dependencies: micro, install: true),
+}
 executable('kvmpress-init', init_sources, dependencies: common,
   install: true, install_dir: libexec_dir)
 foreach script : image_scripts
@@ -52,6 +54,11 @@ install_subdir('kernel-configs', install_dir: data_dir)
 custom_target('source', output: 'source.tar', build_always_stale: true,
   command: [files('guest-image/pack-source'), meson.project_source_root(), '@OUTPUT@'],
   install: true, install_dir: data_dir)
+
+# The manual's pages come from running the programs.
+if not meson.is_cross_build()
+  subdir('packaging')
+endif
 
 if get_option('tests')
   subdir('tests')

@@ -6,6 +6,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 
+#include "common/shared-path.h"
 #include "common/units.h"
 
 int file_load(int dir, const char *path, size_t limit, struct text *text)
@@ -76,9 +77,10 @@ int file_write(int dir, const char *path, const char *value, struct error *err)
 int file_replace(int dir, const char *name, const char *content, mode_t mode, struct error *err)
 {
 	auto_free char *draft = xasprintf("%s.new", name);
-	auto_close int fd =
-		openat(dir, draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, mode);
+	auto_close int fd = -1;
 
+	unlinkat(dir, draft, 0);
+	fd = openat(dir, draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
 	if (fd < 0 || write_all(fd, content, strlen(content)) || fsync(fd) ||
 	    renameat(dir, draft, dir, name)) {
 		error_sys(err, "cannot write %s", name);
@@ -96,6 +98,8 @@ int make_folders(const char *path, mode_t mode, struct error *err)
 		*slash = '\0';
 		if (mkdir(part, mode) && errno != EEXIST)
 			return error_sys(err, "cannot create the folder %s", part);
+		if (shared_path_check(part, err))
+			return -1;
 		*slash = '/';
 	}
 	return 0;

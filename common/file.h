@@ -3,6 +3,7 @@
 #define COMMON_FILE_H
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include "common/error.h"
 #include "common/text.h"
@@ -19,7 +20,7 @@ int file_write(int dir, const char *path, const char *value, struct error *err);
 /* After a crash, @name holds all of the old content or all of the new. */
 int file_replace(int dir, const char *name, const char *content, mode_t mode, struct error *err);
 
-/* Like mkdir -p. */
+/* Like mkdir -p, with shared_path_check() at each step. */
 int make_folders(const char *path, mode_t mode, struct error *err);
 
 /* Like rm -rf, within one file system. Returns 0 or -1 with errno. */
@@ -30,5 +31,10 @@ void raise_file_limit(void);
 
 /* Returns 0 or -1 with errno. */
 int write_all(int fd, const void *bytes, size_t count);
+
+static inline bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 #endif

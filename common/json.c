@@ -86,6 +86,24 @@ json_t *json_list(json_t *object, const char *key)
 	return json_object_get(object, key);
 }
 
+json_t *json_flat_copy(json_t *object)
+{
+	enum {
+		MOST_MEMBERS = 256,
+		LONGEST_KEY = 64,
+		LONGEST_STRING = 4096
+	};
+	json_t *copy = json_object(), *value;
+	const char *key;
+
+	json_object_foreach(object, key, value)
+		if (!json_is_object(value) && !json_is_array(value) && strlen(key) <= LONGEST_KEY &&
+		    json_string_length(value) <= LONGEST_STRING &&
+		    json_object_size(copy) < MOST_MEMBERS)
+			json_object_set(copy, key, value);
+	return copy;
+}
+
 json_t *json_at(const json_t *json, const char *path)
 {
 	auto_free char *copy = xstrdup(path);

@@ -38,6 +38,9 @@ static inline bool json_get_bool(const json_t *object, const char *key)
 json_t *json_child(json_t *object, const char *key);
 /* The same for an array. */
 json_t *json_list(json_t *object, const char *key);
+/* Of an object from a guest: its first few hundred members that are numbers or short strings. */
+json_t *json_flat_copy(json_t *object);
+
 /* Follows @path, such as "host/cpu/model" or "guests/0". NULL if it leads nowhere. */
 json_t *json_at(const json_t *json, const char *path);
 /* The string there, or "". */

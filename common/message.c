@@ -16,15 +16,16 @@ int inbox_next(struct inbox *inbox, json_t **message, struct error *err)
 	struct text *pending = &inbox->pending;
 	const char *line = text_str(pending);
 	const char *end = memchr(line + inbox->scanned, '\n', pending->length - inbox->scanned);
+	size_t limit = inbox->limit ?: MESSAGE_MAX;
 
 	*message = NULL;
 	inbox->scanned = end ? 0 : pending->length;
-	if (!end && pending->length <= MESSAGE_MAX)
+	if (!end && pending->length <= limit)
 		return 0;
 	if (!end) {
 		inbox_free(inbox);
 		return error_set(err, STATUS_FAIL, "a message is longer than %s",
-				 format_size(MESSAGE_MAX).s);
+				 format_size(limit).s);
 	}
 	*message = json_loadb(line, end - line, 0, NULL);
 	text_consume(pending, end - line + 1);

@@ -25,6 +25,7 @@
 
 struct inbox {
 	struct text pending;
+	size_t limit;	/* on one message; 0 for MESSAGE_MAX */
 	size_t scanned; /* this much of it has no newline */
 };
 

@@ -5,6 +5,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "common/json.h"
 #include "common/text.h"
 
 static void adopt(struct strv *list, char *string)
@@ -92,10 +93,14 @@ char *strv_join(const struct strv *list)
 
 void strv_split_list(struct strv *list, const char *line)
 {
+	auto_json json_t *seen = json_object();
 	auto_free char *copy = xstrdup(line);
 
+	for (size_t i = 0; i < list->count; i++)
+		json_object_set_nocheck(seen, list->items[i], json_true());
 	for (char *rest = copy, *name; (name = strsep(&rest, ", \t"));)
-		if (*name && !strv_contains(list, name))
+		if (*name && !json_object_get(seen, name) &&
+		    !json_object_set_nocheck(seen, name, json_true()))
 			strv_add(list, name);
 }
 

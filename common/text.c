@@ -129,3 +129,27 @@ bool keyed_number(const char *string, const char *key, uint64_t *number)
 	*number = strtoull(value, NULL, 10);
 	return true;
 }
+
+size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length)
+{
+	enum {
+		MAX_NAME = 64
+	};
+	size_t row[MAX_NAME + 1] = {};
+
+	a_length = MIN(a_length, MAX_NAME);
+	b_length = MIN(b_length, MAX_NAME);
+	for (size_t j = 0; j <= b_length; j++)
+		row[j] = j;
+	for (size_t i = 0; i < a_length; i++) {
+		size_t diagonal = row[0]++;
+
+		for (size_t j = 0; j < b_length; j++) {
+			size_t best = MIN(diagonal + (a[i] != b[j]), MIN(row[j], row[j + 1]) + 1);
+
+			diagonal = row[j + 1];
+			row[j + 1] = best;
+		}
+	}
+	return row[b_length];
+}

@@ -5,11 +5,14 @@
 
 /* Its square, times any count, is still a number. */
 #define LARGEST_VALUE 1e100
+/* Every metric has a cell for every label, with or without values. */
+#define MOST_CELLS 1000000
+#define MOST_WARNINGS 200
 
 void samples_init(struct samples *samples)
 {
-	*samples = (struct samples){ json_object(), json_object(), json_object(), json_object(),
-				     json_array() };
+	*samples = (struct samples){ json_object(), json_object(), json_object(),
+				     json_object(), json_array(),  json_object() };
 }
 
 void samples_free(struct samples *samples)
@@ -19,6 +22,7 @@ void samples_free(struct samples *samples)
 	json_decref(samples->metrics);
 	json_decref(samples->judged);
 	json_decref(samples->left_out);
+	json_decref(samples->runs);
 	strv_free(&samples->warnings);
 }
 
@@ -56,6 +60,12 @@ int samples_add(struct samples *samples, const struct sampled *sampled, struct e
 		json_object_set_new(samples->judged, sampled->metric, json_true());
 	samples_add_label(samples, sampled->label);
 	sides = json_child(json_child(samples->points, sampled->sweep), sampled->metric);
+	samples->rows += !json_object_size(sides);
+	if (samples->rows * json_object_size(samples->labels) > MOST_CELLS)
+		return error_usage(
+			err,
+			"%zu labels with %zu metrics are more than %d pairs; compare fewer at once",
+			json_object_size(samples->labels), samples->rows, MOST_CELLS);
 	return json_array_append_new(json_list(sides, sampled->label), json_real(sampled->value));
 }
 
@@ -76,8 +86,10 @@ void samples_warn(struct samples *samples, const char *format, ...)
 	va_start(args, format);
 	text = xvasprintf(format, args);
 	va_end(args);
-	if (!strv_contains(&samples->warnings, text))
-		strv_add(&samples->warnings, text);
+	if (samples->warnings.count <= MOST_WARNINGS && !strv_contains(&samples->warnings, text))
+		strv_add(&samples->warnings, samples->warnings.count < MOST_WARNINGS ?
+						     text :
+						     "any further warnings are left out");
 }
 
 json_t *samples_first_result(const struct samples *samples, const char *label, const char *sweep)

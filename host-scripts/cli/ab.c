@@ -194,8 +194,11 @@ static int carry_out(const struct schedule *schedule, const char *root, struct e
 	auto_close int dir = -1;
 	int code;
 
-	if (!make_folders(root, 0777, err))
-		dir = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (make_folders(root, 0777, err)) {
+		err->status = STATUS_USAGE;
+		return error_wrap(err, "-o %s", root);
+	}
+	dir = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (dir < 0)
 		return error_sys_as(err, STATUS_USAGE, "-o %s", root);
 	code = start_or_resume(schedule, root, dir, err) ?: run_all(schedule, root, err);

@@ -64,6 +64,7 @@ static const struct flag {
 	{ "markdown", OPTION_MARKDOWN, "write a summary in Markdown", TEXT("FILE", markdown) },
 	{ "bisect", OPTION_BISECT, "exit as git bisect run expects" },
 	{ "help", OPTION_HELP, "print this", .letter = 'h' },
+	{ "version", OPTION_VERSION, "print the version" },
 };
 
 /* getopt gives a flag's index as this much more, which is no letter. */
@@ -83,7 +84,7 @@ static int take_flag(struct arguments *arguments, const struct command *command,
 	bool repeats = flag->bit & (command->repeats | OPTION_SET | OPTION_ONLY);
 	void *field = (char *)arguments + flag->offset;
 
-	if (!((command->options | OPTION_HELP) & flag->bit))
+	if (!((command->options | OPTIONS_OF_ALL) & flag->bit))
 		return error_usage(err, "%s takes no --%s", command->name, flag->name);
 	if (flag->argument && (arguments->given & flag->bit) && !repeats)
 		return error_usage(err, "--%s is given twice; keep one", flag->name);
@@ -169,9 +170,9 @@ void arguments_print_help(const struct command *command)
 						    "",
 	       command->options ? " [FLAG]..." : "", command->summary);
 	if (command->options & OPTION_SCENARIO)
-		printf("  %-23s %s\n", "SCENARIO", "a built-in name or a path (smoke)");
+		printf("  %-23s  %s\n", "SCENARIO", "a built-in name or a path (smoke)");
 	if (command->options & OPTION_INPUTS)
-		printf("  %-23s %s\n", "INPUT",
+		printf("  %-23s  %s\n", "INPUT",
 		       "a folder to search, a result, memtier's JSON or CSV; or LABEL=INPUT");
 	for (const struct flag *flag = flags; flag < flags + ARRAY_SIZE(flags); flag++) {
 		auto_free char *name =
@@ -179,8 +180,8 @@ void arguments_print_help(const struct command *command)
 						 flag->argument ?: "") :
 				       xasprintf("--%s %s", flag->name, flag->argument ?: "");
 
-		if ((command->options | OPTION_HELP) & flag->bit)
-			printf("  %-23s %s\n", name, flag->help);
+		if ((command->options | OPTIONS_OF_ALL) & flag->bit)
+			printf("  %-23s  %s\n", name, flag->help);
 	}
 	printf("\nExample:\n  %s\n", command->example);
 }

@@ -43,6 +43,8 @@ int command_execute(const struct command *command, int argc, char **argv)
 	code = arguments_parse(&arguments, command, argc, argv, &err);
 	if (!code && (arguments.given & OPTION_HELP))
 		arguments_print_help(command);
+	else if (!code && (arguments.given & OPTION_VERSION))
+		puts(VERSION_LINE);
 	else if (!code)
 		code = outputs_check(&arguments, &err) ?: command->run(&arguments, &err);
 	code = command_conclude(code, &err);

@@ -5,6 +5,7 @@
 #include "vm/image.h"
 
 #define DEFAULT_SCENARIO "smoke"
+#define VERSION_LINE "kvmpress " KVMPRESS_VERSION
 
 enum option_bit {
 	OPTION_LAB = 1 << 0,
@@ -39,8 +40,10 @@ enum option_bit {
 	/* The arguments that are no flags: at most one, or any number. */
 	OPTION_SCENARIO = 1 << 29,
 	OPTION_INPUTS = 1 << 30,
+	OPTION_VERSION = 1U << 31,
 };
 
+#define OPTIONS_OF_ALL (OPTION_HELP | OPTION_VERSION)
 #define OPTIONS_WHERE (OPTION_LAB | OPTION_NATIVE | OPTION_ARCH | OPTION_KERNEL)
 #define OPTIONS_FOR_CI (OPTION_JUNIT | OPTION_MARKDOWN | OPTION_BISECT)
 
@@ -100,7 +103,12 @@ struct built_in {
 int input_load(struct input *input, const struct arguments *arguments,
 	       const struct built_in *built_in, struct error *err);
 void input_free(struct input *input);
-/* Only the scenario, with its overrides. */
+
+/* files.c */
+int input_check_files(const struct scenario *scenario, struct error *err);
+int input_check_programs(const struct input *input, struct error *err);
+
+/* scenario.c. Only the scenario, with its overrides. */
 int input_read_scenario(struct scenario *scenario, const struct arguments *arguments,
 			const struct built_in *built_in, struct error *err);
 /* Adds the names of the built-in scenarios, sorted. */

@@ -3,6 +3,7 @@
 #include <libgen.h>
 
 #include "cli/command.h"
+#include "common/shared-path.h"
 #include "host/needs.h"
 #include "support/interrupt.h"
 
@@ -11,6 +12,8 @@ static int check_export(const char *path, struct error *err)
 {
 	auto_free char *copy = xstrdup(path);
 
+	if (shared_path_check(path, err))
+		return error_wrap(err, "--export");
 	if (!faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW))
 		return error_usage(err, "--export: %s exists already; name a new file", path);
 	if (access(dirname(copy), W_OK | X_OK))

@@ -5,6 +5,7 @@
 
 #include "analysis/report/ci.h"
 #include "analysis/summary.h"
+#include "common/file.h"
 #include "host/facts.h"
 #include "host/host.h"
 #include "plan/describe.h"
@@ -91,12 +92,12 @@ int job_print_plan(struct job *job, struct error *err)
 	return STATUS_PASS;
 }
 
-static bool same_file(int a, int b)
+static bool stdout_is_stderr(void)
 {
-	struct stat first, second;
+	struct stat out, errors;
 
-	return !fstat(a, &first) && !fstat(b, &second) && first.st_dev == second.st_dev &&
-	       first.st_ino == second.st_ino;
+	return !fstat(STDOUT_FILENO, &out) && !fstat(STDERR_FILENO, &errors) &&
+	       same_file(&out, &errors);
 }
 
 int job_carry_out(struct job *job, const struct task *task, struct error *err)
@@ -152,7 +153,7 @@ bool job_finish(struct job *job)
 		result_judge_error(result, &err);
 	verdict = summary_verdict(result);
 	/* Whoever sends the results to a file still has to see what went wrong. */
-	if (same_file(STDOUT_FILENO, STDERR_FILENO))
+	if (stdout_is_stderr())
 		fputs("\n", stderr);
 	else if (result->verdict != STATUS_PASS)
 		fprintf(stderr, "kvmpress: %s", verdict);

@@ -15,8 +15,8 @@ static void print_usage(FILE *out)
 	      "Puts KVM guests under host memory pressure, and reports what both sides did.\n\n",
 	      out);
 	for (size_t i = 0; i < ARRAY_SIZE(commands); i++)
-		fprintf(out, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-	fputs("\nStart with \"kvmpress run\". Each command takes --help.\n", out);
+		fprintf(out, "  %-7s  %s\n", commands[i]->name, commands[i]->summary);
+	fputs("\nEach command takes --help and --version.\n\nExample:\n  kvmpress run\n", out);
 }
 
 static int dispatch(int argc, char **argv, struct error *err)
@@ -29,7 +29,7 @@ static int dispatch(int argc, char **argv, struct error *err)
 		if (streq(argv[1], commands[i]->name))
 			return command_execute(commands[i], argc - 1, argv + 1);
 	if (streq(argv[1], "--version"))
-		puts("kvmpress " KVMPRESS_VERSION);
+		puts(VERSION_LINE);
 	else if (streq(argv[1], "--help") || streq(argv[1], "-h") || streq(argv[1], "help"))
 		print_usage(stdout);
 	else

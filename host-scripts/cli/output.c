@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "common/file.h"
+#include "common/shared-path.h"
 
 static bool lies_in(const char *path, const char *folder)
 {
@@ -22,6 +23,8 @@ static int check(const char *flag, const char *path, const char *output, struct 
 
 	if (!path || (output && lies_in(path, output)))
 		return 0;
+	if (shared_path_check(path, err))
+		return error_wrap(err, "%s", flag);
 	if (!stat(path, &status) && S_ISDIR(status.st_mode))
 		return error_usage(err, "%s: %s is a folder; name a file", flag, path);
 	/* Its own value was forgotten, and it took an input. */
@@ -43,11 +46,14 @@ int outputs_check(const struct arguments *arguments, struct error *err)
 
 int output_write(const char *path, char *text, struct error *err)
 {
-	auto_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	auto_close int fd = shared_path_create(path, err);
 	auto_free char *owned = text;
 
 	fflush(stdout);
-	return fd < 0 || write_all(fd, text, strlen(text)) ?
-		       error_sys(err, "cannot write %s", path) :
-		       0;
+	/* The arguments were checked at the start, so this is no mistake in them. */
+	if (fd < 0) {
+		err->status = STATUS_ERROR;
+		return -1;
+	}
+	return write_all(fd, text, strlen(text)) ? error_sys(err, "cannot write %s", path) : 0;
 }

@@ -3,6 +3,7 @@
 
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 
 #include "common/file.h"
 #include "host/aging/damon.h"
@@ -15,6 +16,9 @@
 #define JOURNAL "journal.json"
 #define JOURNAL_PATH STATE_FOLDER "/" JOURNAL
 #define JOURNAL_FORMAT 1
+/* Whoever could open the folder could take its lock. Others may only see that there is a journal.
+ */
+#define STATE_MODE 0711
 
 static int folder_remove(const char *path, const char *unused, struct error *err)
 {
@@ -94,10 +98,10 @@ static int load(struct journal *journal, struct error *err)
 int journal_open(struct journal *journal, struct error *err)
 {
 	journal->changes = json_array();
-	if (make_folders(STATE_FOLDER, 0755, err))
+	if (make_folders(STATE_FOLDER, STATE_MODE, err))
 		return -1;
 	journal->dir = open(STATE_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (journal->dir < 0)
+	if (journal->dir < 0 || fchmod(journal->dir, STATE_MODE))
 		return error_sys(err, "cannot open " STATE_FOLDER);
 	if (flock(journal->dir, LOCK_EX | LOCK_NB)) {
 		error_set(err, STATUS_ERROR, "another kvmpress is running on this host");

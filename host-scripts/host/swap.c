@@ -6,6 +6,7 @@
 #include <sys/swap.h>
 
 #include "common/file.h"
+#include "common/shared-path.h"
 #include "common/swap-header.h"
 #include "common/units.h"
 #include "host/facts.h"
@@ -53,6 +54,8 @@ int swap_file_add(struct journal *journal, const char *folder, const char *name,
 	auto_free char *real = realpath(folder, NULL);
 	auto_free char *path = NULL;
 
+	if (shared_path_check(folder, err))
+		return error_wrap(err, "host.swap");
 	if (!real) {
 		error_sys_as(err, STATUS_USAGE, "host.swap: %s", folder);
 		return error_fix(err, ELSEWHERE);

@@ -85,6 +85,7 @@ static const struct arch ppc64le = {
 	.qemu_package = "qemu-system-ppc",
 	.console = "hvc0",
 	.kvm_advice = "sudo modprobe kvm_hv, on a PowerNV machine",
+	.untraced_spinlocks = true,
 	.kvm_counters = LIST(TLB_COUNTERS, "sum_exits", "mmio_exits", "pf_storage", "pf_instruc"),
 	.kvm_levels = LIST("num_2M_pages", "num_1G_pages"),
 

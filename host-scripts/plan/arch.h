@@ -15,7 +15,8 @@ struct arch {
 	kernel_inspector *inspect_kernel;
 	const char *qemu, *qemu_package;
 	const char *console;
-	const char *kvm_advice;				     /* for when there is no /dev/kvm */
+	const char *kvm_advice;	 /* for when there is no /dev/kvm */
+	bool untraced_spinlocks; /* they may lack lock:contention_begin */
 	const char *const *kvm_counters, *const *kvm_levels; /* in debugfs */
 
 	struct {

@@ -256,41 +256,16 @@ static const struct key *find_in(const struct key *table, size_t count, const ch
 
 #define find(table, name) find_in(table, ARRAY_SIZE(table), name)
 
-/* Levenshtein's, over at most the first MAX_NAME bytes of each. */
-static size_t distance(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-	enum {
-		MAX_NAME = 64
-	};
-	size_t row[MAX_NAME + 1] = {};
-
-	a_length = MIN(a_length, MAX_NAME);
-	b_length = MIN(b_length, MAX_NAME);
-	for (size_t j = 0; j <= b_length; j++)
-		row[j] = j;
-	for (size_t i = 0; i < a_length; i++) {
-		size_t diagonal = row[0]++;
-
-		for (size_t j = 0; j < b_length; j++) {
-			size_t best = MIN(diagonal + (a[i] != b[j]), MIN(row[j], row[j + 1]) + 1);
-
-			diagonal = row[j + 1];
-			row[j + 1] = best;
-		}
-	}
-	return row[b_length];
-}
-
 int keys_check_section(const char *section, struct error *err)
 {
-	size_t to_phase = distance(section, strcspn(section, "."), "phase", strlen("phase"));
-	size_t best = MIN(to_phase,
-			  distance(section, strcspn(section, "."), "variant", strlen("variant")));
+	size_t to_phase = edit_distance(section, strcspn(section, "."), "phase", strlen("phase"));
+	size_t best = MIN(to_phase, edit_distance(section, strcspn(section, "."), "variant",
+						  strlen("variant")));
 	const char *nearest = best == to_phase ? "phase NAME" : "variant NAME";
 
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		size_t away = distance(section, strlen(section), keys[i].name,
-				       strcspn(keys[i].name, "."));
+		size_t away = edit_distance(section, strlen(section), keys[i].name,
+					    strcspn(keys[i].name, "."));
 
 		if (!away)
 			return 0;
@@ -311,7 +286,7 @@ int keys_check_name(const char *name, struct error *err)
 	if (find(keys, name))
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		size_t away = distance(name, strlen(name), keys[i].name, strlen(keys[i].name));
+		size_t away = edit_distance(name, strlen(name), keys[i].name, strlen(keys[i].name));
 
 		/* The right key in the wrong section counts as two slips. */
 		if (streq(tail, strchr(keys[i].name, '.') + 1))
@@ -332,8 +307,8 @@ int keys_check_in_phase(const char *phase, const char *name, struct error *err)
 	if (find(phase_keys, name))
 		return 0;
 	for (size_t i = 0; i < ARRAY_SIZE(phase_keys); i++) {
-		size_t away = distance(name, strlen(name), phase_keys[i].name,
-				       strlen(phase_keys[i].name));
+		size_t away = edit_distance(name, strlen(name), phase_keys[i].name,
+					    strlen(phase_keys[i].name));
 
 		nearest = away < best ? phase_keys[i].name : nearest;
 		best = MIN(best, away);

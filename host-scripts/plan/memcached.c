@@ -6,6 +6,7 @@
 
 #include "common/units.h"
 #include "plan/footprint.h"
+#include "plan/pasted.h"
 #include "plan/phases.h"
 
 /* memcached's defaults. */
@@ -154,7 +155,7 @@ int plan_memcached(struct plan *plan, struct error *err)
 	 * -m. */
 	memory = ROUND_UP((uint64_t)(last->slab_bytes * 1.05), MIB) + DEFAULT_MEMORY +
 		 2 * item_limit;
-	if (strv_split(&args, plan->scenario->memcached_args, err) ||
+	if (pasted_split(&args, plan->scenario->memcached_args, "memcached", err) ||
 	    read_args(&args, &memory, &item_limit, err))
 		return scenario_blame(plan->scenario, "memcached.args", err);
 	if (needs.largest_item > item_limit) {

@@ -49,9 +49,7 @@ static int plan_micro(struct plan *plan, struct phase *phase, const struct strv 
 	const struct scenario *scenario = plan->scenario;
 	struct micro_options *micro = &phase->micro;
 
-	for (size_t i = 0; i < words->count; i++)
-		if (i || !streq(basename(words->items[0]), "kvmpress-micro"))
-			strv_add(&phase->argv, words->items[i]);
+	strv_concat(&phase->argv, words);
 	if (micro_options_parse(micro, phase->argv.items + 1, err))
 		return -1;
 	if (micro->json || micro->help || micro->version || micro->kind == MICRO_EXEC)

@@ -7,6 +7,7 @@
 #include "common/text.h"
 #include "plan/footprint.h"
 #include "plan/micro.h"
+#include "plan/pasted.h"
 
 #define VCPUS_VARIABLE "${guest.vcpus}"
 #define WARM_UP_SHARE 5 /* a fifth of the duration */
@@ -66,19 +67,13 @@ static int parse_load(const struct scenario *scenario, struct phase *phase, cons
 {
 	auto_text struct text expanded = {};
 	auto_strv struct strv words = {};
-	size_t first = 0;
-
-	if (expand(scenario, line, &expanded, err) || strv_split(&words, text_str(&expanded), err))
+	if (expand(scenario, line, &expanded, err) ||
+	    pasted_split(&words, text_str(&expanded), "memtier_benchmark kvmpress-load", err))
 		return -1;
-	/* A line pasted from a mail starts with the program. */
-	if (words.count && (streq(basename(words.items[0]), "memtier_benchmark") ||
-			    streq(basename(words.items[0]), "kvmpress-load")))
-		first = 1;
 	strv_add(&phase->argv, "kvmpress-load");
 	if (!strstr(text_str(&expanded), MEMCACHED_SOCKET))
 		strv_add_all(&phase->argv, "-S", MEMCACHED_SOCKET);
-	for (size_t i = first; i < words.count; i++)
-		strv_add(&phase->argv, words.items[i]);
+	strv_concat(&phase->argv, &words);
 	if (load_options_parse(&phase->load, phase->argv.items + 1, err))
 		return -1;
 	if (scenario->duration && phase->load.ratio.gets) {
@@ -294,7 +289,8 @@ static int plan_phase(struct plan *plan, struct phase *phase, const struct scena
 		return plan_load(plan, phase, written->load, err);
 	/* A program's arguments may have a shell's own variables. */
 	if (expand(plan->scenario, written->micro, &expanded, err) ||
-	    strv_split(&words, *written->exec ? written->exec : text_str(&expanded), err))
+	    (*written->exec ? strv_split(&words, written->exec, err) :
+			      pasted_split(&words, text_str(&expanded), "kvmpress-micro", err)))
 		return -1;
 	return plan_micro_phase(plan, phase, written, &words, err);
 }

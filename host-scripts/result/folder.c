@@ -7,6 +7,7 @@
 
 #include "common/file.h"
 #include "common/message.h"
+#include "common/shared-path.h"
 
 #define DEFAULT_PARENT "kvmpress-results"
 
@@ -39,9 +40,11 @@ static int check_new_or_empty(const char *path, struct error *err)
 
 int folder_init(struct folder *folder, const char *path, int relay_fd, struct error *err)
 {
-	*folder = (struct folder){ .path = path ? xstrdup(path) : NULL,
-				   .dir = -1,
-				   .relay_fd = relay_fd };
+	*folder = (struct folder){
+		.path = path ? xstrdup(path) : NULL, .dir = -1, .reserve = -1, .relay_fd = relay_fd
+	};
+	if (path && shared_path_check(path, err))
+		return error_wrap(err, "-o");
 	return path ? check_new_or_empty(path, err) : 0;
 }
 
@@ -109,8 +112,23 @@ void folder_free(struct folder *folder)
 {
 	for (size_t i = 0; i < LOG_FILES; i++)
 		text_free(&folder->early[i]);
+	close_fd(&folder->reserve);
 	close_fd(&folder->dir);
 	free(folder->path);
+}
+
+void folder_reserve(struct folder *folder, size_t size)
+{
+	if (size && folder->reserve < 0)
+		folder->reserve = openat(folder->dir, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0600);
+	if (size) {
+		fallocate(folder->reserve, 0, 0, (off_t)size);
+	} else if (folder->reserve >= 0) {
+		close_fd(&folder->reserve);
+		/* Some file systems hand out freed blocks only after their next commit. */
+		if (folder->failed)
+			syncfs(folder->dir);
+	}
 }
 
 static void append(struct folder *folder, const char *name, const char *text)

@@ -22,6 +22,7 @@ struct folder {
 	int dir;      /* -1 until it is created */
 	int relay_fd; /* inside the lab, the launcher outside keeps the files; else -1 */
 	struct text early[LOG_FILES]; /* what came before it was created */
+	int reserve;		      /* a file without a name, or -1 */
 	bool failed;
 	struct error err;
 };
@@ -33,6 +34,9 @@ char *folder_default_path(void);
 /* Does nothing the second time. */
 int folder_create(struct folder *folder, struct error *err);
 void folder_free(struct folder *folder);
+/* Holds @size of the disk, as far as it can, so that the last result fits on a full one. 0 frees
+ * it. */
+void folder_reserve(struct folder *folder, size_t size);
 
 /* A failure is kept for folder_check(), so that the many callers need not handle it. */
 void folder_append(struct folder *folder, enum log_file file, const char *text);

@@ -6,6 +6,9 @@
 #include "common/file.h"
 #include "common/message.h"
 
+/* For the figures of one more phase, and the last console lines. */
+#define ROOM_TO_GROW (1 << 20)
+
 /* From the mildest to the gravest. */
 static const struct {
 	enum status status;
@@ -123,7 +126,8 @@ static char *render(const struct result *result, bool finished)
 	json_object_set_new(copy.json, "finished", json_boolean(finished));
 	text = json_dumps(copy.json, JSON_INDENT(2) | JSON_DIGITS);
 	result_free(&copy);
-	return xasprintf("%s\n", text);
+	/* JSON escapes only some of what can steer a terminal. */
+	return make_printable(xasprintf("%s\n", text));
 }
 
 int result_save(const struct result *result, struct folder *folder, bool finished,
@@ -141,8 +145,15 @@ int result_save(const struct result *result, struct folder *folder, bool finishe
 			       0;
 	}
 	text = render(result, finished);
-	if (file_replace(folder->dir, "result.json", text, 0666, err))
-		return error_wrap(err, "%s", folder->path);
+	if (finished)
+		folder_reserve(folder, 0);
+	if (file_replace(folder->dir, "result.json", text, 0666, err)) {
+		folder->failed = error_wrap(err, "%s", folder->path);
+		folder->err = *err;
+		return -1;
+	}
+	if (!finished)
+		folder_reserve(folder, 2 * strlen(text) + ROOM_TO_GROW);
 	return 0;
 }
 

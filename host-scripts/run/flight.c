@@ -131,6 +131,15 @@ static void take_totals(struct flight *flight, struct guest *guest, json_t *tota
 		show_progress(flight);
 }
 
+static void take_second(const struct flight *flight, const struct guest *guest, json_t *report)
+{
+	json_t *line = json_flat_copy(report);
+
+	json_object_del(line, "type");
+	json_set_count(line, "guest", guest->index);
+	watch_add_to_series(flight->run, flight->step, "load", line);
+}
+
 static void take_report(struct flight *flight, struct guest *guest, json_t *report)
 {
 	struct leg *leg = leg_of(flight, guest);
@@ -144,14 +153,12 @@ static void take_report(struct flight *flight, struct guest *guest, json_t *repo
 	} else if (message_is(report, "pulse") && !flight->phase->is_load) {
 		take_pulse(flight, guest, report);
 	} else if (message_is(report, "second")) {
-		json_object_del(report, "type");
-		json_set_count(report, "guest", guest->index);
-		watch_add_to_series(flight->run, flight->step, "load", json_incref(report));
+		take_second(flight, guest, report);
 	} else if (message_is(report, "warning")) {
 		record_warning(flight->run->record, "phase %s: %s: %s", flight->step, guest->name,
 			       json_get_text(report, "text"));
 	} else if (message_is(report, "server") && !leg->server) {
-		leg->server = json_incref(json_child(report, "stats"));
+		leg->server = json_flat_copy(json_object_get(report, "stats"));
 	}
 }
 

@@ -40,7 +40,7 @@ static void observe(struct run *run, struct observation *now)
 	struct observer *observer = &run->observer;
 
 	for (size_t i = 0; i < observer->names.count; i++)
-		tracepoint_count(&observer->required[i], &now->hits[i]);
+		now->counted[i] = tracepoint_count(&observer->required[i], &now->hits[i]);
 	now->lock = lock_watch_read(&observer->lock);
 	now->aging_timed = ager_cpu_ns(&run->ager, &now->aging_ns);
 }
@@ -129,8 +129,8 @@ static void record_lock(struct run *run, const char *phase)
 	uint64_t timed =
 		after->timed - before->timed + run->observer.lock.rings.cpus + contentions / 100;
 	const char *lack =
-		!after->contentions && streq(run->plan->facts->arch->name, "ppc64le") ?
-			"none was traced, and POWER's spinlocks may lack the tracepoint" :
+		!after->contentions && run->plan->facts->arch->untraced_spinlocks ?
+			"none was traced, and this architecture's spinlocks may lack the tracepoint" :
 			NULL;
 
 	put(run, phase, (struct metric){ "mmu_lock.contentions", "events", BETTER_LOWER },
@@ -154,11 +154,13 @@ void observe_record(struct run *run, const char *phase)
 		record_lock(run, phase);
 	for (size_t i = 0; i < observer->names.count; i++) {
 		json_t *totals = json_child(run->record->result.json, "probes");
-		uint64_t hits = observer->after.hits[i] - observer->before.hits[i];
+		bool counted = observer->before.counted[i] && observer->after.counted[i];
+		uint64_t hits = counted ? observer->after.hits[i] - observer->before.hits[i] : 0;
 		const char *name = observer->names.items[i];
 		auto_free char *metric = xasprintf("probe.%s", name);
 
-		put(run, phase, (struct metric){ metric, "events" }, count(hits), NULL);
+		put(run, phase, (struct metric){ metric, "events" }, count(hits),
+		    counted ? NULL : "its counter cannot be read");
 		json_set_count(totals, name, json_get_count(totals, name) + hits);
 	}
 }

@@ -6,11 +6,14 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 #include <sys/wait.h>
 
 #include "common/file.h"
 #include "common/units.h"
 #include "run/state.h"
+
+#define LEAST_FREE_SWAP (2 * MIB)
 
 struct squeeze {
 	const char *whose;
@@ -132,6 +135,18 @@ int pressure_apply(struct run *run, struct error *err)
 		json_set_count(guest->about, "limit_bytes", guest->limit);
 	}
 	return 0;
+}
+
+/* The guests would then stall or be killed, and the kernel would get the blame. */
+int pressure_check_swap(const struct run *run, struct error *err)
+{
+	struct sysinfo info;
+
+	if (!pressure_is_asked(run->plan->scenario) || sysinfo(&info) ||
+	    (uint64_t)info.freeswap * info.mem_unit >= LEAST_FREE_SWAP)
+		return 0;
+	error_set(err, STATUS_ERROR, "the host's swap is full, so nothing more can be evicted");
+	return error_fix(err, "stop whatever else swaps, or raise host.swap_size");
 }
 
 /* From outside, that looks like any other SIGKILL. */

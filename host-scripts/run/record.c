@@ -1,8 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include "run/record.h"
 
+#include <stdio.h>
+
 #include "plan/describe.h"
 #include "plan/variants.h"
+
+/* A guest can cause them. */
+#define MOST_WARNINGS 200
+#define LONGEST_WARNING 2048
 
 static void log_progress(void *folder, const char *line)
 {
@@ -72,11 +78,15 @@ void record_host(struct record *record, json_t *host)
 
 void record_warning(struct record *record, const char *format, ...)
 {
-	auto_free char *text = NULL;
+	size_t count = json_array_size(json_object_get(record->result.json, "warnings"));
+	char text[LONGEST_WARNING] = "any further warnings are left out";
 	va_list args;
 
+	if (count > MOST_WARNINGS)
+		return;
 	va_start(args, format);
-	text = xvasprintf(format, args);
+	if (count < MOST_WARNINGS)
+		vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
 	result_add_line(&record->result, "warnings", text);
 	progress_note(&record->progress, "warning: %s", text);

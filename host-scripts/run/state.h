@@ -34,6 +34,7 @@ struct guest {
 /* Counters that are read only at the ends of a phase. */
 struct observation {
 	uint64_t hits[MAX_REQUIRED];
+	bool counted[MAX_REQUIRED];
 	struct lock_waits lock;
 	uint64_t aging_ns;
 	bool aging_timed;
@@ -66,7 +67,7 @@ struct run {
 	/* watch.c */
 	size_t turn;
 	int kmsg;
-	size_t splats;
+	size_t splats, kmsg_logged;
 	bool kmsg_overrun;
 	const char *step; /* its name in the series; NULL until sampling starts */
 	uint64_t series_start;
@@ -88,14 +89,17 @@ int agent_start(struct guest *agent, struct error *err);
 /* An order to run kvmpress-micro there. NULL on failure. */
 json_t *agent_order(const struct run *run, const struct strv *argv, struct error *err);
 
-/* guest.c */
+/* boot.c */
 /* Call guests_stop() afterwards, whether this fails or not. */
 int guests_boot(struct run *run, struct error *err);
-/* The same, without the wait for them. */
-int guests_start(struct run *run, struct error *err);
 /* Warns of any that is no longer where it was put. */
 void guests_check_places(struct run *run);
+
+/* guest.c */
+/* guests_boot(), without the wait for them. */
+int guests_start(struct run *run, struct error *err);
 void guests_stop(struct run *run);
+void guest_record_command(struct guest *guest, const char *program, const struct strv *argv);
 /* Sets @err from a message of the type "exit". Returns -1. */
 int guest_job_died(struct guest *guest, const char *program, const json_t *exit, struct error *err);
 
@@ -103,6 +107,8 @@ int guest_job_died(struct guest *guest, const char *program, const json_t *exit,
 int pressure_apply(struct run *run, struct error *err);
 /* All that the guest's cgroup has in memory. */
 uint64_t pressure_resident(const struct guest *guest);
+/* Fails if the host's swap is full. */
+int pressure_check_swap(const struct run *run, struct error *err);
 /* Adds to a failure that a kill for memory caused. */
 void pressure_explain(struct run *run, struct error *err);
 

@@ -173,16 +173,16 @@ static double count_accesses(const struct measured *measured)
 
 	if (phase->is_load)
 		return (double)json_get_count(measured->totals, "hits");
-	return fmin(fmax(ops - rounds * (double)phase->footprint / (double)measured->page_size, 0),
-		    0x1p62);
+	return fmax(ops - rounds * (double)phase->footprint / (double)measured->page_size, 0);
 }
 
 static void check_swap_ins(struct result *result, const struct measured *measured, json_t *list)
 {
 	const struct phase *phase = measured->phase;
-	uint64_t expected =
-		(uint64_t)(expect_swap_ins_per_hit(phase, measured->limit, measured->page_size) *
-			   count_accesses(measured));
+	uint64_t expected = (uint64_t)fmin(
+		expect_swap_ins_per_hit(phase, measured->limit, measured->page_size) *
+			count_accesses(measured),
+		0x1p62);
 	uint64_t bound = MAX((uint64_t)ceil(SWAP_IN_SHARE * (double)expected),
 			     LEAST_SWAPPED_IN / measured->page_size),
 		 pages;

@@ -3,12 +3,14 @@
 #include <math.h>
 
 #include "common/clock.h"
+#include "common/units.h"
 #include "host/kmsg.h"
 #include "run/state.h"
 
 #define MAX_SPLAT_REASONS 5
 /* A flood of messages must not keep us from the guest. */
 #define MAX_KMSG_LINES_AT_ONCE 4096
+#define MAX_KMSG_LOGGED (64 * MIB)
 
 void watch_kernel_log(struct run *run)
 {
@@ -34,8 +36,12 @@ void watch_kernel_log(struct run *run)
 				"the host's kernel log overflowed, so a splat may be lost\n  boot with a larger log_buf_len=");
 		}
 	}
-	if (lines.length)
-		folder_append(&record->folder, FILE_KERNEL, lines.data);
+	if (!lines.length || run->kmsg_logged > MAX_KMSG_LOGGED)
+		return;
+	run->kmsg_logged += lines.length;
+	if (run->kmsg_logged > MAX_KMSG_LOGGED)
+		text_addf(&lines, "kvmpress: the log floods, so the rest is left out\n");
+	folder_append(&record->folder, FILE_KERNEL, lines.data);
 }
 
 static json_t *to_the_millisecond(uint64_t ns)
@@ -55,7 +61,7 @@ void watch_add_to_series(struct run *run, const char *step, const char *source, 
 	json_object_update_missing(whole, line);
 	json_decref(line);
 	json = json_dumps(whole, JSON_COMPACT | JSON_DIGITS);
-	text = xasprintf("%s\n", json);
+	text = make_printable(xasprintf("%s\n", json));
 	folder_append(&run->record->folder, FILE_SERIES, text);
 }
 
@@ -138,8 +144,10 @@ int watch_guests(struct run *run, struct guest **from, json_t **message, struct 
 	int result = receive(run, from, message, err);
 
 	watch_kernel_log(run);
-	if (run->step && seconds_since(run->last_sample.time) >= 1)
+	if (run->step && seconds_since(run->last_sample.time) >= 1) {
 		take_sample(run);
+		result = result ?: pressure_check_swap(run, err);
+	}
 	for (size_t i = 0; !result && i < run->plan->facts->node_count; i++)
 		result = ballast_check(&run->host.ballasts[i], err);
 	result = result ?: ager_check(&run->ager, err) ?: ager_check(&run->side_ager, err);

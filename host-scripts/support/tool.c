@@ -148,9 +148,12 @@ char *tool_require(const char *program, const char *package, struct error *err)
 {
 	char *path = process_find(program);
 
-	if (!path) {
-		error_set(err, STATUS_SKIP, "%s is not installed", program);
+	if (path)
+		return path;
+	error_set(err, STATUS_SKIP, "%s is not installed", program);
+	if (access("/etc/apt", F_OK))
+		error_fix(err, "install it; Debian calls its package %s", package);
+	else
 		error_fix(err, "sudo apt-get install %s", package);
-	}
-	return path;
+	return NULL;
 }

@@ -96,3 +96,9 @@ int bundle_export(const char *path, const struct programs *programs, const struc
 	output = tool_run(&argv, progress, err);
 	return output ? 0 : -1;
 }
+
+int bundle_refuse(const char *what, struct error *err)
+{
+	error_usage(err, "the images of --image are ready-made, so %s cannot change them", what);
+	return error_fix(err, "give it to kvmpress image --export instead");
+}

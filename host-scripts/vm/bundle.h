@@ -29,6 +29,8 @@ int bundle_open(struct bundle *bundle, const char *path, struct error *err);
 int bundle_take_image(const struct bundle *bundle, const char *whose, struct image *image,
 		      struct error *err);
 void bundle_free(struct bundle *bundle);
+/* Fails, as @what would need other images. */
+int bundle_refuse(const char *what, struct error *err);
 
 /* The text of bundle.json. @lab may have no image. */
 char *bundle_manifest(const struct arch *arch, const struct image *guest, const struct image *lab);

@@ -17,6 +17,15 @@
 /* Freeing hundreds of gigabytes, some of them in swap, takes a while. */
 #define DEATH_SECONDS 600
 
+/*
+ * The most that a guest may say: at once, after each order, and then in each second. Its longest
+ * message is a histogram, of under 100K, and a program's output is cut off at 4M.
+ */
+#define GUEST_MESSAGE (256 * KIB)
+#define GUEST_BURST ((int64_t)(32 * MIB))
+#define GUEST_RATE (64 * KIB)
+#define MESSAGE_COST 32
+
 static int make_channel(int *ours, int *qemus, struct error *err)
 {
 	const struct timeval patience = { .tv_sec = SEND_SECONDS };
@@ -40,6 +49,9 @@ void vm_init_guest(struct vm *vm, const char *name, const struct plan *plan,
 		.boot_timeout = plan->boot_timeout,
 		.stall_timeout = plan->stall_timeout,
 		.progress = progress,
+		.inbox.limit = GUEST_MESSAGE,
+		.untrusted = true,
+		.allowance = GUEST_BURST,
 	};
 }
 
@@ -160,21 +172,30 @@ static int check_alive(struct vm *vm, bool idle, struct error *err)
 
 static void advance_clock(struct vm *vm)
 {
-	uint64_t now = clock_ns();
+	uint64_t now = clock_ns(), step = MIN(now - vm->last_look, 2 * NS_PER_SEC);
 
-	vm->watched += MIN(now - vm->last_look, 2 * NS_PER_SEC);
+	vm->watched += step;
+	vm->allowance = MIN(vm->allowance + (int64_t)(step * GUEST_RATE / NS_PER_SEC), GUEST_BURST);
 	vm->last_look = now;
 }
 
 static int take_message(struct vm *vm, json_t **message, struct error *err)
 {
+	size_t before = vm->inbox.pending.length;
+
 	if (inbox_next(&vm->inbox, message, err))
 		return error_wrap(err, "%s talks nonsense", vm->name);
 	if (!*message)
 		return 0;
-	vm->last_heard = vm->watched;
+	vm->allowance -= (int64_t)(before - vm->inbox.pending.length + MESSAGE_COST);
+	if (vm->untrusted && vm->allowance < 0)
+		return error_set(err, STATUS_FAIL, "%s floods its channel to the launcher",
+				 vm->name);
 	if (message_is(*message, "hello") && !vm->facts)
-		vm->facts = json_incref(json_child(*message, "facts"));
+		vm->facts = json_flat_copy(json_object_get(*message, "facts"));
+	/* Or else it could talk for ever, and never boot. */
+	if (vm_booted(vm))
+		vm->last_heard = vm->watched;
 	if (!message_is(*message, "error"))
 		return 0;
 	message_to_error(*message, err);
@@ -229,6 +250,7 @@ int vm_await_boot(struct vm *vm, struct error *err)
 
 void vm_send(struct vm *vm, json_t *order)
 {
+	vm->allowance = GUEST_BURST;
 	message_send(vm->agent, order);
 }
 

@@ -26,7 +26,9 @@ struct vm {
 	int status; /* wait()'s */
 	int agent, monitor, outputs[FROM_QEMU + 1];
 	struct inbox inbox, answers; /* from the agent, and from the monitor */
-	json_t *facts;		     /* what it said of itself; NULL until it has booted */
+	bool untrusted;
+	int64_t allowance; /* the bytes that it may still send, if so */
+	json_t *facts;	   /* what it said of itself; NULL until it has booted */
 	/* A clock that stands still while we do not look, as after Ctrl-Z. Time-outs go by it. */
 	uint64_t watched;
 	uint64_t last_heard, doomed_at; /* by that clock */
@@ -51,7 +53,7 @@ int vm_start(struct vm *vm, const struct vm_launch *how, struct error *err);
 
 /*
  * Waits a moment for a message, and sets *@message to it or to NULL. Fails on Ctrl-C, and when the
- * machine has died, has gone silent, talks nonsense, or could not obey an order.
+ * machine has died, has gone silent, talks nonsense or too much, or could not obey an order.
  */
 int vm_receive(struct vm *vm, json_t **message, struct error *err);
 /* The same in two halves, for several machines: one that does not wait, and one that only does. */

@@ -9,7 +9,7 @@
 #include "common/process.h"
 #include "loadgen/micro/work.h"
 
-#define MOST_KEPT (128 * KIB)
+#define MOST_KEPT (64 * KIB)
 #define MOST_SHOWN (4 * MIB)
 
 enum {

@@ -182,12 +182,12 @@ void micro_print_help(void)
 	puts("usage: kvmpress-micro WORKLOAD [FLAG]...\n"
 	     "Runs a small workload that a change to memory management should not slow.\n");
 	for (size_t i = 0; i < MICRO_KINDS; i++)
-		printf("  %-17s %s\n", kinds[i].name, kinds[i].help);
+		printf("  %-16s  %s\n", kinds[i].name, kinds[i].help);
 	puts("");
 	for (size_t i = 0; i < FLAGS; i++) {
 		auto_free char *name = xasprintf("--%s %s", flags[i].name, flags[i].argument ?: "");
 
-		printf("  %-17s %s\n", name, flags[i].help);
+		printf("  %-16s  %s\n", name, flags[i].help);
 	}
 	puts("\nExample:\n  kvmpress-micro os --only null_call,page_fault,memory");
 }

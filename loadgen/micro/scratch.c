@@ -5,6 +5,7 @@
 #include <sys/wait.h>
 
 #include "common/file.h"
+#include "common/shared-path.h"
 
 static void be_janitor(const char *path, int lifeline)
 {
@@ -27,6 +28,8 @@ int scratch_create(struct scratch *scratch, const char *parent, struct error *er
 	int ends[2];
 
 	parent = parent ?: usual && *usual ? usual : "/var/tmp";
+	if (shared_path_check(parent, err))
+		return -1;
 	path = xasprintf("%s/kvmpress-micro-XXXXXX", parent);
 	if (!mkdtemp(path)) {
 		error_sys_as(err, STATUS_USAGE, "cannot create a folder in %s", parent);

@@ -1,5 +1,10 @@
 """What the lab's tests assert of a result."""
+import base64
+import collections
 import json
+import shutil
+import tempfile
+from pathlib import Path
 
 from support import PLAIN, Case, run
 
@@ -50,3 +55,36 @@ class ResultCase(Case):
         self.assertGreater(self.value(result, "fill.ops"), 0)
         self.assertGreater(self.value(result, "read.ops"), 0)
         self.assertIn("read.host.pswpin", result["metrics"])
+
+
+class ScriptCase(ResultCase):
+    """Cases that share one boot of the lab. See cases-lib."""
+
+    @classmethod
+    def setUpClass(cls):
+        here = Path(__file__).parent
+        with tempfile.TemporaryDirectory() as folder:
+            cases = Path(folder) / "cases"
+            cases.write_text(" ".join(cls.cases) + "\n")
+            cls.lab = run(PLAIN / "in-lab", "--file", cases, "--file", here / "cases-lib",
+                          "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
+                          "--set", "lab.memory=2G", *cls.arguments, here / cls.script,
+                          timeout=300 + 120 * len(cls.cases))
+        cls.files = collections.defaultdict(dict)
+        for line in cls.lab.stdout.splitlines():
+            if line.startswith("@@ "):
+                _, case, name, content = line.split(" ")
+                cls.files[case][name] = base64.b64decode(content).decode()
+
+    def case(self, name, code, verdict=None, *reasons):
+        """Every case must leave the host as it found it. A code of None stands for any."""
+        self.assertIn(name, self.files, self.lab.stderr)
+        self.file = self.files[name]
+        if code is not None:
+            self.assertEqual(int(self.file["code"]), code,
+                             self.file["stdout"] + self.file["stderr"])
+        self.assertEqual(self.file["after"], self.file["before"])
+        if verdict:
+            result = json.loads(self.file["result.json"])
+            self.assertVerdict(result, verdict, *reasons)
+            return result

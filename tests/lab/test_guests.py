@@ -101,7 +101,7 @@ class Bundle(ResultCase):
                             timeout=RUN_SECONDS), 0)
         run("tar", "-xf", bundle, cwd=self.tmp, check=True)
         for tool in ("qemu-system-x86_64 b2sum cut dirname find flock mkdir mv readlink rm sort"
-                     " tail tar touch xargs").split():
+                     " sync tail tar touch xargs").split():
             (tools / tool).symlink_to(shutil.which(tool))
         offline = [shutil.which("unshare"), "--net", "--map-root-user"]
         self.assertExit(run(*offline, self.tmp / "kvmpress-bundle/kvmpress", "run", "--image",

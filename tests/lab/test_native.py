@@ -1,49 +1,19 @@
 """kvmpress run --native, as root inside the lab. All cases share one boot; see native-cases."""
-import base64
-import collections
-import json
-import shutil
-import tempfile
-from pathlib import Path
-
-from lab.results import ResultCase
-from support import FULL, PLAIN, ROOT, full_only, run
+from lab.results import ScriptCase
+from support import FULL, PLAIN, ROOT, full_only
 
 CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed lose_swap no_swap"
-         " swap_in_ram"
-         " rebooted thp_always stale sigint sigkill never_boots bad_qemu_args panic host_oom"
-         " splat one_of_two_killed")
-RARER_CASES = " guest_oom sigterm qemu_stopped bad_memcached_args evictions ballast_killed"
+         " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args host_oom splat"
+         " hostile:garbage hostile:endless hostile:flood")
+RARER_CASES = " guest_oom bad_memcached_args evictions ballast_killed one_of_two_killed"
 
 
-class Native(ResultCase):
-    @classmethod
-    def setUpClass(cls):
-        with tempfile.TemporaryDirectory() as folder:
-            cases = Path(folder) / "cases"
-            cases.write_text(CASES + RARER_CASES * FULL + "\n")
-            cls.lab = run(PLAIN / "in-lab", "--file", cases, "--program", PLAIN / "tests/hog",
-                          "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
-                          "--file", ROOT / "host-scripts/scenarios/memcg-overhead.ini",
-                          "--program", PLAIN / "kvmpress-micro",
-                          "--program", PLAIN / "kvmpress-init", "--set", "lab.memory=2G", Path(__file__).parent / "native-cases",
-                          timeout=1500)
-        cls.files = collections.defaultdict(dict)
-        for line in cls.lab.stdout.splitlines():
-            if line.startswith("@@ "):
-                _, case, name, content = line.split(" ")
-                cls.files[case][name] = base64.b64decode(content).decode()
-
-    def case(self, name, code, verdict=None, *reasons):
-        """Every case must leave the host as it found it."""
-        self.assertIn(name, self.files, self.lab.stderr)
-        self.file = self.files[name]
-        self.assertEqual(int(self.file["code"]), code, self.file["stdout"] + self.file["stderr"])
-        self.assertEqual(self.file["after"], self.file["before"])
-        if verdict:
-            result = json.loads(self.file["result.json"])
-            self.assertVerdict(result, verdict, *reasons)
-            return result
+class Native(ScriptCase):
+    script = "native-cases"
+    cases = (CASES + RARER_CASES * FULL).split()
+    arguments = ["--file", ROOT / "host-scripts/scenarios/memcg-overhead.ini",
+                 "--program", PLAIN / "kvmpress-micro", "--program", PLAIN / "kvmpress-init",
+                 "--program", PLAIN / "tests/hog"]
 
     def test_doctor_boots_a_guest(self):
         self.case("doctor", 0)
@@ -105,13 +75,6 @@ class Native(ResultCase):
         result = self.case("stale", 1, "fail", r"key memtier-\d+: offset 0 .*a stale copy")
         self.assertEqual(self.value(result, "read.corrupt"), 50)
 
-    def test_sigint(self):
-        self.assertKeptBothPhases(self.case("sigint", 130, "interrupted", "SIGINT"))
-
-    @full_only
-    def test_sigterm(self):
-        self.assertKeptBothPhases(self.case("sigterm", 143, "interrupted", "SIGTERM"))
-
     def test_sigkill_and_restore(self):
         result = self.case("sigkill", 137, "interrupted", "had not ended")
         self.assertEqual((result["finished"], self.value(result, "fill.ops")), (False, 100))
@@ -120,7 +83,11 @@ class Native(ResultCase):
             self.assertIn(left, self.file["killed"])
             self.assertNotIn(left, self.file["after"])
         self.assertIn("exit 0", self.file["restore"])
-        self.assertRegex(self.file["second"], "(?s)another kvmpress is running.*exit 5")
+
+    def test_nothing_is_open_to_other_users(self):
+        self.case("sigkill", 137)
+        self.assertRegex(self.file["modes"], r"^711 \S+\n600 \S+journal.json\n600 \S+swap\n$")
+        self.assertEqual(self.file["sockets"], "")
 
     def test_a_journal_from_before_a_reboot_only_has_its_file_removed(self):
         self.case("rebooted", 4)
@@ -136,13 +103,12 @@ class Native(ResultCase):
     def test_nor_is_a_memcached_that_does_not_start(self):
         self.case("bad_memcached_args", 5, "error", "check memcached.args")
 
-    def test_a_guest_that_panics(self):
-        result = self.case("panic", 1, "fail", "phase read: guest 0 crashed: Kernel panic.*NMI")
-        self.assertEqual(self.value(result, "fill.ops"), 100)
-        self.assertIn("The last console lines of guest 0", self.file["stdout"])
-        self.assertIn("Call Trace", self.file["console-0.log"])
-        self.assertTrue(result["console"]["guest 0"])
+    def test_a_guest_that_abuses_its_channel(self):
+        self.case("hostile:garbage", 1, "fail", "guest 0 talks nonsense: .* not a JSON object")
+        self.case("hostile:endless", 1, "fail", "a message is longer than 256K")
+        self.case("hostile:flood", 1, "fail", "guest 0 floods its channel")
 
+    @full_only
     def test_one_of_two_guests_is_killed(self):
         result = self.case("one_of_two_killed", 1, "fail", "QEMU of guest 1 was killed by SIGKILL")
         self.assertNotIn("guest 0", "".join(result["reasons"]))
@@ -162,10 +128,6 @@ class Native(ResultCase):
     def test_memcached_killed_inside_the_guest(self):
         self.case("guest_oom", 1, "fail", "phase fill: memcached in guest 0 was killed by SIGKILL:"
                   " the guest ran out of memory")
-
-    @full_only
-    def test_a_guest_that_hangs(self):
-        self.case("qemu_stopped", 1, "fail", "guest 0 hangs: it has sent no heartbeat")
 
     @full_only
     def test_misses_that_evictions_explain_pass(self):

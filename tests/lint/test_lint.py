@@ -26,7 +26,8 @@ class Lint(Case):
 
     def test_clang_tidy(self):
         def tidy(path):
-            return run("clang-tidy", "--quiet", "-p", PLAIN,
+            # The lab's tests run beside it, and take longer.
+            return run("nice", "clang-tidy", "--quiet", "-p", PLAIN,
                        "--extra-arg=-Wno-unknown-warning-option", path, cwd=ROOT, timeout=600)
 
         with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -36,7 +37,8 @@ class Lint(Case):
         self.assertFalse(findings, "\n" + findings)
 
     def test_shellcheck(self):
-        self.check(with_interpreter(b"bash"), "shellcheck", "--external-sources")
+        self.check(with_interpreter(b"bash") + with_suffix(".bash"), "shellcheck",
+                   "--external-sources")
 
     def test_actionlint(self):
         """It checks an action by way of a workflow that uses it."""

@@ -50,7 +50,8 @@ bool csv_next_row(struct csv *csv, struct strv *cells)
 		size_t length;
 
 		csv->at += strspn(csv->at, " ");
-		if (*csv->at == '"' && !take_quoted(csv, &cell))
+		if (cells->count == CSV_MOST_COLUMNS ||
+		    (*csv->at == '"' && !take_quoted(csv, &cell)))
 			return false;
 		length = strcspn(csv->at, ends);
 		text_addf(&cell, "%.*s", (int)length, csv->at);

@@ -5,13 +5,16 @@
 
 #include "common/strv.h"
 
+#define CSV_MOST_COLUMNS 16384 /* as in a spreadsheet */
+
 struct csv {
 	const char *at;
 	char separator;
 	unsigned int line, next_line; /* on which the last row started, and the next one will */
 };
 
-/* Replaces @cells with those of the next row, trimmed. Returns false if a quote is never closed. */
+/* Replaces @cells with those of the next row, trimmed. Returns false if a quote is never closed, or
+ * if it has too many. */
 bool csv_next_row(struct csv *csv, struct strv *cells);
 
 #endif

@@ -72,8 +72,12 @@ static int load(struct source *source, struct error *err)
 {
 	auto_text struct text text = {};
 
-	if (file_load(AT_FDCWD, source->path, MAX_INPUT_SIZE, &text))
-		return error_sys_as(err, STATUS_USAGE, "cannot read %s", source->path);
+	if (file_load(AT_FDCWD, source->path, MAX_INPUT_SIZE, &text)) {
+		bool large = errno == EFBIG;
+
+		error_sys_as(err, STATUS_USAGE, "cannot read %s", source->path);
+		return large ? error_fix(err, "split it into files of up to 256M") : -1;
+	}
 	if (strlen(text_str(&text)) != text.length) {
 		error_usage(err, "%s is not plain text", source->path);
 		return error_fix(err, "from a spreadsheet, save it as \"CSV UTF-8\"");

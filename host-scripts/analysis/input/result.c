@@ -76,17 +76,19 @@ static int add_metrics(struct samples *samples, json_t *result, const char *labe
 }
 
 /* A folder that was copied would count as a second run with no noise at all. */
-static const json_t *find_copy(const json_t *results, const json_t *result)
+static const json_t *find_copy(struct samples *samples, const char *label, json_t *result)
 {
-	json_t *other;
+	auto_free char *key = xasprintf("%s %s", json_get_text(result, "started"), label);
+	json_t *alike = json_list(samples->runs, key), *other;
 	size_t i;
 
-	json_array_foreach(results, i, other)
-		if (json_object_get(result, "guests") &&
-		    streq(json_get_text(other, "started"), json_get_text(result, "started")) &&
-		    json_equal(json_object_get(other, "metrics"),
+	if (!json_object_get(result, "guests"))
+		return NULL;
+	json_array_foreach(alike, i, other)
+		if (json_equal(json_object_get(other, "metrics"),
 			       json_object_get(result, "metrics")))
 			return other;
+	json_array_append(alike, result);
 	return NULL;
 }
 
@@ -132,7 +134,7 @@ int read_result(struct samples *samples, json_t *result, const char *path, const
 	if (!*label)
 		return error_usage(err, "it has no label; give it as LABEL=PATH");
 	results = samples_add_label(samples, label);
-	original = find_copy(results, result);
+	original = find_copy(samples, label, result);
 	if (original) {
 		why = xasprintf("it is the same run as %s", json_get_text(original, "path"));
 		samples_leave_out(samples, folder, label, "copy", why);

@@ -238,7 +238,10 @@ static int add_rows(struct samples *samples, struct table *table, const char *pa
 	table->mark = find_mark(table);
 	while (*table->csv.at) {
 		if (!csv_next_row(&table->csv, &cells))
-			return error_usage(err, "a quote is never closed");
+			return cells.count == CSV_MOST_COLUMNS ?
+				       error_usage(err, "a row holds at most %d cells",
+						   CSV_MOST_COLUMNS) :
+				       error_usage(err, "a quote is never closed");
 		if (holds_no_sample(&cells))
 			continue;
 		if (add_row(samples, table, &cells, label, err))

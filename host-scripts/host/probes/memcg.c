@@ -3,7 +3,7 @@
 #include "common/file.h"
 #include "host/probes/probe.h"
 
-static const struct counter stat[] = {
+static const struct counter statistics[] = {
 	{ "pswpin", "pages" },
 	{ "pswpout", "pages" },
 	{ "zswpin", "pages" },
@@ -37,7 +37,7 @@ static void read_memcg(const struct probes *probes, struct sample *sample)
 {
 	if (probes->what == PROBED_HOST)
 		return;
-	sample_add_keyed(sample, "cgroup", probes->cgroup, "memory.stat", stat);
+	sample_add_keyed(sample, "cgroup", probes->cgroup, "memory.stat", statistics);
 	sample_add_keyed(sample, "cgroup.events", probes->cgroup, "memory.events", events);
 	read_level(probes, sample, "current", "memory.current");
 	read_level(probes, sample, "swap_current", "memory.swap.current");

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "loadgen/memcached/output/output.h"
+#include "common/shared-path.h"
 
 #include <math.h>
 
@@ -23,10 +24,11 @@ int percent_decimals(double percent, int least)
 
 FILE *output_open(const char *path, struct error *err)
 {
-	FILE *file = fopen(path, "we");
+	int fd = shared_path_create(path, err);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
 
-	if (!file)
-		error_sys_as(err, STATUS_USAGE, "cannot create %s", path);
+	if (fd >= 0 && !file)
+		error_sys(err, "cannot write %s", path);
 	return file;
 }
 

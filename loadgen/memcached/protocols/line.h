@@ -10,6 +10,13 @@
 /* Writes a string literal and returns the end. */
 #define PUT(at, literal) ((char *)mempcpy(at, literal, sizeof(literal) - 1))
 
+/* Ends a command's line, and leaves room for its *@value. */
+static inline char *line_put_value(char *at, size_t size, char **value)
+{
+	*value = PUT(at, "\r\n");
+	return PUT(*value + size, "\r\n");
+}
+
 struct line {
 	const char *start, *end; /* without the CRLF */
 	const char *at;		 /* how far it has been read */

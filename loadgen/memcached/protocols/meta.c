@@ -13,8 +13,7 @@ static char *encode(char *at, const struct request *request, const struct key *k
 	at = put_number(PUT(at, " "), request->size);
 	if (request->expiry)
 		at = put_number(PUT(at, " T"), request->expiry);
-	*value = PUT(at, "\r\n");
-	return PUT(*value + request->size, "\r\n");
+	return line_put_value(at, request->size, value);
 }
 
 static ssize_t parse(const char *bytes, size_t count, struct reply *reply, struct error *err)

@@ -16,8 +16,7 @@ static char *encode(char *at, const struct request *request, const struct key *k
 	at = mempcpy(PUT(at, "set "), key->text, key->length);
 	at = put_number(PUT(at, " 0 "), request->expiry);
 	at = put_number(PUT(at, " "), request->size);
-	*value = PUT(at, "\r\n");
-	return PUT(*value + request->size, "\r\n");
+	return line_put_value(at, request->size, value);
 }
 
 static ssize_t parse(const char *bytes, size_t count, struct reply *reply, struct error *err)
