@@ -76,7 +76,7 @@ int file_write(int dir, const char *path, const char *value, struct error *err)
 
 int file_replace(int dir, const char *name, const char *content, mode_t mode, struct error *err)
 {
-	auto_free char *draft = xasprintf("%s.new", name);
+	auto_free char *draft = xasprintf("%s" DRAFT_SUFFIX, name);
 	auto_close int fd = -1;
 
 	unlinkat(dir, draft, 0);

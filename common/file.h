@@ -17,7 +17,9 @@ char *file_read(int dir, const char *path);
 bool file_read_number(int dir, const char *path, uint64_t *number);
 /* Writes to a file that exists, such as a setting in sysfs. */
 int file_write(int dir, const char *path, const char *value, struct error *err);
-/* After a crash, @name holds all of the old content or all of the new. */
+#define DRAFT_SUFFIX ".new"
+
+/* After a crash, @name holds all of the old content or all of the new, and a draft may be left. */
 int file_replace(int dir, const char *name, const char *content, mode_t mode, struct error *err);
 
 /* Like mkdir -p, with shared_path_check() at each step. */

@@ -10,9 +10,19 @@ foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'micro',
     dependencies: [cmocka, launcher, load, micro]))
 endforeach
 
-# The fuzz test builds it with clang. This is for the warnings, and for clang-tidy.
-static_library('fuzz-replies', 'fuzz/replies.c', dependencies: load,
-  c_args: '-DFUZZED_PROTOCOL=text_protocol')
+# Only clang can link these. Any compiler builds them, for its warnings and for clang-tidy.
+fuzzers = {}
+foreach name : ['channel', 'csv', 'kernel-files', 'scenario']
+  fuzzers += {name: [name + '.c', []]}
+endforeach
+foreach name : ['binary', 'meta', 'text']
+  fuzzers += {name: ['replies.c', '-DFUZZED_PROTOCOL=@0@_protocol'.format(name)]}
+endforeach
+foreach name, how : fuzzers
+  build_target('fuzz-' + name, 'fuzz' / how[0], c_args: how[1], dependencies: [launcher, load],
+    target_type: cc.get_id() == 'clang' ? 'executable' : 'static_library',
+    link_args: '-fsanitize=fuzzer', build_by_default: cc.get_id() != 'clang')
+endforeach
 
 executable('hog', 'lab/hog.c')
 executable('floor', 'bench/floor.c')

@@ -53,7 +53,7 @@ static char *boot_id(void)
 
 bool journal_exists(void)
 {
-	return !access(JOURNAL_PATH, F_OK);
+	return !access(JOURNAL_PATH, F_OK) || !access(JOURNAL_PATH DRAFT_SUFFIX, F_OK);
 }
 
 static int save(const struct journal *journal, struct error *err)
@@ -107,6 +107,8 @@ int journal_open(struct journal *journal, struct error *err)
 		error_set(err, STATUS_ERROR, "another kvmpress is running on this host");
 		return error_fix(err, "wait for it, or stop it; it undoes its own changes");
 	}
+	/* A run was killed while it wrote that, and so before it made the change. */
+	unlinkat(journal->dir, JOURNAL DRAFT_SUFFIX, 0);
 	return journal_exists() ? load(journal, err) : 0;
 }
 

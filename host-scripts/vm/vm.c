@@ -216,7 +216,7 @@ int vm_check(struct vm *vm, json_t **message, struct error *err)
 	idle = !read_all(vm);
 	if (take_message(vm, message, err))
 		return -1;
-	return *message ? 0 : check_alive(vm, idle, err);
+	return check_alive(vm, idle && !*message, err);
 }
 
 void vm_wait(struct vm *const *vms, size_t count)

@@ -7,6 +7,7 @@
 
 #include "common/file.h"
 #include "common/message.h"
+#include "common/shared-path.h"
 #include "loadgen/memcached/engines/engine.h"
 #include "loadgen/memcached/flags.h"
 #include "loadgen/memcached/output/live.h"
@@ -27,6 +28,8 @@ static int check_writable(const char *path, bool prefix, struct error *err)
 
 	if (!copy)
 		return 0;
+	if (shared_path_check(copy, err))
+		return -1;
 	if (stat(copy, &status) ? access(dirname(copy), W_OK | X_OK) : access(copy, W_OK))
 		return error_sys_as(err, STATUS_USAGE, "cannot create %s", path);
 	if (!prefix && !stat(path, &status) && S_ISDIR(status.st_mode))

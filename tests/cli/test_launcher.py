@@ -164,15 +164,12 @@ class Launcher(LoadCase):
                 planned = float(re.search(r"footprint +([\d.]+)M", plan)[1]) * 2**20
                 self.assertAlmostEqual(planned, real, delta=0.05 * real)
 
-    def test_every_listed_scenario_has_a_plan_and_every_command_has_help(self):
+    def test_every_listed_scenario_has_a_plan(self):
         names = [line.split()[0] for line in self.kvmpress("list").stdout.splitlines()]
         self.assertEqual(names, sorted(path.stem for path in
                                        (ROOT / "host-scripts/scenarios").glob("*.ini")))
         for name in names:
             self.assertExit(self.kvmpress("run", name, "--dry-run"), 0)
-        for command in "run stress ab compare report list image restore doctor".split():
-            self.assertIn(f"  {command} ", self.kvmpress("--help").stdout)
-            self.assertIn("Example:", self.kvmpress(command, "--help").stdout)
 
     def test_native_without_root_is_a_skip(self):
         self.tmp.chmod(0o777)

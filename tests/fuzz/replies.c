@@ -3,9 +3,8 @@
  * A libFuzzer target for the reply parser that FUZZED_PROTOCOL names. Besides memory errors, it
  * finds any input whose meaning depends on how its bytes arrive.
  */
+#include "fuzz.h"
 #include "tests/fuzz/transcript.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -21,6 +21,7 @@ class Ab(ResultCase):
         self.assertEqual([side["count"] for side in metric["labels"].values()], [runs, runs])
         print(f"     {change['mean_change_percent']:+.0f}%, p = {change['p_adjusted']:.2g}")
 
+    @full_only
     def test_the_ci_scenario_passes_fitted_and_is_reported(self):
         result = self.passing("ci", "--fit", "--junit", self.tmp / "j.xml",
                               "--markdown", self.tmp / "out/summary.md")

@@ -37,7 +37,7 @@ class Faults(ScriptCase):
     script = "fault-cases"
     cases = MATRIX + KILLS + ["two_at_once"] if FULL else SAMPLE
     arguments = ["--program", shutil.which("chrt"), "--program", shutil.which("strace"),
-                 "--set", "host.swap_size=1G"]
+                 "--program", shutil.which("nohup"), "--set", "host.swap_size=1G"]
 
     def check(self, name):
         fault, step = name.split(":")

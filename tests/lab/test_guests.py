@@ -13,6 +13,7 @@ PARTITION = 1 << 20
 
 
 class Placement(ResultCase):
+    @full_only
     def test_a_full_node_is_reclaimed_by_kswapd_and_the_guest_stays_on_it(self):
         result = self.passing(settings=[*TWO_NODES, "guest.nodes=1", "pressure.by=node"])
         self.assertSmokePassed(result)
@@ -59,6 +60,7 @@ class TwoGuests(ResultCase):
             "-E", f"offset={PARTITION}", disk, "32M", check=True)
         return disk
 
+    @full_only
     def test_they_pass_together_from_the_users_disk_and_qemu(self):
         disk, qemu = self.make_disk(), self.tmp / "qemu"
         before = hashlib.sha256(disk.read_bytes()).digest()

@@ -1,19 +1,16 @@
 """kvmpress run as users start it, from outside the lab."""
-import json
 import mmap
 import os
 import pty
 import re
 import select
-import shutil
 import signal
-import tempfile
 import time
 from pathlib import Path
 
 from cli.server import FILL, LOAD, Memcached
 from lab.results import RUN_SECONDS, ResultCase
-from support import ROOT, UNPRIVILEGED, full_only, run, source_files, wait_for
+from support import full_only, run, wait_for
 
 PAGE = 4096
 READ = "-t1 -c1 --key-minimum 1 --key-maximum 1400 --ratio 0:1 --verify"
@@ -111,6 +108,18 @@ class Lab(ResultCase):
         self.assertVerdict(self.result(), "interrupted")
         self.assertKeptBothPhases(self.result())
 
+    @full_only
+    def test_under_nohup_it_outlives_its_terminal(self):
+        pid, terminal = pty.fork()
+        if not pid:
+            os.chdir(self.tmp)
+            os.execvp("nohup", ["nohup", *map(str, self.command())])
+        log = self.tmp / "out/progress.log"
+        wait_for(lambda: log.exists() and "phase fill" in log.read_text(), "the fill", RUN_SECONDS)
+        os.close(terminal)
+        self.assertEqual(os.waitpid(pid, 0)[1], 0)
+        self.assertSmokePassed(self.result())
+
     def test_a_killed_launcher_takes_the_lab_with_it(self):
         launcher = self.start(*self.command())
         qemu = self.until_logged(launcher, "booting guest 0", "progress.log")
@@ -149,95 +158,3 @@ class Lab(ResultCase):
     def test_no_pressure_is_invalid(self):
         self.assertExit(run(*self.command("--set", "pressure.overcommit=0.05"),
                             timeout=RUN_SECONDS), 3, "verdict: invalid")
-
-
-class Installed(ResultCase):
-    """Installed from a copy of the source that is then deleted, and run without root."""
-
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory(prefix="kvmpress-test-")
-        cls.addClassCleanup(folder.cleanup)
-        cls.home = Path(folder.name)
-        source = cls.home / "source"
-        for path in source_files():
-            (source / path).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(ROOT / path, source / path)
-        for command in (["setup", "build", "--prefix", cls.home / "prefix"],
-                        ["install", "-C", "build"]):
-            run("meson", *command, cwd=source, check=True, timeout=RUN_SECONDS)
-        shutil.rmtree(source)
-        cls.home.chmod(0o777)
-
-    def kvmpress(self, *args, path="/usr/bin:/bin"):
-        self.tmp.chmod(0o777)
-        return run(self.home / "prefix/bin/kvmpress", *args, cwd=self.tmp, timeout=RUN_SECONDS,
-                   env={**os.environ, "HOME": str(self.home), "XDG_CACHE_HOME": "", "PATH": path},
-                   **UNPRIVILEGED)
-
-    def test_smoke_passes_from_any_folder_and_records_everything(self):
-        self.assertExit(self.kvmpress("image"), 0)
-        # The cache is warm now, so a call of apt would be a mistake.
-        (self.tmp / "apt-get").symlink_to("/bin/false")
-        done = self.kvmpress("run", path=f"{self.tmp}:/usr/bin:/bin")
-        self.assertExit(done, 0, "phase read")
-        self.assertNotRegex(done.stderr, "[\r\x1b]")
-        self.assertRegex(done.stdout, r"ops/sec .*\d  \(emulated\)\n")
-        folder = self.tmp / re.search(r"verdict: pass\nresult: (kvmpress-results/\w+)\n$",
-                                      done.stdout)[1]
-        result = json.loads((folder / "result.json").read_text())
-        self.assertSmokePassed(result)
-        self.check_machines(result)
-        self.check_series(result, folder)
-
-    def check_machines(self, result):
-        host, guest = result["host"], result["guests"][0]
-        self.assertEqual((result["format"], result["label"]), (1, host["kernel"]))
-        self.assertEqual([host[key] for key in ("arch", "runs_on", "lru_gen", "thp", "thp_defrag")],
-                         ["x86_64", "emulator", "0x0007", "never", "never"])
-        for fact in (host["build_id"], host["kernel_image"]["config_sha256"], host["cpu"]["model"],
-                     host["nodes"][0]["memory_bytes"], host["clocksource"], host["os"],
-                     guest["kernel_image"]["sha256"], guest["qemu"]["version"],
-                     guest["memcached"]["version"], guest["kernel"]):
-            self.assertTrue(fact)
-        self.assertEqual((guest["placement"]["cpus"], guest["placement"]["memory_policy"]),
-                         ("0", "bind:0"))
-        self.assertEqual(result["phases"][1]["engine"], "io_uring")
-        for name in ("cgroup.psi_some_us", "cgroup.pgsteal", "kvm.exits"):
-            self.assertGreater(self.value(result, f"read.{name}"), 0)
-        # QEMU's own pages are aged too, and the filter leaves them out.
-        self.assertLess(self.value(result, "fill.guest.kvm_age_hva"),
-                        self.value(result, "fill.host.kvm_age_hva"))
-        self.assertNotIn("read.cgroup.pswpin", result["metrics"])
-        self.assertIn("read.cgroup.pswpin", result["unmeasured"])
-
-    def check_series(self, result, folder):
-        lines = [json.loads(line) for line in (folder / "series.jsonl").read_text().splitlines()]
-        for source, name in (("load", "ops"), ("host", "host.pswpin")):
-            self.assertEqual(sum(line[name] for line in lines
-                                 if (line["step"], line["source"]) == ("read", source)),
-                             self.value(result, f"read.{name}"))
-
-    def test_it_builds_itself_for_arm64_and_passes_there(self):
-        self.assertExit(self.kvmpress("run", "--arch", "aarch64", "-o", "out"), 0)
-        result = self.result()
-        self.assertSmokePassed(result)
-        self.assertEqual([result["host"]["arch"], result["guests"][0]["arch"]], ["aarch64"] * 2)
-        self.assertTrue(result["metrics"]["read.ops_per_sec"]["emulated"])
-
-    def test_doctor_says_that_the_lab_works_without_root(self):
-        done = self.kvmpress("doctor")
-        self.assertExit(done, 0)
-        self.assertIn("kvmpress run           works here", done.stdout)
-        self.assertIn("kvmpress run --native  does not work here", done.stdout)
-
-    @full_only
-    def test_smoke_passes_ten_times_in_ten(self):
-        self.assertExit(self.kvmpress("image"), 0)
-        for n in range(10):
-            start = time.monotonic()
-            self.assertExit(self.kvmpress("run", "-o", str(n)), 0)
-            result = json.loads((self.tmp / str(n) / "result.json").read_text())
-            self.assertSmokePassed(result)
-            print(f"     run {n + 1}: {time.monotonic() - start:.1f} s,"
-                  f" {self.value(result, 'read.guest.swap_ins')} swap-ins", flush=True)

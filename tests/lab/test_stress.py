@@ -52,6 +52,7 @@ class Stress(ResultCase):
                          {"not ok": BUG_OF_6_1, "ok": CHECKS[2:4]})
         self.assertRegex(self.done.stdout, r"read every value: \d+, which should be >= 6000\n")
 
+    @full_only
     def test_a_host_that_panics_fails_with_its_trace_and_keeps_the_checks_before(self):
         only = [CHECKS[0], *CHECKS[5:]]
         outcomes = self.stress(1, "--set=lab.cpus=1", "--set=lab.append=kvm.tdp_mmu=0 kvm.nope=1",

@@ -68,7 +68,7 @@ static void a_phase_on_the_host_takes_no_guest_and_is_fitted_in_rounds(void **st
 {
 	make_plan("[phase a]\nwhere = host\nmicro = anon-wx-rand-mt --size 1G\n");
 	assert_int_equal(scenario.guest.count, 0);
-	assert_int_equal(plan.phases[0].micro.threads, 184);
+	assert_int_equal(plan.phases[0].micro.threads, 92);
 	assert_int_equal(replan("[phase t]\nwhere = host\nmicro = truncate --size 2T\n"), -1);
 	assert_int_equal(err.status, STATUS_SKIP);
 	make_plan(

@@ -118,6 +118,15 @@ static int connect_and_close(void *address, uint64_t count)
 	return 0;
 }
 
+static void accept_for_ever(int listener)
+{
+	for (;;) {
+		auto_close int fd = accept(listener, NULL, NULL);
+
+		byte_receive(fd);
+	}
+}
+
 int os_connect(struct trial *trial)
 {
 	struct sockaddr_in address;
@@ -125,11 +134,8 @@ int os_connect(struct trial *trial)
 	pid_t peer = listener < 0 ? -1 : process_fork(false);
 	int result;
 
-	while (!peer) {
-		auto_close int fd = accept(listener, NULL, NULL);
-
-		byte_receive(fd);
-	}
+	if (!peer)
+		accept_for_ever(listener);
 	result = peer < 0 ? -1 : os_time_loop(trial, connect_and_close, &address);
 	peer_stop(peer);
 	return result;

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: MIT
+/* Each parser of something that a kernel wrote, or that a kernel is. */
+#include "fuzz.h"
+#include "host/aging/generations.h"
+#include "host/describe.h"
+#include "host/facts.h"
+#include "host/kernelfs.h"
+#include "host/kmsg.h"
+#include "host/machine.h"
+#include "host/room.h"
+#include "plan/kconfig.h"
+#include "vm/placement.h"
+
+static void parse_text(const char *text)
+{
+	static struct facts facts;
+	auto_json json_t *placement = json_object();
+	auto_free char *line = NULL;
+	struct generations generations;
+	struct idset cpus;
+	struct error err;
+	uint64_t number;
+
+	facts_parse_swaps(&facts, text);
+	zoneinfo_room(text, 0);
+	generations_parse(text, "/g", 0, &generations);
+	kmsg_parse(text, &line);
+	numa_maps_check(text, 0x7f00, 0, placement, &err);
+	keyed_number(text, "pswpin", &number);
+	idset_parse(&cpus, text, &err);
+	kconfig_check_guest(text, &(struct scenario){ .guest.disk = "" }, &err);
+	free(mounts_find(text, "cgroup2"));
+	free(cpuinfo_model(text));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	auto_free char *text = fuzz_text(data, size);
+	char release[RELEASE_SIZE];
+	struct error err;
+
+	parse_text(text);
+	free(notes_build_id((const char *)data, size));
+	inspect_x86_64_kernel(data, size, release, &err);
+	inspect_aarch64_kernel(data, size, release, &err);
+	inspect_ppc64le_kernel(data, size, release, &err);
+	return 0;
+}
