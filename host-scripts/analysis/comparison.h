@@ -46,7 +46,7 @@ struct comparison {
 
 #define for_each_row(it, comparison)                 \
 	for (struct row * (it) = (comparison)->rows; \
-	     (it) < (comparison)->rows + (comparison)->row_count; (it)++)
+	     (it) && (it) < (comparison)->rows + (comparison)->row_count; (it)++)
 
 /* @base may be NULL, for the first label. Free @comparison after a failure too. */
 int comparison_make(struct comparison *comparison, struct samples *samples, const char *base,

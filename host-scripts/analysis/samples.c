@@ -92,16 +92,26 @@ void samples_warn(struct samples *samples, const char *format, ...)
 						     "any further warnings are left out");
 }
 
+static json_t *first_at(const json_t *results, const char *sweep)
+{
+	json_t *result;
+	size_t i;
+
+	json_array_foreach(results, i, result)
+		if (!sweep || streq(json_get_text(result, "sweep"), sweep))
+			return result;
+	return NULL;
+}
+
 json_t *samples_first_result(const struct samples *samples, const char *label, const char *sweep)
 {
 	json_t *results, *result;
 	const char *name;
-	size_t i;
 
+	if (label)
+		return first_at(json_object_get(samples->labels, label), sweep);
 	json_object_foreach(samples->labels, name, results)
-		json_array_foreach(results, i, result)
-			if ((!label || streq(name, label)) &&
-			    (!sweep || streq(json_get_text(result, "sweep"), sweep)))
-				return result;
+		if ((result = first_at(results, sweep)))
+			return result;
 	return NULL;
 }

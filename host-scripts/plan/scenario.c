@@ -71,11 +71,16 @@ static int check_key(struct scenario *scenario, const char *key, struct error *e
 static int store(struct scenario *scenario, const char *key, const char *value, const char *origin,
 		 struct error *err)
 {
+	auto_free char *lower = NULL;
+
 	if (check_key(scenario, key, err))
 		return -1;
 	for (const char *at = value; *at; at++)
 		if ((unsigned char)*at < ' ' && *at != '\t')
 			return error_usage(err, "%s: the value holds a control character", key);
+	/* It names a section, and those are in lower case. */
+	if (streq(key, "scenario.variant"))
+		value = lower = to_lower_case(xstrdup(value));
 	if (json_object_set_new(scenario->values, key, json_string(value)))
 		return error_usage(err, "%s: the value is not UTF-8; save the file as that", key);
 	json_set_text(scenario->origins, key, origin);

@@ -79,7 +79,7 @@ static void a_phase_on_the_host_takes_no_guest_and_is_fitted_in_rounds(void **st
 
 static void a_variant_sets_its_keys_and_may_need_a_reboot(void **state)
 {
-	make_plan(VARIANTS "[scenario]\nvariant = a\n");
+	make_plan(VARIANTS "[scenario]\nvariant = A\n");
 	assert_int_equal(scenario.guest.vcpus, 4);
 	assert_int_equal(variant_check_native(&scenario, "quiet", &err), 0);
 	make_plan(VARIANTS "[scenario]\nvariant = b\n");
