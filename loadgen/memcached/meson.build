@@ -8,7 +8,7 @@ load_options = declare_dependency(
 load_needs = [
   load_options,
   dependency('threads'),
-  dependency('liburing', version: '>= 2.1'),
+  dependency('liburing', version: '>= 2.0'), # which is what release 2.1 calls itself
   dependency('libevent_core'),
   dependency('libmemcached'),
 ]
