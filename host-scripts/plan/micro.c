@@ -61,8 +61,10 @@ static int plan_micro(struct plan *plan, struct phase *phase, const struct strv 
 			  phase->on_host ? count_cpus(plan->facts) : scenario->guest.vcpus);
 	if (scenario->duration && micro_takes(micro, "runtime"))
 		set_count(phase, "runtime", scenario->duration);
+	if (micro_options_parse(micro, phase->argv.items + 1, err))
+		return -1;
 	phase->footprint = micro_memory(micro);
-	return micro_options_parse(micro, phase->argv.items + 1, err);
+	return 0;
 }
 
 int plan_micro_phase(struct plan *plan, struct phase *phase, const struct scenario_phase *written,

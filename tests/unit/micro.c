@@ -41,6 +41,13 @@ static void only_a_scenario_that_names_pressure_must_show_it(void **state)
 	assert_contains(err.text, "no phase can show pressure");
 }
 
+static void a_workload_that_is_not_exec_takes_no_program(void **state)
+{
+	reset_facts();
+	assert_int_equal(replan("[phase p]\nmicro = anon-wx-rand-mt --\n"), -1);
+	assert_contains(err.text, "t.ini:2: phase.p.micro: exec, and no other");
+}
+
 static enum status verdict_on(const char *report)
 {
 	auto_json json_t *totals = json_loads(report, 0, NULL);
@@ -90,6 +97,7 @@ static void a_variant_sets_its_keys_and_may_need_a_reboot(void **state)
 }
 
 RUN_TESTS(T(the_pointers_form_one_cycle_that_has_no_stride),
-	  T(only_a_scenario_that_names_pressure_must_show_it), T(work_without_evidence_is_invalid),
+	  T(only_a_scenario_that_names_pressure_must_show_it),
+	  T(a_workload_that_is_not_exec_takes_no_program), T(work_without_evidence_is_invalid),
 	  T(a_phase_on_the_host_takes_no_guest_and_is_fitted_in_rounds),
 	  T(a_variant_sets_its_keys_and_may_need_a_reboot))
