@@ -70,7 +70,7 @@ struct run {
 	size_t splats, kmsg_logged;
 	bool kmsg_overrun;
 	const char *step; /* its name in the series; NULL until sampling starts */
-	uint64_t series_start;
+	uint64_t series_start, swap_checked;
 	struct sample last_sample; /* the host's readings, and the sum of the guests' */
 };
 

@@ -144,9 +144,12 @@ int watch_guests(struct run *run, struct guest **from, json_t **message, struct 
 	int result = receive(run, from, message, err);
 
 	watch_kernel_log(run);
-	if (run->step && seconds_since(run->last_sample.time) >= 1) {
+	if (run->step && seconds_since(run->last_sample.time) >= 1)
 		take_sample(run);
-		result = result ?: pressure_check_swap(run, err);
+	/* With each sample, and so also at both ends of a phase. */
+	if (!result && run->swap_checked != run->last_sample.time) {
+		run->swap_checked = run->last_sample.time;
+		result = pressure_check_swap(run, err);
 	}
 	for (size_t i = 0; !result && i < run->plan->facts->node_count; i++)
 		result = ballast_check(&run->host.ballasts[i], err);

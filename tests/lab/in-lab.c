@@ -111,8 +111,11 @@ static int run_script(struct session *session, struct error *err)
 	for (;;) {
 		auto_json json_t *message = NULL;
 
-		if (vm_receive(&session->lab.vm, &message, err))
+		if (vm_receive(&session->lab.vm, &message, err)) {
+			if (err->status == STATUS_FAIL)
+				lab_extract_trace(&session->lab);
 			return -1;
+		}
 		if (message_is(message, "stdout") || message_is(message, "stderr"))
 			fputs(json_get_text(message, "text"),
 			      message_is(message, "stdout") ? stdout : stderr);

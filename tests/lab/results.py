@@ -1,6 +1,7 @@
 """What the lab's tests assert of a result."""
 import base64
 import collections
+import functools
 import json
 import shutil
 import tempfile
@@ -57,29 +58,32 @@ class ResultCase(Case):
         self.assertIn("read.host.pswpin", result["metrics"])
 
 
-class ScriptCase(ResultCase):
-    """Cases that share one boot of the lab. See cases-lib."""
+@functools.lru_cache
+def boot(script, arguments, cases):
+    """Returns each case's files, and the end of the lab's own output."""
+    here = Path(__file__).parent
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "cases").write_text(" ".join(cases) + "\n")
+        lab = run(PLAIN / "in-lab", "--file", f"{folder}/cases", "--file", here / "cases-lib",
+                  "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
+                  "--set", "lab.memory=2G", *arguments, here / script,
+                  timeout=300 + 120 * len(cases))
+    files = collections.defaultdict(dict)
+    for line in lab.stdout.splitlines():
+        if line.startswith("@@ "):
+            _, case, name, content = line.split(" ")
+            files[case][name] = base64.b64decode(content).decode()
+    return files, lab.stderr[-10000:]
 
-    @classmethod
-    def setUpClass(cls):
-        here = Path(__file__).parent
-        with tempfile.TemporaryDirectory() as folder:
-            cases = Path(folder) / "cases"
-            cases.write_text(" ".join(cls.cases) + "\n")
-            cls.lab = run(PLAIN / "in-lab", "--file", cases, "--file", here / "cases-lib",
-                          "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
-                          "--set", "lab.memory=2G", *cls.arguments, here / cls.script,
-                          timeout=300 + 120 * len(cls.cases))
-        cls.files = collections.defaultdict(dict)
-        for line in cls.lab.stdout.splitlines():
-            if line.startswith("@@ "):
-                _, case, name, content = line.split(" ")
-                cls.files[case][name] = base64.b64decode(content).decode()
+
+class ScriptCase(ResultCase):
+    """Cases that share a boot of the lab, with those that cases_beside() names. See cases-lib."""
 
     def case(self, name, code, verdict=None, *reasons):
         """Every case must leave the host as it found it. A code of None stands for any."""
-        self.assertIn(name, self.files, self.lab.stderr)
-        self.file = self.files[name]
+        files, output = boot(self.script, tuple(self.arguments), tuple(self.cases_beside(name)))
+        self.assertTrue(name in files, output)
+        self.file = files[name]
         if code is not None:
             self.assertEqual(int(self.file["code"]), code,
                              self.file["stdout"] + self.file["stderr"])

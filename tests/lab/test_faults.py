@@ -35,9 +35,12 @@ MOST_SECONDS = 45 + 45
 
 class Faults(ScriptCase):
     script = "fault-cases"
-    cases = MATRIX + KILLS + ["two_at_once"] if FULL else SAMPLE
     arguments = ["--program", shutil.which("chrt"), "--program", shutil.which("strace"),
                  "--program", shutil.which("nohup"), "--set", "host.swap_size=1G"]
+
+    def cases_beside(self, name):
+        return [other for other in MATRIX + KILLS + ["two_at_once"]
+                if other.split(":")[0] == name.split(":")[0]] if FULL else SAMPLE
 
     def check(self, name):
         fault, step = name.split(":")

@@ -10,10 +10,12 @@ RARER_CASES = " guest_oom bad_memcached_args evictions ballast_killed one_of_two
 
 class Native(ScriptCase):
     script = "native-cases"
-    cases = (CASES + RARER_CASES * FULL).split()
     arguments = ["--file", ROOT / "host-scripts/scenarios/memcg-overhead.ini",
                  "--program", PLAIN / "kvmpress-micro", "--program", PLAIN / "kvmpress-init",
                  "--program", PLAIN / "tests/hog"]
+
+    def cases_beside(self, name):
+        return (CASES + RARER_CASES * FULL).split()
 
     def test_doctor_boots_a_guest(self):
         self.case("doctor", 0)
