@@ -83,10 +83,12 @@ void samples_warn(struct samples *samples, const char *format, ...)
 	auto_free char *text = NULL;
 	va_list args;
 
+	if (samples->warnings.count > MOST_WARNINGS)
+		return;
 	va_start(args, format);
 	text = xvasprintf(format, args);
 	va_end(args);
-	if (samples->warnings.count <= MOST_WARNINGS && !strv_contains(&samples->warnings, text))
+	if (!strv_contains(&samples->warnings, text))
 		strv_add(&samples->warnings, samples->warnings.count < MOST_WARNINGS ?
 						     text :
 						     "any further warnings are left out");

@@ -67,6 +67,7 @@ static int parse_load(const struct scenario *scenario, struct phase *phase, cons
 {
 	auto_text struct text expanded = {};
 	auto_strv struct strv words = {};
+
 	if (expand(scenario, line, &expanded, err) ||
 	    pasted_split(&words, text_str(&expanded), "memtier_benchmark kvmpress-load", err))
 		return -1;

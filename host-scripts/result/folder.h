@@ -34,8 +34,7 @@ char *folder_default_path(void);
 /* Does nothing the second time. */
 int folder_create(struct folder *folder, struct error *err);
 void folder_free(struct folder *folder);
-/* Holds @size of the disk, as far as it can, so that the last result fits on a full one. 0 frees
- * it. */
+/* Tries to hold @size of the disk, so that the last result fits on a full one. 0 frees it. */
 void folder_reserve(struct folder *folder, size_t size);
 
 /* A failure is kept for folder_check(), so that the many callers need not handle it. */

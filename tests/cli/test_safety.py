@@ -36,7 +36,9 @@ class Links(Case):
                         "kvmpress-micro truncate --size 1M --folder folder"):
             with self.subTest(command):
                 program, *args = command.split()
-                self.assertExit(run(SANITIZED / program, *args, cwd=shared), 2, "another user")
+                # Without a PATH, one that is not refused boots nothing.
+                self.assertExit(run(SANITIZED / program, *args, cwd=shared,
+                                    env={**os.environ, "PATH": "/none"}), 2, "another user")
         done = run(KVMPRESS, "image", env={**os.environ, "XDG_CACHE_HOME": str(shared / "folder")})
         self.assertExit(done, 2, "another user")
         self.assertEqual(((private / "precious").read_text(), os.listdir(private / "empty")),

@@ -13,8 +13,7 @@ struct csv {
 	unsigned int line, next_line; /* on which the last row started, and the next one will */
 };
 
-/* Replaces @cells with those of the next row, trimmed. Returns false if a quote is never closed, or
- * if it has too many. */
+/* Gives the next row's @cells, trimmed. Fails if a quote is never closed, or there are too many. */
 bool csv_next_row(struct csv *csv, struct strv *cells);
 
 #endif
