@@ -8,6 +8,8 @@
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
 #define TLB_COUNTERS "remote_tlb_flush", "remote_tlb_flush_requests"
 #define QUICK_BOOT "mitigations=off nokaslr rodata=off cryptomgr.notests"
+/* In QEMU 7.2 that instruction can spoil the flags, as when it follows a fault. */
+#define NO_CMPXCHG16B "clearcpuid=141"
 
 static const struct arch x86_64 = {
 	.name = "x86_64",
@@ -26,9 +28,8 @@ static const struct arch x86_64 = {
 	.kvm_levels = LIST("pages_4k", "pages_2m"),
 
 	.guest.machine = LIST("-M", "pc", "-accel", "kvm", "-cpu", "host"),
-	/* 141 is cmpxchg16b, which in QEMU 7.2 can spoil the flags after a nested fault. */
 	.guest.emulated_append =
-		QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux clearcpuid=141",
+		QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux " NO_CMPXCHG16B,
 	.guest.firmware = LIST("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
 	.guest.memory_step = MIB,
 
@@ -40,6 +41,7 @@ static const struct arch x86_64 = {
 	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",
 	/* An NMI then prints the stack of every CPU. */
 	.lab.append = "unknown_nmi_panic panic_print=64",
+	.lab.emulated_append = NO_CMPXCHG16B,
 	.lab.page_size = 4 * KIB,
 	.lab.memory_step = MIB,
 };

@@ -32,6 +32,8 @@ struct arch {
 
 	struct {
 		const char *machine, *cpu, *append; /* the last two may be NULL */
+		/* May be NULL. It may take from the guests a feature that a distribution needs. */
+		const char *emulated_append;
 		const char *kvm_modules;
 		const char
 			*options;   /* of its kernel's configuration, beyond what every lab needs */

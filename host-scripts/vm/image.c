@@ -163,7 +163,7 @@ static int pack_guest(struct packer *packer, struct image *image)
 					  AGENT_MODULES);
 }
 
-/* QEMU looks for its firmware in ../share/qemu, as seen from its own folder. */
+/* QEMU looks for its firmware in ../share/qemu from its own folder, or in /usr/share/qemu. */
 static int add_qemu(struct packer *packer)
 {
 	const struct arch *arch = packer->order->arch;

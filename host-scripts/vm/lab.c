@@ -56,6 +56,7 @@ int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress
 	vm->program = "QEMU";
 	vm->timeout_key = "lab.timeout";
 	vm->boot_timeout = vm->stall_timeout = plan->scenario->lab.timeout;
+	vm->memory = lab_memory(plan);
 	vm->progress = progress;
 	if (vm_start(vm,
 		     &(struct vm_launch){

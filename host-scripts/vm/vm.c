@@ -14,8 +14,9 @@
 /* After a panic's first line, the time for the rest of it. */
 #define LAST_WORDS_SECONDS 5
 #define SEND_SECONDS 10
+#define DEATH_SECONDS 60
 /* Freeing hundreds of gigabytes, some of them in swap, takes a while. */
-#define DEATH_SECONDS 600
+#define DEATH_SECONDS_PER_GIB 2
 
 /*
  * The most that a guest may say: at once, after each order, and then in each second. Its longest
@@ -49,6 +50,7 @@ void vm_init_guest(struct vm *vm, const char *name, const struct plan *plan,
 		.boot_timeout = plan->boot_timeout,
 		.stall_timeout = plan->stall_timeout,
 		.progress = progress,
+		.memory = plan->scenario->guest.count * plan->guest_memory + plan->host_demand,
 		.inbox.limit = GUEST_MESSAGE,
 		.untrusted = true,
 		.allowance = GUEST_BURST,
@@ -278,7 +280,8 @@ void vm_kill(struct vm *vm)
 
 int vm_stop(struct vm *vm, struct error *err)
 {
-	uint64_t start = clock_ns();
+	uint64_t start = clock_ns(), patience = MAX(DEATH_SECONDS, vm->stall_timeout) +
+						DEATH_SECONDS_PER_GIB * vm->memory / GIB;
 
 	if (vm->pid <= 0)
 		return 0;
@@ -286,7 +289,7 @@ int vm_stop(struct vm *vm, struct error *err)
 	while (!vm->ended) {
 		vm->ended = process_wait(vm->pid, MOMENT_MS, &vm->status);
 		progress_tick(vm->progress);
-		if (!vm->ended && seconds_since(start) > DEATH_SECONDS)
+		if (!vm->ended && seconds_since(start) > (double)patience)
 			return error_set(
 				err, STATUS_FAIL,
 				"the %s of %s (process %d) is stuck in the kernel: SIGKILL does not end it",

@@ -18,6 +18,7 @@ struct vm {
 	const char *program;		      /* "QEMU" */
 	const char *timeout_key;	      /* the scenario's key for the next two */
 	uint64_t boot_timeout, stall_timeout; /* in seconds */
+	uint64_t memory;		      /* its own, and that of those that die with it */
 	struct progress *progress;
 	struct console console;
 
