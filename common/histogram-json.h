@@ -7,7 +7,8 @@
 #include "common/json.h"
 
 json_t *histogram_to_json(const struct histogram *histogram);
-/* Adds it to @histogram. Returns false, and adds nothing, if @json is none or contradicts itself.
+/*
+ * Adds it to @histogram. Returns false, and adds nothing, if @json is none or contradicts itself.
  */
 bool histogram_merge_json(struct histogram *histogram, const json_t *json);
 

@@ -8,10 +8,12 @@
 
 #include "common/error.h"
 
-/* Fails with STATUS_USAGE. The part of @path that is not there yet passes, so check it once made.
+/*
+ * Fails with STATUS_USAGE. The part of @path that is not there yet passes, so check it once made.
  */
 int shared_path_check(const char *path, struct error *err);
-/* Creates or empties a file that the user named. Returns its descriptor, or -1 with STATUS_USAGE.
+/*
+ * Creates or empties a file that the user named. Returns its descriptor, or -1 with STATUS_USAGE.
  */
 int shared_path_create(const char *path, struct error *err);
 

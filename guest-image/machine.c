@@ -23,7 +23,8 @@ static int mount_new(const char *type, const char *path, struct error *err)
 	return 0;
 }
 
-/* The kernel hands MODULE.NAME=VALUE only to a module that is built in. @path ends in -MODULE.ko.
+/*
+ * The kernel hands MODULE.NAME=VALUE only to a module that is built in. @path ends in -MODULE.ko.
  */
 static char *parameters_of(const char *path)
 {

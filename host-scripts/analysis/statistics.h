@@ -23,7 +23,8 @@ struct welch {
 bool welch_test(struct description a, struct description b, struct welch *welch);
 /* Half the width of the difference's confidence interval at the level 1 - @alpha. */
 double welch_margin(const struct welch *welch, double alpha);
-/* The runs a side with which the test at @alpha finds @difference four times in five, up to @most.
+/*
+ * The runs a side with which the test at @alpha finds @difference four times in five, up to @most.
  */
 size_t welch_runs_needed(struct description a, struct description b, double difference,
 			 double alpha, size_t most);

@@ -27,7 +27,8 @@ int input_list_scenarios(struct strv *names, struct error *err)
 	return 0;
 }
 
-/* A built-in name wins, so that a stray file cannot change what "smoke" means; ./smoke is the file.
+/*
+ * A built-in name wins, so that a stray file cannot change what "smoke" means; ./smoke is the file.
  */
 static char *find_scenario(const char *name, struct error *err)
 {

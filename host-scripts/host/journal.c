@@ -16,7 +16,8 @@
 #define JOURNAL "journal.json"
 #define JOURNAL_PATH STATE_FOLDER "/" JOURNAL
 #define JOURNAL_FORMAT 1
-/* Whoever could open the folder could take its lock. Others may only see that there is a journal.
+/*
+ * Whoever could open the folder could take its lock. Others may only see that there is a journal.
  */
 #define STATE_MODE 0711
 

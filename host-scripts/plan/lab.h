@@ -7,7 +7,8 @@
 
 #define LAB_SWAP_DEVICE "/dev/vda"
 #define LAB_DISK_DEVICE "/dev/vdb" /* guest.disk */
-/* Is set for the programs in an emulated lab. On arm64, nothing else tells an emulator from a VM.
+/*
+ * Is set for the programs in an emulated lab. On arm64, nothing else tells an emulator from a VM.
  */
 #define LAB_VARIABLE "KVMPRESS_IN_LAB"
 

@@ -4,7 +4,8 @@
 
 #include "plan/plan.h"
 
-/* Decides between the swap that there is and a file of our own. Needs the guest's size and limit.
+/*
+ * Decides between the swap that there is and a file of our own. Needs the guest's size and limit.
  */
 int plan_swap(struct plan *plan, struct error *err);
 

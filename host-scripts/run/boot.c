@@ -131,7 +131,8 @@ int guests_boot(struct run *run, struct error *err)
 	return guests_start(run, err) || await_boots(run, err) ? -1 : observe_attach(run, err);
 }
 
-/* Swap readahead puts pages where the reader wants its own, so a stray is no fault of the kernel.
+/*
+ * Swap readahead puts pages where the reader wants its own, so a stray is no fault of the kernel.
  */
 void guests_check_places(struct run *run)
 {

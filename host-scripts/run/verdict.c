@@ -62,7 +62,8 @@ static double misses_explained(const struct measured *measured, double dropped)
 		return mean + DEVIATIONS * (sqrt(mean * in_step) + in_step);
 	case 'S':
 	case 'P':
-		/* Each pass meets each dropped key once. Under --test-time, some clients are ahead.
+		/*
+		 * Each pass meets each dropped key once. Under --test-time, some clients are ahead.
 		 */
 		return dropped * in_step * ceil(gets / in_step / keys + 1) *
 		       (load->test_time ? 2 : 1);

@@ -29,7 +29,8 @@ void judge_evidence(struct result *result, const struct measured *measured, json
 /* The same for whether the workload did its work. */
 void judge_work(struct result *result, const struct measured *measured, json_t *list);
 
-/* The guest's own swap-ins, or a lower bound. Returns the counter used, or NULL if there is none.
+/*
+ * The guest's own swap-ins, or a lower bound. Returns the counter used, or NULL if there is none.
  */
 const char *guest_swap_ins(const struct sample *host, uint64_t *pages);
 

@@ -172,7 +172,8 @@ int kernel_find(struct kernel *kernel, const char *name, const struct arch *arch
 	return 0;
 }
 
-/* A build with O= has a link to its source. A tree inside another project's checkout has no commit.
+/*
+ * A build with O= has a link to its source. A tree inside another project's checkout has no commit.
  */
 static char *ask_git(const char *tree, const char *abbrev, const char *which)
 {

@@ -14,7 +14,8 @@ struct lab {
 	struct vm vm;
 };
 
-/* Fails with STATUS_SKIP if this machine is too small for it, or lacks the KVM that it is to use.
+/*
+ * Fails with STATUS_SKIP if this machine is too small for it, or lacks the KVM that it is to use.
  */
 int lab_check_fits(const struct plan *plan, struct error *err);
 /* @plan is from plan_make_for_lab(). Returns once the lab takes orders. */

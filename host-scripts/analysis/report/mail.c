@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* In the sections of the published POWER9 mail. Widths are in bytes, which errs on the safe side.
+/*
+ * In the sections of the published POWER9 mail. Widths are in bytes, which errs on the safe side.
  */
 #include <math.h>
 #include <stdio.h>

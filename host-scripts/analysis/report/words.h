@@ -24,7 +24,8 @@ void words_findings(const struct comparison *comparison, struct strv *lines);
 void words_table_row(const struct row *row, size_t index, struct strv *cells);
 /* Adds a line for each run that was left out, and for each warning. */
 void words_caveats(const struct comparison *comparison, struct strv *lines);
-/* Whether it belongs in a short report: its scenario names it, or it is one of the published four.
+/*
+ * Whether it belongs in a short report: its scenario names it, or it is one of the published four.
  */
 bool row_is_headline(const struct comparison *comparison, const struct row *row);
 

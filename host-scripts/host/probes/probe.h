@@ -24,7 +24,8 @@ struct counter {
 	bool level;
 };
 
-/* Adds each of @counters, which end with one that has no name, from a file of "NAME VALUE" lines.
+/*
+ * Adds each of @counters, which end with one that has no name, from a file of "NAME VALUE" lines.
  */
 void sample_add_keyed(struct sample *sample, const char *prefix, int dir, const char *path,
 		      const struct counter *counters);

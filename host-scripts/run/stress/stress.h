@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* kvmpress stress: checks of how the host ages a guest's pages. docs/stress.md gives each method.
+/*
+ * kvmpress stress: checks of how the host ages a guest's pages. docs/stress.md gives each method.
  */
 #ifndef RUN_STRESS_STRESS_H
 #define RUN_STRESS_STRESS_H

@@ -10,7 +10,8 @@ struct engine {
 	bool uses_wire; /* else it has its own sockets and protocol */
 	/* Fails if this kernel forbids the engine. May be NULL. */
 	int (*probe)(struct error *err);
-	/* Called on the main thread while a run stops, if a signal does not wake it. May be NULL.
+	/*
+	 * Called on the main thread while a run stops, if a signal does not wake it. May be NULL.
 	 */
 	void (*unblock)(void);
 	/* The rest are called on the worker's thread. This one returns their state, or NULL. */

@@ -12,7 +12,8 @@ struct point {
 	unsigned int index;
 };
 
-/* Ten points for each halving of the distance to 100%, until less than one op is left; then 100%.
+/*
+ * Ten points for each halving of the distance to 100%, until less than one op is left; then 100%.
  */
 bool point_next(struct point *point);
 

@@ -57,7 +57,8 @@ static json_t *rounded(double number)
 	return json_real(round(number * 1e6) / 1e6);
 }
 
-/* memtier_benchmark's names have four digits, as in p50.00. Ours have more where those would clash.
+/*
+ * memtier_benchmark's names have four digits, as in p50.00. Ours have more where those would clash.
  */
 static void set_percentile(json_t *object, double percent, double ms)
 {

@@ -31,7 +31,8 @@ struct reply {
 };
 
 struct protocol {
-	/* Writes a request at @at and returns its end. A set leaves room for the value at *@value.
+	/*
+	 * Writes a request at @at and returns its end. A set leaves room for the value at *@value.
 	 */
 	char *(*encode)(char *at, const struct request *request, const struct key *key,
 			char **value);
