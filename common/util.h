@@ -43,6 +43,12 @@ static inline bool has_suffix(const char *string, const char *suffix)
 	return length >= tail && streq(string + length - tail, suffix);
 }
 
+/* In any letter case. */
+static inline bool has_extension(const char *path, const char *extension)
+{
+	return !strcasecmp(strrchr(path, '.') ?: "", extension);
+}
+
 static inline void close_fd(int *fd)
 {
 	if (*fd >= 0)

@@ -28,8 +28,8 @@ static int check(const char *flag, const char *path, const char *output, struct 
 	if (!stat(path, &status) && S_ISDIR(status.st_mode))
 		return error_usage(err, "%s: %s is a folder; name a file", flag, path);
 	/* Its own value was forgotten, and it took an input. */
-	if (!access(path, F_OK) &&
-	    (has_suffix(path, ".json") || has_suffix(path, ".csv") || has_suffix(path, ".ini")))
+	if (!access(path, F_OK) && (has_extension(path, ".json") || has_extension(path, ".csv") ||
+				    has_extension(path, ".ini")))
 		return error_usage(err, "%s would overwrite %s; put a name of its own after it",
 				   flag, path);
 	if (access(path, W_OK) && (errno != ENOENT || access(folder, W_OK | X_OK)))

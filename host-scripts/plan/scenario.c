@@ -302,7 +302,7 @@ int scenario_parse(struct scenario *scenario, const char *file, const char *text
 		.origins = json_object(),
 		.variants = json_object(),
 	};
-	if (has_suffix(scenario->name, ".ini"))
+	if (has_extension(scenario->name, ".ini"))
 		*strrchr(scenario->name, '.') = '\0';
 	strv_concat(&scenario->overrides, overrides);
 	if (ini_parse(file, text, take_entry, &parser, err))

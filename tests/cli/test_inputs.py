@@ -45,6 +45,11 @@ class Inputs(ResultsCase):
                     done = self.plan(text, *args)
                     self.assertEqual((done.stdout, done.stderr), (clean.stdout, clean.stderr))
 
+    def test_a_scenario_has_the_name_of_its_file(self):
+        for name in ("my.ini", "my.INI"):
+            done = self.kvmpress("run", self.write(name, CLEAN), "--dry-run")
+            self.assertRegex(done.stdout, r"(?m)^scenario +my$")
+
     def test_a_scenario_past_a_limit_is_refused(self):
         for text, complaint in (
                 (CLEAN + ";" * (1 << 20), "up to 1M"),

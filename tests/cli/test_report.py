@@ -61,6 +61,7 @@ class Report(ResultsCase):
             self.assertEqual(json.loads(self.report("--benchmark-json", *args)), [])
 
     def test_an_input_is_never_taken_for_the_file_to_write(self):
-        self.write("rome.csv", ROME_CSV)
-        self.assertExit(self.kvmpress("report", "--html", "rome.csv", "."), 2, "would overwrite")
+        for name in ("rome.csv", "ROME.CSV"):
+            self.write(name, ROME_CSV)
+            self.assertExit(self.kvmpress("report", "--html", name, "."), 2, "would overwrite")
         self.assertExit(self.kvmpress("run", "--junit", "no/such.xml"), 2, "cannot write")
