@@ -25,6 +25,7 @@ foreach name, how : fuzzers
 endforeach
 
 executable('hog', 'lab/hog.c')
+executable('exit-storm', 'lab/exit-storm.c')
 executable('floor', 'bench/floor.c')
 
 in_lab_main = files('lab/in-lab.c')

@@ -57,6 +57,7 @@ int lab_boot(struct lab *lab, const struct plan *plan, struct progress *progress
 	vm->timeout_key = "lab.timeout";
 	vm->boot_timeout = vm->stall_timeout = plan->scenario->lab.timeout;
 	vm->memory = lab_memory(plan);
+	vm->loses_interrupts = lab->emulated;
 	vm->progress = progress;
 	if (vm_start(vm,
 		     &(struct vm_launch){

@@ -14,6 +14,9 @@
 /* After a panic's first line, the time for the rest of it. */
 #define LAST_WORDS_SECONDS 5
 #define SEND_SECONDS 10
+#define NUDGE_SECONDS 2
+/* Few enough to fit in the channel of a machine that reads no more. */
+#define MAX_NUDGES 10
 #define DEATH_SECONDS 60
 /* Freeing hundreds of gigabytes, some of them in swap, takes a while. */
 #define DEATH_SECONDS_PER_GIB 2
@@ -156,6 +159,20 @@ static int explain_silence(struct vm *vm, struct error *err)
 	return error_fix(err, "if it is only slow, raise %s", vm->timeout_key);
 }
 
+/*
+ * QEMU's emulated VMRUN updates the CPU's interrupt requests without their lock, and can erase the
+ * timer's. The timer is one-shot, so the machine then stands still until any other interrupt. An
+ * order for a job that does not exist brings one, and does nothing else.
+ */
+static void nudge(struct vm *vm)
+{
+	unsigned int due = (unsigned int)(vm_seconds_since(vm, vm->last_heard) / NUDGE_SECONDS);
+
+	if (due > vm->nudges && due <= MAX_NUDGES)
+		vm_send(vm, vm_order("release", "no job"));
+	vm->nudges = due;
+}
+
 static int check_alive(struct vm *vm, bool idle, struct error *err)
 {
 	vm->ended = vm->ended || process_wait(vm->pid, 0, &vm->status);
@@ -169,6 +186,8 @@ static int check_alive(struct vm *vm, bool idle, struct error *err)
 	if (vm_seconds_since(vm, vm->last_heard) >
 	    (double)(vm_booted(vm) ? vm->stall_timeout : vm->boot_timeout))
 		return explain_silence(vm, err);
+	if (vm->loses_interrupts && vm_booted(vm))
+		nudge(vm);
 	return 0;
 }
 

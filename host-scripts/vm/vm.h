@@ -19,6 +19,7 @@ struct vm {
 	const char *timeout_key;	      /* the scenario's key for the next two */
 	uint64_t boot_timeout, stall_timeout; /* in seconds */
 	uint64_t memory;		      /* its own, and that of those that die with it */
+	bool loses_interrupts;
 	struct progress *progress;
 	struct console console;
 
@@ -34,6 +35,7 @@ struct vm {
 	uint64_t watched;
 	uint64_t last_heard, doomed_at; /* by that clock */
 	uint64_t last_look;
+	unsigned int nudges; /* since it was last heard */
 };
 
 /* Sets what the caller must for a guest of @plan. */

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cli.server import FILL, LOAD, Memcached
 from lab.results import RUN_SECONDS, ResultCase
-from support import full_only, run, wait_for
+from support import PLAIN, full_only, run, wait_for
 
 PAGE = 4096
 READ = "-t1 -c1 --key-minimum 1 --key-maximum 1400 --ratio 0:1 --verify"
@@ -158,3 +158,9 @@ class Lab(ResultCase):
     def test_no_pressure_is_invalid(self):
         self.assertExit(run(*self.command("--set", "pressure.overcommit=0.05"),
                             timeout=RUN_SECONDS), 3, "verdict: invalid")
+
+    @full_only
+    def test_it_outlives_timer_interrupts_that_the_emulator_loses(self):
+        (self.tmp / "script").write_text("exit-storm\n")
+        self.assertExit(run(PLAIN / "in-lab", "--program", PLAIN / "tests/exit-storm",
+                            self.tmp / "script", timeout=RUN_SECONDS), 0)
