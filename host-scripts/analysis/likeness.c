@@ -25,12 +25,16 @@ static const char *const facts[][2] = {
 	{ "memcached's version", "guests/0/memcached/version" },
 };
 
-/* A boot loader names the kernel's own file in it. */
+/* Less the kernel's own file, which a boot loader names, and the lab's measured clock rate. */
 static json_t *command_line(const json_t *result)
 {
-	const char *line = json_text_at(result, "host/cmdline");
+	auto_free char *line = xstrdup(json_text_at(result, "host/cmdline"));
+	auto_text struct text kept = {};
 
-	return json_string(skip_prefix(line, "BOOT_IMAGE=") ? strchrnul(line, ' ') : line);
+	for (char *rest = line, *word; (word = strsep(&rest, " "));)
+		if (!skip_prefix(word, "BOOT_IMAGE=") && !skip_prefix(word, "tsc_early_khz="))
+			text_addf(&kept, " %s", word);
+	return json_string(text_str(&kept));
 }
 
 /* Returns an object of all that could matter in a run. */

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "plan/arch.h"
 
+#include <stdio.h>
 #include <sys/utsname.h>
 
+#include "common/clock.h"
 #include "common/units.h"
 
 #define LIST(...) ((const char *const[]){ __VA_ARGS__, NULL })
@@ -10,6 +12,47 @@
 #define QUICK_BOOT "mitigations=off nokaslr rodata=off cryptomgr.notests"
 /* In QEMU 7.2 that instruction can spoil the flags, as when it follows a fault. */
 #define NO_CMPXCHG16B "clearcpuid=141"
+
+#ifdef __x86_64__
+/* The clock beside the counter. Of several tries, the one that was disturbed least counts. */
+static uint64_t read_tsc_at(uint64_t *ns)
+{
+	uint64_t least = UINT64_MAX, ticks = 0;
+
+	for (int i = 0; i < 16; i++) {
+		uint64_t before = __builtin_ia32_rdtsc(), now = clock_ns();
+		uint64_t spent = __builtin_ia32_rdtsc() - before;
+
+		if (spent < least) {
+			least = spent;
+			ticks = before + spent / 2;
+			*ns = now;
+		}
+	}
+	return ticks;
+}
+
+/*
+ * An emulated CPU's TSC is this machine's own. The lab's kernel first estimates its rate against an
+ * emulated timer, often 0.1% off, and corrects that a second later. KVM keeps the rate that it saw
+ * when it started, and a guest's timers stall if that is more than 0.025% too low. So the kernel is
+ * told the rate. It is measured once, and rounded to 100 kHz.
+ */
+static const char *tsc_append(void)
+{
+	static char word[48];
+	uint64_t start_ns = 0, end_ns = 0, ticks;
+
+	if (*word)
+		return word;
+	ticks = read_tsc_at(&start_ns);
+	sleep_ms(20);
+	ticks = read_tsc_at(&end_ns) - ticks;
+	snprintf(word, sizeof(word), "tsc_early_khz=%.0f00",
+		 (double)ticks * 1e4 / (double)(end_ns - start_ns));
+	return word;
+}
+#endif
 
 static const struct arch x86_64 = {
 	.name = "x86_64",
@@ -42,6 +85,9 @@ static const struct arch x86_64 = {
 	/* An NMI then prints the stack of every CPU. */
 	.lab.append = "unknown_nmi_panic panic_print=64",
 	.lab.emulated_append = NO_CMPXCHG16B,
+#ifdef __x86_64__
+	.lab.clock_append = tsc_append,
+#endif
 	.lab.page_size = 4 * KIB,
 	.lab.memory_step = MIB,
 };

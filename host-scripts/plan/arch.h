@@ -34,6 +34,9 @@ struct arch {
 		const char *machine, *cpu, *append; /* the last two may be NULL */
 		/* May be NULL. It may take from the guests a feature that a distribution needs. */
 		const char *emulated_append;
+		/* May be NULL. More for an emulated lab's command line, measured on this machine.
+		 */
+		const char *(*clock_append)(void);
 		const char *kvm_modules;
 		const char
 			*options;   /* of its kernel's configuration, beyond what every lab needs */

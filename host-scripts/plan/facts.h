@@ -43,6 +43,7 @@ struct facts {
 	struct swap_area swaps[MAX_SWAPS];
 	size_t swap_count;
 	bool zswap;
+	const char *clock_append; /* tells an emulated lab the rate of its clock; may be NULL */
 };
 
 #endif

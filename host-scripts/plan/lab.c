@@ -57,6 +57,8 @@ int lab_facts(struct facts *facts, const struct scenario *scenario, const struct
 	facts->arch = arch;
 	facts->runs_on = lab_uses_kvm(scenario) ? RUNS_ON_VM : RUNS_ON_EMULATOR;
 	facts->page_size = arch->lab.page_size;
+	if (arch->lab.clock_append && !lab_uses_kvm(scenario))
+		facts->clock_append = arch->lab.clock_append();
 	facts->numa = true;
 	facts->node_count = nodes;
 	for (unsigned int i = 0; i < nodes; i++)

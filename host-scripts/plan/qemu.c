@@ -154,11 +154,12 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 {
 	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
+	const char *clock = plan->facts->clock_append;
 	const char *workaround =
 		lab_uses_kvm(scenario) || *scenario->guest.disk ? NULL : arch->lab.emulated_append;
 	auto_free char *append =
-		xasprintf("%s%s%s %s", arch->lab.append ?: "", workaround ? " " : "",
-			  workaround ?: "", scenario->lab.append);
+		xasprintf("%s%s%s%s%s %s", arch->lab.append ?: "", workaround ? " " : "",
+			  workaround ?: "", clock ? " " : "", clock ?: "", scenario->lab.append);
 	const char *cpu = *scenario->lab.cpu	 ? scenario->lab.cpu :
 			  lab_uses_kvm(scenario) ? "host" :
 						   arch->lab.cpu;

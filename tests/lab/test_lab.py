@@ -127,6 +127,16 @@ class Lab(ResultCase):
         wait_for(lambda: not is_running(qemu), "QEMU to die")
         self.assertVerdict(self.result(), "interrupted", "had not ended")
 
+    def test_the_labs_clock_is_right_from_the_start(self):
+        """KVM tolerates 250 parts in a million between the first rate and the refined one."""
+        (self.tmp / "script").write_text(
+            "for _ in $(seq 30); do dmesg | grep -q Refined || sleep 1; done; dmesg\n")
+        log = run(PLAIN / "in-lab", self.tmp / "script", timeout=RUN_SECONDS).stdout
+        first = float(re.findall(r"tsc: Detected ([\d.]+) MHz", log)[-1])
+        self.assertIn(f"tsc_early_khz={first * 1000:.0f} ", log.replace("\n", " "))
+        refined = float(re.search(r"Refined TSC clocksource calibration: ([\d.]+)", log)[1])
+        self.assertAlmostEqual(first / refined, 1, delta=125e-6)
+
     def test_a_lab_that_panics_while_booting(self):
         done = run(*self.command("--set", "lab.append=rdinit=/none"), timeout=RUN_SECONDS)
         self.assertExit(done, 1, "the lab crashed while booting: Kernel panic")

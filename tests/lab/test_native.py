@@ -4,7 +4,7 @@ from support import FULL, PLAIN, ROOT, full_only
 
 CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed lose_swap no_swap"
          " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args host_oom splat"
-         " hostile:garbage hostile:endless hostile:flood")
+         " hostile:garbage hostile:endless hostile:flood never_boots_in_stress")
 RARER_CASES = " guest_oom bad_memcached_args evictions ballast_killed one_of_two_killed"
 
 
@@ -97,6 +97,10 @@ class Native(ScriptCase):
 
     def test_a_guest_that_never_boots(self):
         self.case("never_boots", 1, "fail", "guest 0 did not boot within 3s", "guest.timeout")
+
+    def test_a_guest_that_never_boots_fails_no_check(self):
+        self.case("never_boots_in_stress", 3, "invalid", "before any pressure: guest 0 did not")
+        self.assertIn("not ok 1 aging-reaches-kvm # ERROR invalid", self.file["stdout"])
 
     def test_a_qemu_that_does_not_start_is_no_fault_of_the_kernel(self):
         self.case("bad_qemu_args", 5, "error", "-bogus: invalid option")

@@ -75,6 +75,11 @@ class Stress(ResultCase):
         self.assertEqual(self.stress(1, "--kernel", "apt:6.1")["not ok"], BUG_OF_6_1)
 
     @full_only
+    def test_linux_7_3_passes(self):
+        """There, an aging pass that loses a race with another returns EEXIST."""
+        self.assertEqual(self.stress(0, "--kernel", "apt:7.3"), {"ok": CHECKS})
+
+    @full_only
     def test_arm64(self):
         self.assertEqual(self.stress(0, "--arch", "aarch64"), {"ok": CHECKS})
 

@@ -44,8 +44,9 @@ static int pass(const struct aging_order *order, const struct aging_target *targ
 	command = xasprintf("+ %" PRIu64 " %u %" PRIu64 " 1 1", before.memcg, target->node,
 			    before.max_seq);
 	start = clock_ns();
+	/* Newer kernels answer EEXIST when another pass has made that generation first. */
 	if (write_all(fd, command, strlen(command)))
-		return -1;
+		return errno == EEXIST ? 0 : -1;
 	end = clock_ns();
 	/* The write also succeeds when it leaves the work to a walk that is under way. */
 	if (generations_of(target->cgroup, target->node, &after) && after.max_seq > before.max_seq)

@@ -19,9 +19,15 @@ int bench_stop_guest(struct bench *bench, struct error *err)
 int bench_new_guest(struct bench *bench, struct error *err)
 {
 	bench->spent = false;
-	if (bench_stop_guest(bench, err) || guests_boot(bench->run, err))
+	if (bench_stop_guest(bench, err))
 		return -1;
-	return bench_load(bench, PHASE_FILL, NULL, NULL, err);
+	if (!guests_boot(bench->run, err) && !bench_load(bench, PHASE_FILL, NULL, NULL, err))
+		return 0;
+	if (err->status != STATUS_FAIL)
+		return -1;
+	/* The check has not begun, so this says nothing about aging or eviction. */
+	err->status = STATUS_INVALID;
+	return error_wrap(err, "the guest did not get ready, before any pressure");
 }
 
 int bench_any_guest(struct bench *bench, struct error *err)
