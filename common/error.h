@@ -8,6 +8,7 @@
 
 /* The values are the exit codes, but for STATUS_INTERRUPTED, to which the signal is added. */
 enum status {
+	STATUS_PENDING = -1, /* the verdict on a check that has not ended */
 	STATUS_PASS = 0,
 	STATUS_FAIL = 1,
 	STATUS_USAGE = 2,

@@ -119,3 +119,21 @@ const char *json_text_at(const json_t *json, const char *path)
 {
 	return json_string_value(json_at(json, path)) ?: "";
 }
+
+struct number json_to_number(const json_t *json)
+{
+	return (struct number){ json_number_value(json), json_is_number(json),
+				json_is_integer(json) };
+}
+
+struct number json_number_at(const json_t *json, const char *path)
+{
+	return json_to_number(json_at(json, path));
+}
+
+json_t *json_from_number(struct number number)
+{
+	if (number.whole && number.value > -0x1p63 && number.value < 0x1p63)
+		return json_integer((json_int_t)number.value);
+	return number.known ? json_real(number.value) : NULL;
+}

@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "common/number.h"
 #include "common/strv.h"
 
 #define auto_json __attribute__((cleanup(json_decrefp)))
@@ -43,6 +44,12 @@ json_t *json_flat_copy(json_t *object);
 
 /* Follows @path, such as "host/cpu/model" or "guests/0". NULL if it leads nowhere. */
 json_t *json_at(const json_t *json, const char *path);
+/* The number there. It is unknown if there is none. */
+struct number json_number_at(const json_t *json, const char *path);
+struct number json_to_number(const json_t *json);
+/* NULL if it is unknown. */
+json_t *json_from_number(struct number number);
+
 /* The string there, or "". */
 const char *json_text_at(const json_t *json, const char *path);
 

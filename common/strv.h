@@ -21,6 +21,10 @@ static inline void strv_concat(struct strv *list, const struct strv *more)
 	strv_extend(list, (const char *const *)more->items);
 }
 
+/* The body must not add to the list. */
+#define strv_for_each(it, list) \
+	for (char *(it), **it##_at = (list)->items; it##_at && ((it) = *it##_at); it##_at++)
+
 static inline const char *strv_first(const struct strv *list)
 {
 	return list->count ? list->items[0] : NULL;

@@ -23,6 +23,26 @@ char *xstrdup(const char *string) __attribute__((returns_nonnull));
 char *xvasprintf(const char *format, va_list args) PRINTF(1, 0) __attribute__((returns_nonnull));
 char *xasprintf(const char *format, ...) PRINTF(1, 2) __attribute__((returns_nonnull));
 
+/* In a function that is like printf(): the new string that @format and what follows it give. */
+#define FORMAT_ARGS(format)                          \
+	({                                           \
+		va_list args_;                       \
+		char *string_;                       \
+		va_start(args_, format);             \
+		string_ = xvasprintf(format, args_); \
+		va_end(args_);                       \
+		string_;                             \
+	})
+
+/* Frees the string that @owner points to, and puts a copy of @string, or NULL, in its place. */
+static inline void replace_string(void *owner, const char *string)
+{
+	char *copy = string ? xstrdup(string) : NULL;
+
+	free(*(char **)owner);
+	*(char **)owner = copy;
+}
+
 static inline bool streq(const char *a, const char *b)
 {
 	return strcmp(a, b) == 0;

@@ -23,7 +23,7 @@ launcher = declare_dependency(
       'analysis/os-tables.c', 'analysis/phase-notes.c', 'analysis/samples.c',
       'analysis/statistics.c', 'analysis/summary.c',
       'analysis/input/csv.c', 'analysis/input/input.c', 'analysis/input/memtier.c',
-      'analysis/input/number.c', 'analysis/input/result.c', 'analysis/input/table.c',
+      'analysis/input/spreadsheet-number.c', 'analysis/input/result.c', 'analysis/input/table.c',
       'analysis/report/data.c', 'analysis/report/html.c', 'analysis/report/junit.c',
       'analysis/report/mail.c', 'analysis/report/markdown.c', 'analysis/report/plots.c',
       'analysis/report/setup.c', 'analysis/report/svg.c', 'analysis/report/text.c',

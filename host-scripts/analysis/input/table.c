@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Samples as CSV: a row for each value. */
 #include "analysis/input/csv.h"
-#include "analysis/input/number.h"
 #include "analysis/input/sources.h"
+#include "analysis/input/spreadsheet-number.h"
 #include "common/text.h"
 
 enum column {

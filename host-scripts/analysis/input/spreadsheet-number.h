@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Numbers as spreadsheets write them, with either mark for the decimals, and perhaps in groups. */
-#ifndef ANALYSIS_INPUT_NUMBER_H
-#define ANALYSIS_INPUT_NUMBER_H
+#ifndef ANALYSIS_INPUT_SPREADSHEET_NUMBER_H
+#define ANALYSIS_INPUT_SPREADSHEET_NUMBER_H
 
 #include "common/util.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "analysis/input/number.h"
+#include "analysis/input/spreadsheet-number.h"
 
 #include <math.h>
 
