@@ -10,6 +10,11 @@ foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'micro',
     dependencies: [cmocka, launcher, load, micro]))
 endforeach
 
+# These test common/ alone.
+foreach name : ['flags']
+  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [cmocka, common]))
+endforeach
+
 # Only clang can link these. Any compiler builds them, for its warnings and for clang-tidy.
 fuzzers = {}
 foreach name : ['channel', 'csv', 'kernel-files', 'scenario']

@@ -11,26 +11,7 @@ const char *const protocol_names[] = {
 	[PROTOCOL_META] = "memcache_meta",
 };
 
-int set_true(const struct flag *flag, const char *text, void *field, struct error *err)
-{
-	*(bool *)field = true;
-	return 0;
-}
-
-int set_string(const struct flag *flag, const char *text, void *field, struct error *err)
-{
-	if (strlen(text) < flag->min)
-		return error_usage(err, "must not be empty");
-	*(const char **)field = text;
-	return 0;
-}
-
-int set_count(const struct flag *flag, const char *text, void *field, struct error *err)
-{
-	return parse_count(text, flag->min, flag->max, field, err);
-}
-
-int set_real(const struct flag *flag, const char *text, void *field, struct error *err)
+static int set_real(const struct flag *flag, const char *text, void *field, struct error *err)
 {
 	return parse_real(text, (double)flag->min, (double)flag->max, field, err);
 }
@@ -45,7 +26,7 @@ int set_positive(const struct flag *flag, const char *text, void *field, struct 
 int set_requests(const struct flag *flag, const char *text, void *field, struct error *err)
 {
 	if (!streq(text, "allkeys"))
-		return set_count(flag, text, field, err) ?
+		return flag_set_count(flag, text, field, err) ?
 			       error_fix(err, "give a count, or allkeys") :
 			       0;
 	*(uint64_t *)field = REQUESTS_ALLKEYS;

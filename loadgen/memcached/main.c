@@ -9,7 +9,7 @@
 #include "common/message.h"
 #include "common/shared-path.h"
 #include "loadgen/memcached/engines/engine.h"
-#include "loadgen/memcached/flags.h"
+#include "loadgen/memcached/flag-table.h"
 #include "loadgen/memcached/output/live.h"
 #include "loadgen/memcached/output/output.h"
 #include "loadgen/memcached/output/problems.h"
@@ -172,7 +172,7 @@ int main(int argc, char **argv)
 		return err.status;
 	}
 	if (options.help)
-		flags_print_help(stdout);
+		load_print_help();
 	else if (options.version)
 		puts("kvmpress-load " KVMPRESS_VERSION);
 	if (options.help || options.version)

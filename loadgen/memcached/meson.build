@@ -2,7 +2,7 @@
 load_options = declare_dependency(
   dependencies: common,
   link_with: static_library('load-options',
-    files('flag-edit.c', 'flag-values.c', 'flags.c', 'options.c'),
+    files('flag-table.c', 'flag-values.c', 'options.c'),
     dependencies: common))
 
 load_needs = [

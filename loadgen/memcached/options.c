@@ -3,63 +3,20 @@
 
 #include <inttypes.h>
 
-#include "loadgen/memcached/flags.h"
+#include "loadgen/memcached/flag-table.h"
 
 #define MAX_KEYS_IN_FLIGHT (1 << 20)
 #define MAX_RELATIVE_EXPIRY (UINT64_C(30) * 24 * 3600)
 
-/* Sets @flag from @text or, failing that, from the next argument. */
-static int apply(struct load_options *options, const struct flag *flag, const char *text,
-		 char *const **args, struct error *err)
+static int parse_flags(struct load_options *options, char *const *args, struct error *err)
 {
-	if (!flag->argument && text)
-		return error_usage(err, "--%s takes no value", flag->name);
-	if (flag->argument && !text && !**args)
-		return error_usage(err, "--%s needs a value: %s", flag->name, flag->argument);
-	if (flag->argument && !text)
-		text = *(*args)++;
-	if (flag->set(flag, text, (char *)options + flag->offset, err))
-		return error_wrap(err, "--%s", flag->name);
-	return 0;
-}
+	auto_command_line struct command_line line = {};
 
-static int parse_long(struct load_options *options, const char *word, char *const **args,
-		      struct error *err)
-{
-	const char *equals = strchrnul(word, '=');
-	auto_free char *name = xasprintf("%.*s", (int)(equals - word), word);
-	const struct flag *flag = flag_by_name(name, err);
-
-	return flag ? apply(options, flag, *equals ? equals + 1 : NULL, args, err) : -1;
-}
-
-static int parse_letters(struct load_options *options, const char *word, char *const **args,
-			 struct error *err)
-{
-	for (; *word; word++) {
-		const struct flag *flag = flag_by_letter(*word, err);
-
-		if (!flag)
-			return -1;
-		if (flag->argument)
-			return apply(options, flag, word[1] ? word + 1 : NULL, args, err);
-		if (apply(options, flag, NULL, args, err))
-			return -1;
-	}
-	return 0;
-}
-
-static int parse_words(struct load_options *options, char *const *args, struct error *err)
-{
-	while (args && *args) {
-		const char *word = *args++;
-
-		if (word[0] != '-' || !word[1] || streq(word, "--"))
-			return error_usage(err, "\"%s\" is no flag, and no flag's value", word);
-		if (word[1] == '-' ? parse_long(options, word + 2, &args, err) :
-				     parse_letters(options, word + 1, &args, err))
-			return -1;
-	}
+	if (flags_parse(&load_flags, args, options, &line, err))
+		return -1;
+	if (line.words.count || line.rest)
+		return error_usage(err, "\"%s\" is no flag, and no flag's value",
+				   strv_first(&line.words) ?: "--");
 	return 0;
 }
 
@@ -202,12 +159,19 @@ int load_options_parse(struct load_options *options, char *const *args, struct e
 		.size_pattern = 'R',
 		.percentiles = { { 50, 99, 99.9 }, 3 },
 	};
-	if (parse_words(options, args, err) || check_server(options, err) ||
+	if (parse_flags(options, args, err) || check_server(options, err) ||
 	    check_load(options, err) || check_keys(options, err) || check_patterns(options, err) ||
 	    check_engine(options, err))
 		return -1;
 	fill_defaults(options);
 	return 0;
+}
+
+void load_args_set(struct strv *args, const char *name, const char *value)
+{
+	auto_free char *word = value ? xasprintf("--%s%s%s", name, *value ? "=" : "", value) : NULL;
+
+	flags_replace(&load_flags, args, name, (const char *[]){ word, NULL });
 }
 
 void load_options_warn(const struct load_options *options, struct strv *warnings)

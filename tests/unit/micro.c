@@ -44,7 +44,7 @@ static void only_a_scenario_that_names_pressure_must_show_it(void **state)
 static void a_workload_that_is_not_exec_takes_no_program(void **state)
 {
 	reset_facts();
-	assert_int_equal(replan("[phase p]\nmicro = anon-wx-rand-mt --\n"), -1);
+	assert_int_equal(replan("[phase p]\nmicro = anon-wx-rand-mt -- true\n"), -1);
 	assert_contains(err.text, "t.ini:2: phase.p.micro: exec, and no other");
 }
 
