@@ -14,7 +14,7 @@ void *list_grow(void *list, size_t size)
 void *list_lookup(const void *list, const char *name)
 {
 	list_for_each(item, (const struct list *)list)
-		if (streq(*(char **)item, name))
+		if (*(char **)item && streq(*(char **)item, name))
 			return item;
 	return NULL;
 }

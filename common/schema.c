@@ -16,18 +16,21 @@ static json_t *write_items(const struct field *field, const struct list *list)
 	json_t *json = field->type == FIELD_MAP ? json_object() : json_array();
 
 	list_for_each(item, list) {
+		json_t *value = schema_write(field->schema, item);
+		auto_json json_t *name =
+			field->type == FIELD_MAP ? json_text(*(char **)item) : NULL;
+
 		if (field->type == FIELD_MAP)
-			json_object_set_new(json, *(char **)item,
-					    schema_write(field->schema, item));
+			json_object_set_new(json, json_string_value(name), value);
 		else
-			json_array_append_new(json, schema_write(field->schema, item));
+			json_array_append_new(json, value ?: json_null());
 	}
 	return json;
 }
 
-static json_t *unless_empty(json_t *object)
+static json_t *unless_empty(json_t *object, bool always)
 {
-	if (!json_object_size(object))
+	if (json_is_object(object) && !json_object_size(object) && !always)
 		json_decrefp(&object);
 	return object;
 }
@@ -54,7 +57,7 @@ static json_t *write_field(const struct field *field, const void *at)
 			choice++;
 		return json_text(choice->name);
 	case FIELD_STRUCT:
-		return unless_empty(schema_write(field->schema, at));
+		return unless_empty(schema_write(field->schema, at), always);
 	case FIELD_LIST:
 	case FIELD_MAP:
 		return ((const struct list *)at)->count || always ? write_items(field, at) : NULL;
@@ -75,7 +78,10 @@ json_t *schema_write(const struct schema *schema, const void *object)
 		if (field->type == FIELD_REST)
 			json_object_update_missing_new(json, value);
 		else
-			json_object_set_new(json, field->name, value);
+			json_object_set_new(json, field->name,
+					    value		 ?:
+						    field->flags ? json_null() :
+								   NULL);
 	}
 	return json;
 }
@@ -104,6 +110,14 @@ static int expect(bool met, const char *what, struct error *err)
 	return met ? 0 : error_usage(err, "it is not %s", what);
 }
 
+static bool all_strings(const json_t *array)
+{
+	for (size_t i = 0; i < json_array_size(array); i++)
+		if (!json_is_string(json_array_get(array, i)))
+			return false;
+	return true;
+}
+
 static int read_field(const struct field *field, void *at, json_t *json, struct error *err)
 {
 	const struct choice *choice = field->choices;
@@ -111,7 +125,8 @@ static int read_field(const struct field *field, void *at, json_t *json, struct 
 
 	switch (field->type) {
 	case FIELD_TEXT:
-		*(char **)at = text ? xstrdup(text) : NULL;
+		/* An item of a map has its name already. */
+		replace_string(at, text);
 		return expect(text, "a string", err);
 	case FIELD_BOOL:
 		*(bool *)at = json_is_true(json);
@@ -125,7 +140,8 @@ static int read_field(const struct field *field, void *at, json_t *json, struct 
 		return expect(json_is_number(json), "a number", err);
 	case FIELD_STRV:
 		json_to_strv(json, at);
-		return expect(json_is_array(json), "a list", err);
+		return expect(json_is_array(json), "a list", err) ?:
+			       expect(all_strings(json), "a list of strings", err);
 	case FIELD_CHOICE:
 		while (choice->name && !streq(choice->name, text ?: ""))
 			choice++;
@@ -150,31 +166,45 @@ static json_t *members_not_named(const struct schema *schema, const json_t *json
 	json_t *rest = json_copy((json_t *)json);
 
 	for_each_field(field, schema)
-		json_object_del(rest, field->name);
+		if (field->type != FIELD_REST)
+			json_object_del(rest, field->name);
 	return rest;
+}
+
+/* @json is NULL or null if the field is missing. */
+static int read_member(const struct field *field, void *at, json_t *json, struct error *err)
+{
+	auto_json json_t *empty = NULL;
+
+	if (!json || json_is_null(json)) {
+		if ((field->flags & REQUIRED) || field->type == FIELD_COUNT)
+			return error_usage(err, "%s is missing", *field->name ? field->name : "it");
+		if (field->type == FIELD_CHOICE)
+			*(int *)at = -1;
+		if (field->type != FIELD_STRUCT)
+			return 0;
+		/* Each field of a missing structure is missing. */
+		json = empty = *field->schema->fields->name ? json_object() : NULL;
+	}
+	if (!read_field(field, at, json, err))
+		return 0;
+	return *field->name ? error_wrap(err, "%s", field->name) : -1;
 }
 
 int schema_read(const struct schema *schema, void *object, const json_t *json, struct error *err)
 {
 	if (!*schema->fields->name)
-		return read_field(schema->fields, (char *)object + schema->fields->offset,
-				  (json_t *)json, err);
+		return read_member(schema->fields, (char *)object + schema->fields->offset,
+				   (json_t *)json, err);
 	if (expect(json_is_object(json), "an object", err))
 		return -1;
 	for_each_field(field, schema) {
-		json_t *value = json_object_get(json, field->name);
 		void *at = (char *)object + field->offset;
 
-		if (field->type == FIELD_REST) {
+		if (field->type == FIELD_REST)
 			*(json_t **)at = members_not_named(schema, json);
-		} else if (value && !json_is_null(value)) {
-			if (read_field(field, at, value, err))
-				return error_wrap(err, "%s", field->name);
-		} else if (field->flags == REQUIRED || field->type == FIELD_COUNT) {
-			return error_usage(err, "%s is missing", field->name);
-		} else if (field->type == FIELD_CHOICE) {
-			*(int *)at = -1;
-		}
+		else if (read_member(field, at, json_object_get(json, field->name), err))
+			return -1;
 	}
 	return 0;
 }

@@ -4,7 +4,8 @@
  * structure is written as JSON, read back and freed.
  *
  * No missing field is ever read as 0. A uint64_t must be there, or reading fails. A number that may
- * be missing is a struct number, and says so. A missing string is NULL.
+ * be missing is a struct number, and says so. A missing string is NULL. A missing structure is
+ * read as if each of its fields were missing.
  */
 #ifndef COMMON_SCHEMA_H
 #define COMMON_SCHEMA_H
@@ -30,7 +31,7 @@ enum field_type {
 
 /* A field that is empty, false or unknown is left out of the JSON, unless it has one of these. */
 enum {
-	WRITTEN = 1,  /* it is always written */
+	WRITTEN = 1,  /* it is always written, as null if it is unknown */
 	REQUIRED = 2, /* and reading fails without it */
 };
 
@@ -87,7 +88,7 @@ json_t *schema_write(const struct schema *schema, const void *object);
  */
 int schema_read(const struct schema *schema, void *object, const json_t *json, struct error *err);
 
-/* Frees and clears the fields. */
+/* Frees what the fields own, and clears those fields. */
 void schema_free(const struct schema *schema, void *object);
 
 /* An item of a map of strings. */

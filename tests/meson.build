@@ -3,7 +3,7 @@ cmocka = dependency('cmocka')
 
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
-foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'micro', 'places',
+foreach name : ['checks', 'fit', 'kernel-files', 'micro', 'places',
                 'plan', 'protocols', 'published', 'scenario', 'statistics', 'stream', 'totals',
                 'value', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
@@ -11,7 +11,7 @@ foreach name : ['checks', 'common', 'fit', 'histogram', 'kernel-files', 'micro',
 endforeach
 
 # These test common/ alone.
-foreach name : ['flags']
+foreach name : ['common', 'flags', 'histogram', 'schema']
   test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [cmocka, common]))
 endforeach
 
