@@ -17,18 +17,30 @@ json_t *histogram_to_json(const struct histogram *histogram)
 			 (json_int_t)histogram->max, "sum", histogram->sum, "buckets", buckets);
 }
 
+static bool read_count(const json_t *json, uint64_t *count)
+{
+	*count = json_integer_value(json);
+	return json_is_integer(json) && json_integer_value(json) >= 0;
+}
+
 bool histogram_merge_json(struct histogram *histogram, const json_t *json)
 {
 	auto_free struct histogram *part = xcalloc(1, sizeof(*part));
 	const json_t *buckets = json_object_get(json, "buckets");
+	struct number sum = json_number_at(json, "sum");
 
-	part->min = json_get_count(json, "min");
-	part->max = json_get_count(json, "max");
-	part->sum = json_get_real(json, "sum");
+	if (!read_count(json_object_get(json, "min"), &part->min) ||
+	    !read_count(json_object_get(json, "max"), &part->max) || !sum.known)
+		return false;
+	part->sum = sum.value;
 	for (size_t i = 0; i < json_array_size(buckets); i += 2) {
-		size_t bucket = histogram_bucket(json_integer_value(json_array_get(buckets, i)));
-		uint64_t count = json_integer_value(json_array_get(buckets, i + 1));
+		uint64_t least, count;
+		size_t bucket;
 
+		if (!read_count(json_array_get(buckets, i), &least) ||
+		    !read_count(json_array_get(buckets, i + 1), &count))
+			return false;
+		bucket = histogram_bucket(least);
 		if (bucket < histogram_bucket(part->min) || bucket > histogram_bucket(part->max) ||
 		    __builtin_add_overflow(part->count, count, &part->count))
 			return false;

@@ -69,10 +69,11 @@ json_t *message_from_error(const struct error *err)
 
 int message_to_error(const json_t *message, struct error *err)
 {
-	uint64_t status = json_get_count(message, "status");
+	struct number sent = json_number_at(message, "status");
+	enum status status = STATUS_ERROR;
 
-	if (status == STATUS_PASS || status > STATUS_ERROR)
-		status = STATUS_ERROR;
+	if (sent.whole && sent.value > STATUS_PASS && sent.value < STATUS_ERROR)
+		status = (enum status)sent.value;
 	error_set(err, status, "%s", json_get_text(message, "text"));
 	return error_fix(err, "%s", json_get_text(message, "fix"));
 }

@@ -104,8 +104,8 @@ static void report(const struct anon *anon)
 	work_count(work, "ops", anon->stores, "stores");
 	work_count(work, "faults", anon->faults, "faults");
 	work_count(work, "rounds", anon->rounds, "rounds");
-	work_evidence(work, (struct figure){ "faults", anon->faults, ">=", anon->least_faults,
-					     "faults" });
+	work_evidence(work, (struct evidence){ "faults", anon->faults, ">=", anon->least_faults,
+					       "faults" });
 }
 
 int anon_run(struct work *work, struct error *err)

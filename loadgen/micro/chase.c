@@ -74,8 +74,9 @@ static void report(const struct chase *chase)
 	work_metric(work, "seconds", ns_to_sec(total.end - total.start), "s", "neither");
 	work_count(work, "ops", total.ops, "loads");
 	work_count(work, "cycle", length, "lines");
-	work_evidence(work, (struct figure){ "cycle", length, ">=", chase->cycle.lines, "lines" });
-	work_evidence(work, (struct figure){ "loads", total.ops, ">", 0, "loads" });
+	work_evidence(work,
+		      (struct evidence){ "cycle", length, ">=", chase->cycle.lines, "lines" });
+	work_evidence(work, (struct evidence){ "loads", total.ops, ">", 0, "loads" });
 }
 
 int chase_run(struct work *work, struct error *err)

@@ -87,7 +87,7 @@ static void report(struct work *work, const struct program *program, double seco
 	work_count(work, "faults", faults, "faults");
 	work_count(work, "major_faults", usage->ru_majflt, "faults");
 	work_count(work, "peak_bytes", usage->ru_maxrss * KIB, "bytes");
-	work_evidence(work, (struct figure){ "faults", faults, ">", 0, "faults" });
+	work_evidence(work, (struct evidence){ "faults", faults, ">", 0, "faults" });
 	take_own_metrics(work, &program->out);
 	if (program->shown > MOST_SHOWN)
 		work_warn(work, "the program's output is cut off at %s", format_size(MOST_SHOWN).s);

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <sys/sysinfo.h>
 
-#include "common/figure.h"
+#include "common/evidence.h"
 #include "common/message.h"
 #include "loadgen/micro/output.h"
 #include "loadgen/micro/room.h"
@@ -36,17 +36,22 @@ static int measure(struct supervised *run, struct error *err)
 
 static int check_evidence(const json_t *results, struct error *err)
 {
-	json_t *figure;
-	size_t i;
+	const json_t *list = json_object_get(results, "evidence");
+	int result = 0;
 
-	json_array_foreach(json_object_get(results, "evidence"), i, figure) {
-		auto_free char *line = figure_describe(figure);
+	for (size_t i = 0; !result && i < json_array_size(list); i++) {
+		struct evidence evidence = {};
+		auto_free char *line = NULL;
 
-		if (!json_get_bool(figure, "holds"))
-			return error_set(err, STATUS_INVALID, "the work was not all done: %s",
-					 line);
+		result = schema_read(&evidence_schema, &evidence, json_array_get(list, i), err);
+		if (!result && !evidence_holds(&evidence)) {
+			line = evidence_describe(&evidence);
+			result = error_set(err, STATUS_INVALID, "the work was not all done: %s",
+					   line);
+		}
+		schema_free(&evidence_schema, &evidence);
 	}
-	return 0;
+	return result;
 }
 
 /* The launcher judges the evidence, and shows any error. */

@@ -28,12 +28,15 @@ static void print_table(const struct micro_options *options, json_t *results)
 	json_t *item;
 
 	json_object_foreach(json_object_get(results, "metrics"), name, item) {
-		if (options->kind == MICRO_OS)
-			row.values[os_column_of(name)] = json_get_real(item, "value");
+		struct number number = json_number_at(item, "value");
+
+		if (!number.known)
+			text_addf(&out, "%s is not measured: its value is not a number\n", name);
+		else if (options->kind == MICRO_OS)
+			row.values[os_column_of(name)] = number.value;
 		else
-			text_addf(&out, "%-14s %16.*f %s\n", name,
-				  json_is_real(json_object_get(item, "value")) ? 3 : 0,
-				  json_get_real(item, "value"), json_get_text(item, "unit"));
+			text_addf(&out, "%-14s %16.*f %s\n", name, number.whole ? 0 : 3,
+				  number.value, json_get_text(item, "unit"));
 	}
 	os_add_tables(&out, &row, 1);
 	json_object_foreach(json_object_get(results, "unmeasured"), name, item)

@@ -138,7 +138,7 @@ static void report(const struct files *files)
 	work_count(work, "cache_shrank", files->freed, "pages");
 	work_count(work, "rounds", files->rounds, "rounds");
 	work_evidence(work,
-		      (struct figure){ "pages", files->dropped, ">", files->read / 2, "pages" });
+		      (struct evidence){ "pages", files->dropped, ">", files->read / 2, "pages" });
 }
 
 int truncate_run(struct work *work, struct error *err)

@@ -59,9 +59,11 @@ void work_warn(struct work *work, const char *format, ...)
 	json_array_append_new(json_list(work->results, "warnings"), json_text(text));
 }
 
-void work_evidence(struct work *work, struct figure figure)
+void work_evidence(struct work *work, struct evidence evidence)
 {
-	json_array_append_new(json_list(work->results, "evidence"), figure_to_json(figure));
+	evidence.holds = evidence_holds(&evidence);
+	json_array_append_new(json_list(work->results, "evidence"),
+			      schema_write(&evidence_schema, &evidence));
 }
 
 void work_publish(const struct work *work)

@@ -6,7 +6,7 @@
 #include <stdatomic.h>
 
 #include "common/clock.h"
-#include "common/figure.h"
+#include "common/evidence.h"
 #include "common/units.h"
 #include "loadgen/micro/options.h"
 
@@ -43,7 +43,7 @@ void work_count(struct work *work, const char *name, uint64_t count, const char 
 void work_unmeasured(struct work *work, const char *name, const char *reason);
 void work_warn(struct work *work, const char *format, ...) PRINTF(2, 3);
 /* Unless all of these hold, the work proves nothing. */
-void work_evidence(struct work *work, struct figure figure);
+void work_evidence(struct work *work, struct evidence evidence);
 /* Hands over the results so far, so that they outlive a crash. */
 void work_publish(const struct work *work);
 

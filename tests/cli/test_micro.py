@@ -79,6 +79,11 @@ class Micro(Case):
         self.assertExit(self.micro("exec -- false"), 1, "false exited with code 1")
         self.assertExit(self.micro("exec --runtime 1 -- sleep 600"), 1, "has not ended after 1s")
 
+    def test_a_metric_without_a_value_is_not_shown_as_0(self):
+        done = self.micro('exec -- echo {"metrics":{"score":{"unit":"points"}}}')
+        self.assertExit(done, 0)
+        self.assertIn("score is not measured", done.stdout)
+
     def test_its_files_are_gone_however_it_ends(self):
         for number, code in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
             process = self.start(PLAIN / "kvmpress-micro", "truncate", "--size", "1T", "--unit",

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "common/histogram.h"
+#include "common/histogram-json.h"
 
 #include <math.h>
 
@@ -66,5 +66,26 @@ static void one_slow_request_in_a_thousand_is_above_p999(void **state)
 	assert_near(histogram_deviation(&histogram), 155475, 0.01);
 }
 
-RUN_TESTS(T(percentiles_are_within_one_percent_of_a_sorted_array), T(the_extremes_are_exact),
+static void json_with_a_missing_number_is_refused(void **state)
+{
+	static const char *const keys[] = { "min", "max", "sum", "buckets" };
+	static struct histogram one, sum;
+	auto_json json_t *whole = NULL;
+
+	histogram_add(&one, 0);
+	whole = histogram_to_json(&one);
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		auto_json json_t *part = json_copy(whole);
+
+		json_object_del(part, keys[i]);
+		assert_false(histogram_merge_json(&sum, part));
+	}
+	assert_true(histogram_merge_json(&sum, whole));
+	json_array_remove(json_object_get(whole, "buckets"), 1);
+	assert_false(histogram_merge_json(&sum, whole));
+	assert_int_equal(sum.count, 1);
+}
+
+RUN_TESTS(T(json_with_a_missing_number_is_refused),
+	  T(percentiles_are_within_one_percent_of_a_sorted_array), T(the_extremes_are_exact),
 	  T(one_slow_request_in_a_thousand_is_above_p999))

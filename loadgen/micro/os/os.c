@@ -103,6 +103,6 @@ int os_run(struct work *work, struct error *err)
 		work_publish(work);
 	}
 	close_fd(&os.file);
-	work_evidence(work, (struct figure){ "columns", done, ">=", wanted, "columns" });
+	work_evidence(work, (struct evidence){ "columns", done, ">=", wanted, "columns" });
 	return 0;
 }
