@@ -11,6 +11,7 @@
 
 #define MOST_KEPT (64 * KIB)
 #define MOST_SHOWN (4 * MIB)
+#define KSFT_SKIP 4 /* the exit code with which a kselftest skips */
 
 enum {
 	OUT,
@@ -117,6 +118,8 @@ static int follow(struct work *work, struct program *program, struct error *err)
 	while (relay(program, 0) && seconds_since(work->start) < seconds + 1)
 		;
 	cause = process_describe(status);
+	if (WIFEXITED(status) && WEXITSTATUS(status) == KSFT_SKIP)
+		return error_set(err, STATUS_SKIP, "%s skipped its test: it %s", name, cause);
 	if (status)
 		return error_set(err, STATUS_FAIL, "%s %s", name, cause);
 	report(work, program, seconds, &usage);

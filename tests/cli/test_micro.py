@@ -84,6 +84,17 @@ class Micro(Case):
         self.assertExit(done, 0)
         self.assertIn("score is not measured", done.stdout)
 
+    def test_a_program_that_exits_with_4_is_skipped(self):
+        argv = [SANITIZED / "kvmpress-micro", "exec", "--", "sh", "-c", "exit 4"]
+        self.assertExit(run(*argv), 4, "sh skipped its test")
+        process = self.start(*argv, env={**self.env, "KVMPRESS_REPORT_FD": "1"})
+        for report in map(json.loads, process.stdout):
+            if report["type"] == "start":
+                process.send_signal(signal.SIGUSR2)
+        self.assertEqual((report["type"], report["error"]["status"]), ("totals", 4))
+        self.assertIn("skipped", report["error"]["text"])
+        self.assertEqual(process.wait(), 4)
+
     def test_its_files_are_gone_however_it_ends(self):
         for number, code in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):
             process = self.start(PLAIN / "kvmpress-micro", "truncate", "--size", "1T", "--unit",
