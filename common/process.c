@@ -11,6 +11,16 @@
 /* Above every number that a descriptor can have in the child. */
 #define SPARE_FD (FIRST_EXTRA_FD + MAX_EXTRA_FDS)
 
+void process_init(void)
+{
+	sigset_t child;
+
+	sigemptyset(&child);
+	sigaddset(&child, SIGCHLD);
+	signal(SIGCHLD, SIG_DFL);
+	sigprocmask(SIG_UNBLOCK, &child, NULL);
+}
+
 static int arrange_fds(const struct spawn *spawn)
 {
 	int fds[SPARE_FD] = { open("/dev/null", O_RDONLY | O_CLOEXEC), spawn->out, spawn->err };
@@ -99,12 +109,15 @@ int process_pipe(int *ours, int *childs, struct error *err)
 bool process_wait(pid_t pid, unsigned int ms, int *status)
 {
 	uint64_t deadline = clock_ns() + ms * NS_PER_MS;
+	pid_t ended;
 
-	while (waitpid(pid, status, WNOHANG) != pid) {
+	while (!(ended = waitpid(pid, status, WNOHANG))) {
 		if (clock_ns() >= deadline)
 			return false;
 		sleep_ms(5);
 	}
+	if (ended < 0)
+		*status = W_EXITCODE(255, 0);
 	return true;
 }
 

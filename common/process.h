@@ -10,6 +10,12 @@
 #define FIRST_EXTRA_FD 3
 #define MAX_EXTRA_FDS 8
 
+/*
+ * Every main() calls this first. SIGCHLD may be inherited as blocked or as ignored, and if it is
+ * ignored the kernel reaps our children, so that no wait ever sees them end.
+ */
+void process_init(void);
+
 struct spawn {
 	const struct strv *argv;
 	const struct strv *env; /* NAME=VALUE, added to our own; may be NULL */
@@ -33,7 +39,10 @@ pid_t process_fork(bool own_session);
 /* A pipe for a child's output. Our end does not block. */
 int process_pipe(int *ours, int *childs, struct error *err);
 
-/* Returns whether the child ended within @ms, and if so gives wait()'s status. */
+/*
+ * Returns whether the child ended within @ms, and if so gives wait()'s status. If there is no such
+ * child, its status is lost, and it counts as having exited with 255.
+ */
 bool process_wait(pid_t pid, unsigned int ms, int *status);
 
 /* "exited with code 1", "was killed by SIGSEGV". */

@@ -188,6 +188,7 @@ int main(int argc, char **argv)
 	struct agent agent = { .port = -1 };
 	struct error err;
 
+	process_init();
 	if (getpid() == 1)
 		agent.port = boot(&err);
 	else if (argc == 2 && streq(argv[1], "--on-host"))

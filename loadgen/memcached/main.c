@@ -7,6 +7,7 @@
 
 #include "common/file.h"
 #include "common/message.h"
+#include "common/process.h"
 #include "common/shared-path.h"
 #include "loadgen/memcached/engines/engine.h"
 #include "loadgen/memcached/flag-table.h"
@@ -165,6 +166,7 @@ int main(int argc, char **argv)
 	struct error err;
 	int status;
 
+	process_init();
 	signal(SIGPIPE, SIG_IGN);
 	if (load_options_parse(&options, argv + 1, &err) ||
 	    (!options.help && !options.version && prepare(&job, &err))) {

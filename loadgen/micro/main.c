@@ -7,6 +7,7 @@
 
 #include "common/evidence.h"
 #include "common/message.h"
+#include "common/process.h"
 #include "loadgen/micro/output.h"
 #include "loadgen/micro/room.h"
 #include "loadgen/micro/scratch.h"
@@ -91,6 +92,7 @@ int main(int argc, char **argv)
 	struct error err;
 	int code = 0;
 
+	process_init();
 	signal(SIGPIPE, SIG_IGN);
 	if (micro_options_parse(&options, argv + 1, &err)) {
 		code = error_fix(&err, "see kvmpress-micro --help");

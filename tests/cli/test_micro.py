@@ -6,6 +6,7 @@ import os
 import re
 import resource
 import signal
+import socket
 
 from support import PLAIN, SANITIZED, Case, run, wait_for
 
@@ -14,6 +15,14 @@ PR_SET_THP_DISABLE = 41
 
 def without_huge_pages():
     assert not ctypes.CDLL(None).prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0)
+
+
+def ignoring_sigchld():
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+
+def blocking_sigchld():
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGCHLD])
 
 
 class Micro(Case):
@@ -94,6 +103,23 @@ class Micro(Case):
         self.assertEqual((report["type"], report["error"]["status"]), ("totals", 4))
         self.assertIn("skipped", report["error"]["text"])
         self.assertEqual(process.wait(), 4)
+
+    def test_it_may_inherit_an_ignored_or_blocked_sigchld(self):
+        for setup in (ignoring_sigchld, blocking_sigchld):
+            with self.subTest(setup.__name__):
+                self.assertExit(self.micro("exec --runtime 20 -- false", preexec_fn=setup), 1,
+                                "false exited with code 1")
+                self.assertIn("fork", self.values("os --tries 1 --only fork", preexec_fn=setup))
+
+    def test_kvmpress_init_may_inherit_an_ignored_sigchld(self):
+        ours, its = socket.socketpair()
+        with ours, its, ours.makefile() as lines:
+            self.start("bash", "-c", 'trap "" CHLD; exec "$0" --on-host 3<&0',
+                       SANITIZED / "kvmpress-init", stdin=its)
+            ours.settimeout(60)
+            ours.sendall(b'{"type":"start","job":"j","argv":["true"]}\n')
+            # A heartbeat comes every second.
+            self.assertIn("exit", (json.loads(next(lines))["type"] for _ in range(20)))
 
     def test_its_files_are_gone_however_it_ends(self):
         for number, code in ((signal.SIGINT, 130), (signal.SIGKILL, -9)):

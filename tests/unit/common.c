@@ -124,7 +124,16 @@ static void a_program_that_cannot_run_is_an_error_at_once(void **state)
 	assert_int_equal(wait(NULL), -1);
 }
 
-RUN_TESTS(T(sizes_parse_as_people_write_them), T(counts_refuse_overflow_and_signs),
+static void waiting_for_a_child_that_is_gone_ends_as_a_failure(void **state)
+{
+	int status = 0;
+
+	assert_true(process_wait(getpid(), 0, &status));
+	assert_int_not_equal(status, 0);
+}
+
+RUN_TESTS(T(waiting_for_a_child_that_is_gone_ends_as_a_failure),
+	  T(sizes_parse_as_people_write_them), T(counts_refuse_overflow_and_signs),
 	  T(sizes_and_times_print_shortly), T(words_survive_joining_and_splitting),
 	  T(a_key_is_not_found_in_a_longer_one), T(escape_codes_are_made_harmless),
 	  T(messages_are_whole_however_they_arrive), T(garbage_and_endless_messages_are_refused),
