@@ -65,10 +65,11 @@ def run_folders(folders, patterns):
 def main():
     parser = argparse.ArgumentParser(prog="tests/run")
     depth = parser.add_mutually_exclusive_group()
-    depth.add_argument("--quick", action="store_true", help="boot no VM")
+    depth.add_argument("--quick", action="store_true", help="boot no VM, and cross-build nothing")
     depth.add_argument("--full", action="store_true", help="add the long tests")
     parser.add_argument("patterns", nargs="*", help="run only tests whose names contain one")
     args = parser.parse_args()
+    os.environ["KVMPRESS_TEST_QUICK"] = "1" if args.quick else ""
     os.environ["KVMPRESS_TEST_FULL"] = "1" if args.full else ""
 
     # One VM runs at a time, and the other tests run beside it.

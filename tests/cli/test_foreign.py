@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+"""The programs on the other architectures, under qemu-user. --quick leaves these tests out."""
 import functools
 import os
 import platform
@@ -35,6 +36,11 @@ def build(arch):
 def emulated(arch, program):
     sysroot, folder = build(arch)
     return [f"qemu-{arch}", "-L", sysroot, Path(folder) / program]
+
+
+def load_tests(loader, tests, pattern):
+    """unittest calls this for the tests of the module."""
+    return loader.suiteClass() if os.environ.get("KVMPRESS_TEST_QUICK") else tests
 
 
 class Foreign(LoadCase):
