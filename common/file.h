@@ -34,9 +34,4 @@ void raise_file_limit(void);
 /* Returns 0 or -1 with errno. */
 int write_all(int fd, const void *bytes, size_t count);
 
-static inline bool same_file(const struct stat *a, const struct stat *b)
-{
-	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
-
 #endif

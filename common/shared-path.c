@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include "common/shared-path.h"
-#include "common/file.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,10 +2,10 @@
 #include "common/strv.h"
 
 #include <ctype.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "common/json.h"
 #include "common/text.h"
 
 static void adopt(struct strv *list, char *string)
@@ -93,7 +93,7 @@ char *strv_join(const struct strv *list)
 
 void strv_split_list(struct strv *list, const char *line)
 {
-	auto_json json_t *seen = json_object();
+	json_auto_t *seen = json_object(); /* as a hash set */
 	auto_free char *copy = xstrdup(line);
 
 	for (size_t i = 0; i < list->count; i++)

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
@@ -67,6 +68,11 @@ static inline bool has_suffix(const char *string, const char *suffix)
 static inline bool has_extension(const char *path, const char *extension)
 {
 	return !strcasecmp(strrchr(path, '.') ?: "", extension);
+}
+
+static inline bool same_file(const struct stat *a, const struct stat *b)
+{
+	return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
 
 static inline void close_fd(int *fd)

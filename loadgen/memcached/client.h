@@ -3,8 +3,8 @@
 #ifndef LOAD_CLIENT_H
 #define LOAD_CLIENT_H
 
-#include "loadgen/memcached/wire.h"
-#include "loadgen/memcached/worker.h"
+#include "loadgen/memcached/wire-state.h"
+#include "loadgen/memcached/worker-state.h"
 
 struct client {
 	struct worker *worker;

@@ -14,6 +14,7 @@
 #include "loadgen/memcached/output/live.h"
 #include "loadgen/memcached/output/output.h"
 #include "loadgen/memcached/output/problems.h"
+#include "loadgen/memcached/run.h"
 
 struct results {
 	struct outcome **runs;

@@ -17,7 +17,7 @@ load = declare_dependency(
   dependencies: load_needs,
   link_with: static_library('load',
     files('client.c', 'collector.c', 'control.c', 'outcome.c', 'random.c', 'run.c', 'socket.c',
-      'stats.c', 'stream.c', 'value.c', 'wire.c', 'worker.c',
+      'stats.c', 'stream.c', 'value.c', 'wire.c', 'worker.c', 'worker-thread.c',
       'engines/engine.c', 'engines/libevent.c', 'engines/libmemcached.c', 'engines/uring.c',
       'output/client-log.c', 'output/config.c', 'output/distribution.c', 'output/document.c',
       'output/hdr-files.c', 'output/live.c', 'output/output.c', 'output/problems.c',

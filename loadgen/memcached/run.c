@@ -10,6 +10,7 @@
 #include "common/message.h"
 #include "loadgen/memcached/engines/engine.h"
 #include "loadgen/memcached/output/live.h"
+#include "loadgen/memcached/worker-thread.h"
 
 #define STACK_SIZE ((size_t)256 << 10)
 /* Gets a worker out of a blocking call. */

@@ -2,16 +2,7 @@
 #ifndef LOAD_RUN_H
 #define LOAD_RUN_H
 
-#include "loadgen/memcached/outcome.h"
-
-/* What the runs of one invocation share. */
-struct job {
-	const struct load_options *options;
-	const struct engine *engine;
-	unsigned int seed;
-	int report_fd; /* or -1 */
-	int signal;    /* the one that interrupted a run, or 0 */
-};
+#include "loadgen/memcached/load-job.h"
 
 /*
  * Does run @number, counted from 1. If it fails or is interrupted, @outcome holds what was measured

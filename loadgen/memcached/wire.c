@@ -2,8 +2,6 @@
 #include "loadgen/memcached/wire.h"
 
 #include "common/units.h"
-#include "loadgen/memcached/client.h"
-
 /* More than a socket takes at once would gain nothing. */
 #define BATCH_BYTES (256 * KIB)
 #define FIRST_IN_CAPACITY (16 * KIB)

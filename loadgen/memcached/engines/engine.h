@@ -3,7 +3,7 @@
 #ifndef LOAD_ENGINE_H
 #define LOAD_ENGINE_H
 
-#include "loadgen/memcached/client.h"
+#include "loadgen/memcached/worker.h"
 
 struct engine {
 	const char *name;

@@ -3,7 +3,7 @@
 #ifndef LOAD_LIVE_H
 #define LOAD_LIVE_H
 
-#include "loadgen/memcached/run.h"
+#include "loadgen/memcached/load-job.h"
 
 void live_start(const struct job *job);
 void live_second(const struct job *job, uint64_t index, const struct stats *stats);

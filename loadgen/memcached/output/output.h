@@ -4,7 +4,7 @@
 #define LOAD_OUTPUT_H
 
 #include "common/json.h"
-#include "loadgen/memcached/run.h"
+#include "loadgen/memcached/load-job.h"
 
 /* An outcome under a heading, such as ALL STATS. */
 struct section {

@@ -2,7 +2,7 @@
 #ifndef LOAD_PROBLEMS_H
 #define LOAD_PROBLEMS_H
 
-#include "loadgen/memcached/run.h"
+#include "loadgen/memcached/load-job.h"
 
 /* Prints what is wrong with the replies, or odd about them. Returns whether any was wrong. */
 bool problems_print(const struct job *job, const struct totals *totals);
