@@ -17,10 +17,10 @@
 #include "common/clock.h"
 #include "common/process.h"
 #include "common/system.h"
-#include "guest-image/disk.h"
-#include "guest-image/job.h"
-#include "guest-image/machine.h"
-#include "guest-image/scratch.h"
+#include "guest-image/init-job.h"
+#include "guest-image/init-machine.h"
+#include "guest-image/root-disk.h"
+#include "guest-image/scratch-disk.h"
 
 #define MAX_JOBS 8
 #define SOCKET_POLL_MS 50

@@ -11,10 +11,10 @@
 #include "common/shared-path.h"
 #include "loadgen/memcached/engines/engine.h"
 #include "loadgen/memcached/flag-table.h"
+#include "loadgen/memcached/load-run.h"
 #include "loadgen/memcached/output/live.h"
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 #include "loadgen/memcached/output/problems.h"
-#include "loadgen/memcached/run.h"
 
 struct results {
 	struct outcome **runs;

@@ -2,7 +2,7 @@
 load_options = declare_dependency(
   dependencies: common,
   link_with: static_library('load-options',
-    files('flag-table.c', 'flag-values.c', 'options.c'),
+    files('flag-table.c', 'flag-values.c', 'load-options.c'),
     dependencies: common))
 
 load_needs = [
@@ -16,13 +16,13 @@ load_needs = [
 load = declare_dependency(
   dependencies: load_needs,
   link_with: static_library('load',
-    files('client.c', 'collector.c', 'control.c', 'outcome.c', 'random.c', 'run.c', 'socket.c',
-      'stats.c', 'stream.c', 'value.c', 'wire.c', 'worker.c', 'worker-thread.c',
-      'engines/engine.c', 'engines/libevent.c', 'engines/libmemcached.c', 'engines/uring.c',
-      'output/client-log.c', 'output/config.c', 'output/distribution.c', 'output/document.c',
-      'output/hdr-files.c', 'output/live.c', 'output/output.c', 'output/problems.c',
-      'output/table.c',
-      'protocols/binary.c', 'protocols/line.c', 'protocols/meta.c', 'protocols/text.c'),
+    files('client.c', 'collector.c', 'control.c', 'load-run.c', 'outcome.c', 'random.c', 'socket.c',
+      'stats.c', 'stream.c', 'value.c', 'wire.c', 'worker-thread.c', 'worker.c', 'engines/engine.c',
+      'engines/libevent.c', 'engines/libmemcached.c', 'engines/uring.c', 'output/client-log.c',
+      'output/distribution.c', 'output/hdr-files.c', 'output/live.c', 'output/load-output.c',
+      'output/memtier-config.c', 'output/memtier-json.c', 'output/memtier-table.c',
+      'output/problems.c', 'protocols/binary-protocol.c', 'protocols/line.c',
+      'protocols/meta-protocol.c', 'protocols/text-protocol.c'),
     dependencies: load_needs))
 
 load_main = files('main.c')

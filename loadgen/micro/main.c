@@ -8,9 +8,9 @@
 #include "common/evidence.h"
 #include "common/message.h"
 #include "common/process.h"
-#include "loadgen/micro/output.h"
-#include "loadgen/micro/room.h"
-#include "loadgen/micro/scratch.h"
+#include "loadgen/micro/free-memory.h"
+#include "loadgen/micro/micro-output.h"
+#include "loadgen/micro/scratch-folder.h"
 #include "loadgen/micro/supervisor.h"
 
 static uint64_t usable_cpus(void)

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "loadgen/memcached/output/distribution.h"
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 
 struct client_log *client_log_open(const char *prefix, uint64_t run, size_t thread, size_t client,
 				   struct error *err)

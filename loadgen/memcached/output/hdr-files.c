@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "loadgen/memcached/output/distribution.h"
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 
 static void print_distribution(FILE *out, const struct tally *tally)
 {

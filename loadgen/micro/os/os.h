@@ -25,18 +25,18 @@ struct trial {
 
 typedef int os_method(struct trial *trial);
 
-os_method os_null_call, os_null_io, os_stat, os_open, os_fork;			     /* process.c */
-os_method os_sig_install, os_sig_handle, os_prot_fault;				     /* signal.c */
-os_method os_context;								     /* context.c */
-os_method os_select, os_round_trip, os_connect, os_stream;			     /* ipc.c */
-os_method os_rpc;								     /* rpc.c */
-os_method os_create, os_delete, os_mmap, os_page_fault, os_reread, os_reread_mapped; /* file.c */
-os_method os_sweep, os_chase;							     /* memory.c */
+os_method os_null_call, os_null_io, os_stat, os_open, os_fork; /* os-process.c */
+os_method os_sig_install, os_sig_handle, os_prot_fault;	       /* os-signal.c */
+os_method os_context;					       /* os-context.c */
+os_method os_select, os_round_trip, os_connect, os_stream;     /* os-ipc.c */
+os_method os_rpc;					       /* os-rpc.c */
+os_method os_create, os_delete, os_mmap, os_page_fault, os_reread, os_reread_mapped; /* os-file.c */
+os_method os_sweep, os_chase; /* os-memory.c */
 
 /* Reads every word, in a way that no compiler may drop. */
 void os_read_words(const void *memory, uint64_t size);
 
-/* timing.c */
+/* os-timing.c */
 
 /* Does something @count times. */
 typedef int os_loop(void *context, uint64_t count);

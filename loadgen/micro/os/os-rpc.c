@@ -2,7 +2,7 @@
 /* A Sun RPC call, over sockets that are connected already, so that it takes no rpcbind. */
 #include <rpc/rpc.h>
 
-#include "loadgen/micro/os/channel.h"
+#include "loadgen/micro/os/os-channel.h"
 
 #define PROGRAM 0x20006b76 /* in the range for local use */
 #define VERSION 1

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "loadgen/micro/scratch.h"
+#include "loadgen/micro/scratch-folder.h"
 
 #include <signal.h>
 #include <sys/wait.h>

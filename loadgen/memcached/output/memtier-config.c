@@ -3,7 +3,7 @@
 
 #include "common/text.h"
 #include "loadgen/memcached/engines/engine.h"
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 
 static void set_optional(json_t *config, const char *key, const char *text)
 {

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "loadgen/micro/room.h"
+#include "loadgen/micro/free-memory.h"
 
 #include "common/file.h"
 #include "common/units.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A real file system for the phases that need one. */
-#ifndef GUEST_IMAGE_SCRATCH_H
-#define GUEST_IMAGE_SCRATCH_H
+#ifndef GUEST_SCRATCH_DISK_H
+#define GUEST_SCRATCH_DISK_H
 
 #include "common/error.h"
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The user's own distribution, on the guest's virtio disk. */
-#ifndef INIT_DISK_H
-#define INIT_DISK_H
+#ifndef INIT_ROOT_DISK_H
+#define INIT_ROOT_DISK_H
 
 #include "common/json.h"
 

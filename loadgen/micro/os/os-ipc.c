@@ -5,7 +5,7 @@
 
 #include "common/file.h"
 #include "common/process.h"
-#include "loadgen/micro/os/channel.h"
+#include "loadgen/micro/os/os-channel.h"
 
 static void echo(struct channel *channel)
 {

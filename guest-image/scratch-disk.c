@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "guest-image/scratch.h"
+#include "guest-image/scratch-disk.h"
 
 #include <glob.h>
 #include <libgen.h>
@@ -10,7 +10,7 @@
 #include "common/file.h"
 #include "common/message.h"
 #include "common/process.h"
-#include "guest-image/machine.h"
+#include "guest-image/init-machine.h"
 
 static char *find_disk(void)
 {

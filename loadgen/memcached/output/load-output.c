@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 #include "common/shared-path.h"
 
 #include <math.h>

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#ifndef MICRO_ROOM_H
-#define MICRO_ROOM_H
+#ifndef MICRO_FREE_MEMORY_H
+#define MICRO_FREE_MEMORY_H
 
 #include "loadgen/micro/options.h"
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "guest-image/job.h"
+#include "guest-image/init-job.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -9,7 +9,7 @@
 
 #include "common/file.h"
 #include "common/process.h"
-#include "guest-image/disk.h"
+#include "guest-image/root-disk.h"
 
 static uint64_t count_oom_kills(void)
 {

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A token goes round a ring of pipes, and each process reads its own memory when it has it. */
 #include "common/process.h"
-#include "loadgen/micro/os/channel.h"
+#include "loadgen/micro/os/os-channel.h"
 
 #define MOST_PROCESSES 16
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "guest-image/machine.h"
+#include "guest-image/init-machine.h"
 
 #include <glob.h>
 #include <libgen.h>

@@ -7,7 +7,7 @@
 
 #include "common/clock.h"
 #include "loadgen/memcached/output/distribution.h"
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 
 #define FORMAT_VERSION 2 /* memtier_benchmark's */
 

@@ -8,7 +8,7 @@
 #include "common/clock.h"
 #include "common/text.h"
 #include "loadgen/memcached/output/distribution.h"
-#include "loadgen/memcached/output/output.h"
+#include "loadgen/memcached/output/load-output.h"
 
 enum {
 	RATE_WIDTH = 12,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "loadgen/micro/output.h"
+#include "loadgen/micro/micro-output.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "loadgen/micro/os/channel.h"
+#include "loadgen/micro/os/os-channel.h"
 
 #include <signal.h>
 #include <sys/socket.h>

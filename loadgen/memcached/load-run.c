@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The main thread's part in a run: it starts the workers, watches them, and gathers the outcome. */
-#include "loadgen/memcached/run.h"
+#include "loadgen/memcached/load-run.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A new folder, which a janitor removes once we and our children are gone, even by SIGKILL. */
-#ifndef MICRO_SCRATCH_H
-#define MICRO_SCRATCH_H
+#ifndef MICRO_SCRATCH_FOLDER_H
+#define MICRO_SCRATCH_FOLDER_H
 
 #include "common/error.h"
 

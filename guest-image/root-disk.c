@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
-#include "guest-image/disk.h"
+#include "guest-image/root-disk.h"
 
 #include <glob.h>
 #include <sys/mount.h>
 #include <sys/stat.h>
 
 #include "common/file.h"
-#include "guest-image/machine.h"
+#include "guest-image/init-machine.h"
 
 #define DEVICE "/dev/vda"
 
