@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Reads the monotonic clock, converts its units, and sleeps. */
 #ifndef COMMON_CLOCK_H
 #define COMMON_CLOCK_H
 

@@ -1,8 +1,11 @@
 // SPDX-License-Identifier: MIT
+/* Builds and prints error messages. */
 #include "common/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+
+#include "common/text.h"
 
 static void append(struct error *err, const char *more)
 {
@@ -47,7 +50,9 @@ void error_record_fix(struct error *err, const char *format, ...)
 
 void error_print(const struct error *err)
 {
-	fprintf(stderr, "%s: %s\n", program_invocation_short_name, err->text);
-	if (err->fix[0])
-		fprintf(stderr, "  %s\n", err->fix);
+	struct error safe = *err;
+
+	fprintf(stderr, "%s: %s\n", program_invocation_short_name, make_printable(safe.text));
+	if (safe.fix[0])
+		fprintf(stderr, "  %s\n", make_printable(safe.fix));
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* An error with its exit code, its context and a suggested fix. */
 #ifndef COMMON_ERROR_H
 #define COMMON_ERROR_H
 

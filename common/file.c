@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Reads, writes and removes files and folders. */
 #include "common/file.h"
 
 #include <ftw.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Helpers that read, write and remove files and folders. */
 #ifndef COMMON_FILE_H
 #define COMMON_FILE_H
 

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
-/*	{ "min": 812, "max": 90211, "sum": 1.5e9, "buckets": [LEAST_VALUE, COUNT, ...] } */
+/*
+ * Converts a histogram to and from JSON of this form:
+ *
+ *	{ "min": 812, "max": 90211, "sum": 1.5e9, "buckets": [LEAST_VALUE, COUNT, ...] }
+ */
 #include "common/histogram-json.h"
 
 json_t *histogram_to_json(const struct histogram *histogram)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Merges latency histograms, and computes their percentiles. */
 #include "common/histogram.h"
 
 #include <math.h>

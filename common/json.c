@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Builds and reads JSON values on top of jansson. */
 #include "common/json.h"
 
 #include "common/file.h"
@@ -58,18 +59,6 @@ void json_set_real(json_t *object, const char *key, double real)
 const char *json_get_text(const json_t *object, const char *key)
 {
 	return json_string_value(json_object_get(object, key)) ?: "";
-}
-
-uint64_t json_get_count(const json_t *object, const char *key)
-{
-	json_int_t count = json_integer_value(json_object_get(object, key));
-
-	return MAX(count, 0);
-}
-
-double json_get_real(const json_t *object, const char *key)
-{
-	return json_number_value(json_object_get(object, key));
 }
 
 json_t *json_child(json_t *object, const char *key)

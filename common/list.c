@@ -27,6 +27,15 @@ void *list_lookup_or_grow(void *list, size_t size, const char *name)
 	return item;
 }
 
+void list_remove(void *list, size_t index)
+{
+	struct list *all = list;
+
+	free(all->items[index]);
+	memmove(&all->items[index], &all->items[index + 1],
+		(all->count-- - index) * sizeof(void *));
+}
+
 void list_free(void *list)
 {
 	struct list *all = list;

@@ -22,6 +22,8 @@ void *list_grow(void *list, size_t size) __attribute__((returns_nonnull));
 void *list_lookup(const void *list, const char *name);
 void *list_lookup_or_grow(void *list, size_t size, const char *name)
 	__attribute__((returns_nonnull));
+/* Frees the item, but not what it points to. */
+void list_remove(void *list, size_t index);
 /* Frees the items, but not what they point to. */
 void list_free(void *list);
 
@@ -34,6 +36,11 @@ void list_free(void *list);
 #define list_find(list, name) ((LIST_ITEM(list))list_lookup(list, name))
 #define list_get(list, name) \
 	((LIST_ITEM(list))list_lookup_or_grow(list, sizeof(**(list)->items), name))
+
+/* For a table: an array of pointers that ends with NULL. */
+#define for_each_entry(it, table)                                                               \
+	for (typeof (&**(table))(it), *it##_at = (void *)(table); it##_at && ((it) = *it##_at); \
+	     it##_at++)
 
 /* The body must not add to the list. */
 #define list_for_each(it, list) \

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Sends and receives messages, which are JSON objects, one to a line. */
 #include "common/message.h"
 
 #include <limits.h>

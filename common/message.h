@@ -11,13 +11,13 @@
 
 /* The name of the virtio-serial port between the launcher and kvmpress-init. */
 #define AGENT_PORT "org.kvmpress.agent"
-/* That of the empty disk which it formats for the files of a phase. */
+/* The serial number of the empty disk that kvmpress-init formats for a phase's files. */
 #define SCRATCH_SERIAL "kvmpress-scratch"
 /* Names the descriptor on which a child of kvmpress-init sends reports to the launcher. */
 #define REPORT_FD_VARIABLE "KVMPRESS_REPORT_FD"
 
 /* Raise it with any change to the messages: a bundle's programs may be of another build. */
-#define MESSAGE_VERSION 3
+#define MESSAGE_VERSION 4
 /* A job that reports may wait for this signal before it starts its work. */
 #define SIGNAL_RELEASE SIGUSR2
 

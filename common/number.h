@@ -22,4 +22,11 @@ static inline struct number number_real(double real)
 	return (struct number){ real, true, false };
 }
 
+/* The sum is known only if both parts are. */
+static inline void number_add(struct number *sum, struct number part)
+{
+	*sum = (struct number){ sum->value + part.value, sum->known && part.known,
+				sum->whole && part.whole };
+}
+
 #endif

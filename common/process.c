@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Starts child processes, and waits for them. */
 #include "common/process.h"
 
 #include <signal.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Child processes that get an argument vector and never outlive us. */
 #ifndef COMMON_PROCESS_H
 #define COMMON_PROCESS_H
 

@@ -209,6 +209,21 @@ int schema_read(const struct schema *schema, void *object, const json_t *json, s
 	return 0;
 }
 
+void schema_own(const struct schema *schema, void *object)
+{
+	for_each_field(field, schema) {
+		void *at = (char *)object + field->offset;
+		struct strv own = {};
+
+		if (field->type == FIELD_TEXT && *(char **)at)
+			*(char **)at = xstrdup(*(char **)at);
+		if (field->type == FIELD_STRV) {
+			strv_concat(&own, at);
+			*(struct strv *)at = own;
+		}
+	}
+}
+
 static void free_items(const struct field *field, struct list *list)
 {
 	list_for_each(item, list) {

@@ -88,6 +88,8 @@ json_t *schema_write(const struct schema *schema, const void *object);
  */
 int schema_read(const struct schema *schema, void *object, const json_t *json, struct error *err);
 
+/* For a shallow copy of a flat structure: gives it strings and lists of strings of its own. */
+void schema_own(const struct schema *schema, void *object);
 /* Frees what the fields own, and clears those fields. */
 void schema_free(const struct schema *schema, void *object);
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Refuses, for root, a path that another user may have planted. */
 #include "common/shared-path.h"
 
 #include <fcntl.h>
@@ -50,7 +51,7 @@ int shared_path_create(const char *path, struct error *err)
 		return -1;
 	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 	if (fd < 0 && errno == EEXIST) {
-		/* It may have come since the first look. */
+		/* The file may have been planted since the first check. */
 		if (shared_path_check(path, err))
 			return -1;
 		fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);

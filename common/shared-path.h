@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
+ * Checks on the paths that root writes to.
+ *
  * In a folder that everybody may write, such as /tmp, another user can plant a link, or a folder
  * that is swapped for one later. So root uses no path that leads through what others put there.
  */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Builds, splits and joins lists of strings. */
 #include "common/strv.h"
 
 #include <ctype.h>

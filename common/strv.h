@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* A growing list of strings, such as a command line. */
 #ifndef COMMON_STRV_H
 #define COMMON_STRV_H
 
@@ -33,7 +34,7 @@ static inline const char *strv_first(const struct strv *list)
 bool strv_contains(const struct strv *list, const char *string);
 /* Adds the words of @line. Quotes group words as in a shell; nothing is expanded. */
 int strv_split(struct strv *list, const char *line, struct error *err);
-/* Adds the names in @line that it does not have yet. Commas or blanks part them. */
+/* Adds the names in @line that it does not have yet. Commas or blanks separate them. */
 void strv_split_list(struct strv *list, const char *line);
 /* Returns a line that a shell would split into the same words. */
 char *strv_join(const struct strv *list);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Writes the header of a Linux swap area. */
 #include "common/swap-header.h"
 
 #include "common/file.h"

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Makes a swap area without mkswap. */
 #ifndef COMMON_SWAP_HEADER_H
 #define COMMON_SWAP_HEADER_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Collects basic facts about the running system. */
 #include "common/system.h"
 
 #include <sys/sysinfo.h>

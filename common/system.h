@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: MIT */
+/* A description of the running system, for results. */
 #ifndef COMMON_SYSTEM_H
 #define COMMON_SYSTEM_H
 
 #include "common/json.h"
 
-/* What a result records of a host and of a guest alike: the kernel, the system, and its size. */
+/* Returns what a result records of a host or a guest: its kernel, system and size. */
 json_t *system_describe(void);
 
 #endif

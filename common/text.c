@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Grows, trims and searches strings. */
 #include "common/text.h"
 
 #include <ctype.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* A growing string, and helpers that parse lines of text. */
 #ifndef COMMON_TEXT_H
 #define COMMON_TEXT_H
 
@@ -34,7 +35,7 @@ static inline const char *text_str(const struct text *text)
 char *trim(char *string);
 
 char *to_lower_case(char *string);
-/* Levenshtein's, over at most the first 64 bytes of each. */
+/* The Levenshtein distance, over at most the first 64 bytes of each. */
 size_t edit_distance(const char *a, size_t a_length, const char *b, size_t b_length);
 /* Replaces what could steer a terminal with '?', in place. Newlines, tabs and UTF-8 stay. */
 char *make_printable(char *string);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses and formats counts, sizes and times. */
 #include "common/units.h"
 
 #include <ctype.h>

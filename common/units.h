@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Counts, sizes and times as users write them. */
 #ifndef COMMON_UNITS_H
 #define COMMON_UNITS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Allocates memory, and aborts if there is none. */
 #include "common/util.h"
 
 #include <errno.h>

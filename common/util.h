@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Small helpers for memory, strings and descriptors that every file may use. */
 #ifndef COMMON_UTIL_H
 #define COMMON_UTIL_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Starts the launcher's jobs, and forwards their output and exit status. */
 #include "guest-image/init-job.h"
 
 #include <signal.h>
@@ -37,7 +38,7 @@ static int enter_disk(const void *unused, struct error *err)
 	return chroot(DISK_ROOT) || chdir("/") ? error_sys(err, "cannot enter the disk") : 0;
 }
 
-static int spawn_job(struct job *job, const json_t *order, const int *ends, struct error *err)
+static int spawn_job(struct job *job, const json_t *request, const int *ends, struct error *err)
 {
 	auto_strv struct strv argv = {};
 	auto_strv struct strv env = {};
@@ -45,13 +46,13 @@ static int spawn_job(struct job *job, const json_t *order, const int *ends, stru
 		.argv = &argv, .env = &env, .out = ends[STREAM_OUT], .err = ends[STREAM_ERR]
 	};
 
-	json_to_strv(json_object_get(order, "argv"), &argv);
-	json_to_strv(json_object_get(order, "env"), &env);
+	json_to_strv(json_object_get(request, "argv"), &argv);
+	json_to_strv(json_object_get(request, "env"), &env);
 	if (!argv.count)
-		return error_set(err, STATUS_ERROR, "an order to start names no program");
-	if (json_get_bool(order, "on_disk"))
+		return error_set(err, STATUS_ERROR, "a request to start names no program");
+	if (json_get_bool(request, "on_disk"))
 		spawn.prepare = enter_disk;
-	if (json_get_bool(order, "reports")) {
+	if (json_get_bool(request, "reports")) {
 		strv_addf(&env, REPORT_FD_VARIABLE "=%d", FIRST_EXTRA_FD);
 		spawn.extra = &ends[STREAM_REPORTS];
 		spawn.extra_count = 1;
@@ -71,19 +72,19 @@ static void release(struct job *job)
 	*job = (struct job){};
 }
 
-int job_start(struct job *job, const json_t *order, struct error *err)
+int job_start(struct job *job, const json_t *request, struct error *err)
 {
-	const char *socket = json_get_text(order, "socket");
-	int result = write_files(json_object_get(order, "files"), err);
+	const char *socket = json_get_text(request, "socket");
+	int result = write_files(json_object_get(request, "files"), err);
 	int ends[STREAMS];
 
-	job->name = xstrdup(json_get_text(order, "job"));
+	job->name = xstrdup(json_get_text(request, "job"));
 	job->socket = *socket ? xstrdup(socket) : NULL;
 	for (size_t i = 0; i < STREAMS; i++) {
 		job->fds[i] = ends[i] = -1;
 		result = result ?: process_pipe(&job->fds[i], &ends[i], err);
 	}
-	result = result ?: spawn_job(job, order, ends, err);
+	result = result ?: spawn_job(job, request, ends, err);
 	for (size_t i = 0; i < STREAMS; i++)
 		close_fd(&ends[i]);
 	if (result)
@@ -91,7 +92,7 @@ int job_start(struct job *job, const json_t *order, struct error *err)
 	return result;
 }
 
-static json_t *news_of(const struct job *job, const char *type)
+static json_t *job_message(const struct job *job, const char *type)
 {
 	return json_pack("{s:s, s:s}", "type", type, "job", job->name);
 }
@@ -109,7 +110,7 @@ static ssize_t forward_reports(struct job *job, int port)
 			report = message_from_error(&err);
 		if (!report)
 			break;
-		message = news_of(job, "report");
+		message = job_message(job, "report");
 		json_object_set_new(message, "report", report);
 		message_send(port, message);
 	}
@@ -127,7 +128,7 @@ static ssize_t forward_output(struct job *job, enum stream stream, int port)
 	for (ssize_t i = 0; i < got; i++)
 		chunk[i] = (char)(chunk[i] ?: '?');
 	chunk[got] = '\0';
-	message = news_of(job, stream == STREAM_OUT ? "stdout" : "stderr");
+	message = job_message(job, stream == STREAM_OUT ? "stdout" : "stderr");
 	json_set_text(message, "text", chunk);
 	message_send(port, message);
 	return got;
@@ -153,14 +154,14 @@ void job_check_socket(struct job *job, int port)
 		return;
 	free(job->socket);
 	job->socket = NULL;
-	message_send(port, news_of(job, "ready"));
+	message_send(port, job_message(job, "ready"));
 }
 
 void job_end(struct job *job, int status, int port)
 {
 	bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
 	auto_free char *cause = process_describe(status);
-	json_t *message = news_of(job, "exit");
+	json_t *message = job_message(job, "exit");
 
 	for (size_t i = 0; i < STREAMS; i++)
 		while (job->fds[i] >= 0 && job_forward(job, i, port))

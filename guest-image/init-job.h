@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The programs that the launcher has us run. All that they say, and their end, goes to @port. */
+/* Jobs are the programs that the launcher starts. Their output and exit status go to @port. */
 #ifndef INIT_JOB_H
 #define INIT_JOB_H
 
@@ -17,12 +17,12 @@ struct job {
 	char *name;
 	int fds[STREAMS];
 	struct inbox reports;
-	char *socket;	    /* that it is yet to listen on */
+	char *socket;	    /* that it should listen on; NULL once it does */
 	uint64_t oom_kills; /* the machine's, when it started */
 };
 
-/* @order is a message of the type "start". */
-int job_start(struct job *job, const json_t *order, struct error *err);
+/* @request is a message of the type "start". */
+int job_start(struct job *job, const json_t *request, struct error *err);
 /* Returns whether there may be more to read. */
 bool job_forward(struct job *job, enum stream stream, int port);
 /* Sends "ready" once the job's socket accepts connections. */

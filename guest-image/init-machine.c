@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Prepares a guest or the lab after boot: mounts, modules, the port and swap. */
 #include "guest-image/init-machine.h"
 
 #include <glob.h>
@@ -44,7 +45,7 @@ static char *parameters_of(const char *path)
 	return text_steal(&parameters);
 }
 
-/* A module that fails may not be needed, so say so and go on; its user will miss it if it is. */
+/* A module that fails to load may not be needed, so only warn. Its user fails later if it is. */
 static void load_modules(void)
 {
 	glob_t modules;
@@ -105,7 +106,7 @@ int machine_open_port(struct error *err)
 	uint64_t start = clock_ns();
 
 	while (!access("/sys/class/virtio-ports", F_OK) &&
-	       seconds_since(start) < DEVICE_PATIENCE_SECONDS) {
+	       seconds_since(start) < DEVICE_TIMEOUT_SECONDS) {
 		int fd = try_port();
 
 		if (fd >= 0)
@@ -122,7 +123,7 @@ void machine_await_device(const char *device)
 {
 	uint64_t start = clock_ns();
 
-	while (access(device, F_OK) && seconds_since(start) < DEVICE_PATIENCE_SECONDS)
+	while (access(device, F_OK) && seconds_since(start) < DEVICE_TIMEOUT_SECONDS)
 		sleep_ms(DEVICE_POLL_MS);
 }
 
@@ -144,22 +145,21 @@ static int swap_to(const char *device)
  */
 static void hold_a_vm(void)
 {
-#ifdef __x86_64__
 	auto_close int kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
 	int vm = sysconf(_SC_NPROCESSORS_ONLN) > 1 ? ioctl(kvm, KVM_CREATE_VM, 0) : -1;
 
 	if (!ioctl(vm, KVM_CREATE_IRQCHIP, 0))
 		ioctl(vm, KVM_CREATE_VCPU, 0);
-#endif
 }
 
-int machine_become_host(const char *device, struct error *err)
+int machine_become_host(const char *device, bool hold_vm, struct error *err)
 {
-	/* The launcher names what is missing, and knows what it can do without. */
+	/* Failures are ignored here: the launcher checks for what it needs, and reports it. */
 	mount_new("cgroup2", "/sys/fs/cgroup", err);
 	mount_new("debugfs", "/sys/kernel/debug", err);
 	mount_new("tracefs", "/sys/kernel/tracing", err);
-	hold_a_vm();
+	if (hold_vm)
+		hold_a_vm();
 	/* The lab's heartbeat must not wait for swap, nor its readahead move a guest's pages. */
 	mlockall(MCL_CURRENT | MCL_FUTURE);
 	machine_await_device(device);

@@ -27,24 +27,24 @@
 
 struct agent {
 	int port, children;
-	struct inbox orders;
+	struct inbox requests;
 	struct job jobs[MAX_JOBS];
 	uint64_t next_heartbeat;
 };
 
-static int start_job(struct agent *agent, const json_t *order, struct error *err)
+static int start_job(struct agent *agent, const json_t *request, struct error *err)
 {
 	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
 		if (!job->pid)
-			return job_start(job, order, err);
+			return job_start(job, request, err);
 	return error_set(err, STATUS_ERROR, "more than %d programs are to run at once", MAX_JOBS);
 }
 
-/* The job may have ended while the order was on its way, which is no error. */
-static int signal_job(struct agent *agent, const json_t *order, int signal)
+/* The job may have ended while the request was on its way, which is no error. */
+static int signal_job(struct agent *agent, const json_t *request, int signal)
 {
 	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
-		if (job->pid && streq(job->name, json_get_text(order, "job")))
+		if (job->pid && streq(job->name, json_get_text(request, "job")))
 			kill(job->pid, signal);
 	return 0;
 }
@@ -59,36 +59,38 @@ static int use_disk(struct agent *agent, struct error *err)
 	return 0;
 }
 
-static int obey(struct agent *agent, const json_t *order, struct error *err)
+static int handle_request(struct agent *agent, const json_t *request, struct error *err)
 {
-	if (message_is(order, "start"))
-		return start_job(agent, order, err);
-	if (message_is(order, "release"))
-		return signal_job(agent, order, SIGNAL_RELEASE);
-	if (message_is(order, "interrupt"))
-		return signal_job(agent, order, SIGINT);
-	if (message_is(order, "use-disk"))
+	if (message_is(request, "start"))
+		return start_job(agent, request, err);
+	if (message_is(request, "release"))
+		return signal_job(agent, request, SIGNAL_RELEASE);
+	if (message_is(request, "interrupt"))
+		return signal_job(agent, request, SIGINT);
+	if (message_is(request, "use-disk"))
 		return use_disk(agent, err);
-	if (message_is(order, "use-scratch"))
-		return scratch_mount(json_get_text(order, "path"), err);
-	if (message_is(order, "become-host"))
-		return machine_become_host(json_get_text(order, "swap"), err);
-	return error_set(err, STATUS_ERROR, "unknown order \"%s\"", json_get_text(order, "type"));
+	if (message_is(request, "use-scratch"))
+		return scratch_mount(json_get_text(request, "path"), err);
+	if (message_is(request, "become-host"))
+		return machine_become_host(json_get_text(request, "swap"),
+					   json_get_bool(request, "hold_vm"), err);
+	return error_set(err, STATUS_ERROR, "unknown request \"%s\"",
+			 json_get_text(request, "type"));
 }
 
-static int take_orders(struct agent *agent, struct error *err)
+static int take_requests(struct agent *agent, struct error *err)
 {
 	/* The port reads as ended until QEMU has told the driver that the launcher is there. */
-	if (inbox_fill(&agent->orders, agent->port) <= 0)
+	if (inbox_fill(&agent->requests, agent->port) <= 0)
 		sleep_ms(SOCKET_POLL_MS);
 	for (;;) {
-		auto_json json_t *order = NULL;
+		auto_json json_t *request = NULL;
 
-		if (inbox_next(&agent->orders, &order, err))
+		if (inbox_next(&agent->requests, &request, err))
 			return -1;
-		if (!order)
+		if (!request)
 			return 0;
-		if (obey(agent, order, err))
+		if (handle_request(agent, request, err))
 			message_send(agent->port, message_from_error(err));
 	}
 }
@@ -108,7 +110,7 @@ static void reap(struct agent *agent)
 }
 
 /* Returns how long to sleep, in milliseconds. */
-static int keep_time(struct agent *agent)
+static int run_timers(struct agent *agent)
 {
 	uint64_t now = clock_ns();
 	bool waiting = false;
@@ -125,7 +127,7 @@ static int keep_time(struct agent *agent)
 	return waiting ? SOCKET_POLL_MS : (int)DIV_ROUND_UP(agent->next_heartbeat - now, NS_PER_MS);
 }
 
-static int turn(struct agent *agent, struct error *err)
+static int poll_once(struct agent *agent, struct error *err)
 {
 	enum {
 		PORT = MAX_JOBS * STREAMS,
@@ -141,14 +143,14 @@ static int turn(struct agent *agent, struct error *err)
 
 		fds[i] = (struct pollfd){ job->pid ? job->fds[i % STREAMS] : -1, POLLIN };
 	}
-	if (poll(fds, ALL, keep_time(agent)) < 0)
+	if (poll(fds, ALL, run_timers(agent)) < 0)
 		return errno == EINTR || errno == ENOMEM ? 0 : error_sys(err, "poll");
 	for (size_t i = 0; i < PORT; i++)
 		if (fds[i].revents)
 			job_forward(&agent->jobs[i / STREAMS], i % STREAMS, agent->port);
 	if (fds[CHILDREN].revents)
 		reap(agent);
-	return fds[PORT].revents ? take_orders(agent, err) : 0;
+	return fds[PORT].revents ? take_requests(agent, err) : 0;
 }
 
 static int boot(struct error *err)
@@ -179,7 +181,7 @@ static void serve(struct agent *agent, struct error *err)
 	}
 	message_send(agent->port,
 		     json_pack("{s:s, s:o}", "type", "hello", "facts", system_describe()));
-	while (!turn(agent, err))
+	while (!poll_once(agent, err))
 		;
 }
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Finds and mounts the root file system on the user's disk image. */
 #include "guest-image/root-disk.h"
 
 #include <glob.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Formats and mounts the scratch disk. */
 #include "guest-image/scratch-disk.h"
 
 #include <glob.h>
@@ -35,7 +36,7 @@ static int format(const char *device, struct error *err)
 	int status;
 	pid_t pid;
 
-	/* It is sparse, and so all zeroes already. */
+	/* The disk is a sparse file, so it is all zeroes already. */
 	strv_add_all(&argv, "mke2fs", "-qF", "-t", "ext4", "-b", "4096", "-E",
 		     "lazy_itable_init=1,lazy_journal_init=1,nodiscard", device);
 	pid = process_spawn(&(struct spawn){ &argv, .out = STDERR_FILENO, .err = STDERR_FILENO },
@@ -51,7 +52,7 @@ int scratch_mount(const char *path, struct error *err)
 {
 	auto_free char *device = find_disk();
 
-	for (uint64_t start = clock_ns(); !device && seconds_since(start) < DEVICE_PATIENCE_SECONDS;
+	for (uint64_t start = clock_ns(); !device && seconds_since(start) < DEVICE_TIMEOUT_SECONDS;
 	     device = find_disk())
 		sleep_ms(DEVICE_POLL_MS);
 	if (device && (format(device, err) || make_folders(path, 0755, err)))

@@ -3,8 +3,8 @@ cmocka = dependency('cmocka')
 
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
-foreach name : ['checks', 'fit', 'kernel-files', 'micro', 'places',
-                'plan', 'protocols', 'published', 'scenario', 'statistics', 'stream', 'totals',
+foreach name : ['checks', 'drivers', 'fit', 'kernel-files', 'matrix', 'micro', 'places', 'plan',
+                'protocols', 'published', 'relay', 'scenario', 'statistics', 'stream', 'totals',
                 'value', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))
@@ -29,6 +29,7 @@ foreach name, how : fuzzers
     link_args: '-fsanitize=fuzzer', build_by_default: cc.get_id() != 'clang')
 endforeach
 
+shared_module('sabotage', 'lab/sabotage.c', name_prefix: '')
 executable('hog', 'lab/hog.c')
 executable('exit-storm', 'lab/exit-storm.c')
 executable('floor', 'bench/floor.c')

@@ -1,26 +1,13 @@
 // SPDX-License-Identifier: MIT
+/* Tests each label against the base, and decides which changes are real. */
 #include "analysis/comparison.h"
 
-#include <math.h>
+#include "analysis/input/sources.h"
 
-#include "analysis/likeness.h"
-#include "common/text.h"
+/* The change, in percent, that is worth finding if there is no gate. */
+#define USUAL_INTEREST 5
 
-const char *outcome_name(enum outcome outcome)
-{
-	static const char *const names[] = { "unclear", "better", "worse", "changed" };
-
-	return names[outcome];
-}
-
-static double *unpack(const json_t *values)
-{
-	double *numbers = xcalloc(json_array_size(values) + 1, sizeof(*numbers));
-
-	for (size_t i = 0; i < json_array_size(values); i++)
-		numbers[i] = json_number_value(json_array_get(values, i));
-	return numbers;
-}
+const char *const outcome_names[] = { "unclear", "better", "worse", "changed" };
 
 double percent_of(double difference, double base)
 {
@@ -31,195 +18,203 @@ double percent_of(double difference, double base)
 
 static void test_side(struct side *side, const struct side *base)
 {
-	auto_free double *a = unpack(base->values), *b = unpack(side->values);
+	struct description a = base->about, b = side->about;
 	struct welch welch;
 
-	side->mean_change = percent_of(side->about.mean - base->about.mean, base->about.mean);
-	side->median_change =
-		percent_of(side->about.median - base->about.median, base->about.median);
-	if (base->about.count < 2 || side->about.count < 2)
+	side->compared = true;
+	side->mean_change = percent_of(b.mean - a.mean, a.mean);
+	side->median_change = percent_of(b.median - a.median, a.median);
+	if (a.count < 2 || b.count < 2)
 		return;
-	side->p_mann_whitney = mann_whitney_p(a, base->about.count, b, side->about.count);
-	if (!welch_test(base->about, side->about, &welch))
+	side->p_mann_whitney = mann_whitney_p(base->values, a.count, side->values, b.count);
+	if (!welch_test(a, b, &welch))
 		return;
 	side->p_welch = welch.p;
-	side->low = side->mean_change - percent_of(welch_margin(&welch, ALPHA), base->about.mean);
+	side->low = side->mean_change - percent_of(welch_margin(&welch, ALPHA), a.mean);
 	side->high = 2 * side->mean_change - side->low;
 }
 
-static void add_row(struct comparison *comparison, const char *sweep, const char *metric,
-		    const json_t *sides)
+static void add_sides(struct comparison *comparison, struct row *row, const struct series *series)
 {
-	const json_t *about = json_object_get(comparison->samples->metrics, metric);
-	const char *better = json_get_text(about, "better");
-	struct row *row = &comparison->rows[comparison->row_count++];
+	const struct description none = { 0, NAN, NAN, NAN, NAN, NAN };
 
-	*row = (struct row){ sweep,
-			     metric,
-			     json_get_text(about, "unit"),
-			     *better ? better : "neither",
-			     json_get_bool(about, "emulated"),
-			     .sides = xcalloc(comparison->labels.count, sizeof(*row->sides)) };
-	row->judged = json_object_get(comparison->samples->judged, metric) && !row->emulated;
-	for (size_t i = 0; i < comparison->labels.count; i++) {
-		struct side *side = &row->sides[i];
-		const json_t *values = json_object_get(sides, comparison->labels.items[i]);
-		auto_free double *numbers = unpack(values);
+	list_for_each(label, &comparison->labels)
+		*list_add(&row->sides) = (struct side){ label, NULL, none, false, NAN, NAN,
+							NAN,   NAN,  NAN,  NAN,	  NAN, NAN };
+	list_for_each(sample, &series->samples) {
+		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): its label has a side */
+		struct side *side = row->sides.items[sample->label->place];
 
-		*side = (struct side){ comparison->labels.items[i],
-				       values,
-				       {},
-				       NAN,
-				       NAN,
-				       NAN,
-				       NAN,
-				       NAN,
-				       NAN,
-				       NAN,
-				       NAN };
-		if (values)
-			side->about = describe(numbers, json_array_size(values));
-		if (row_compares(row, i))
-			test_side(side, row->sides);
+		side->values = xrealloc(side->values, (side->about.count + 1) * sizeof(double));
+		side->values[side->about.count++] = sample->value;
+	}
+	list_for_each(side, &row->sides) {
+		const struct side *base = row->sides.items[0];
+
+		if (side->values)
+			side->about = describe(side->values, side->about.count);
+		if (side != base && side->values && base->values)
+			test_side(side, base);
+		if (side != base && row->judged)
+			*list_add(&comparison->trials) = (struct trial){ row, base, side };
 	}
 }
 
-static void add_rows(struct comparison *comparison)
+/* Whether @name is one of the four metrics of the published mail, in a phase that is judged. */
+static bool is_published(const struct samples *samples, const char *name)
 {
-	const struct samples *samples = comparison->samples;
-	const char *sweep, *metric;
-	json_t *metrics, *sides;
-	size_t count = 0;
+	static const char *const published[] = { ".ops_per_sec", ".latency_avg_ms",
+						 ".latency_p50_ms", ".latency_p99_ms" };
+	size_t phase = strcspn(name, ".");
+	bool found = false;
 
-	json_object_foreach(samples->points, sweep, metrics)
-		count += json_object_size(metrics);
-	comparison->rows = xcalloc(count + 1, sizeof(*comparison->rows));
-	json_object_foreach(samples->points, sweep, metrics)
-		for (int named = 1; named >= 0; named--)
-			json_object_foreach(metrics, metric, sides)
-				if (named == (json_object_get(samples->judged, metric) != NULL))
-					add_row(comparison, sweep, metric, sides);
+	for (size_t i = 0; i < ARRAY_SIZE(published); i++)
+		if (streq(name + phase, published[i]))
+			list_for_each(metric, &samples->metrics)
+				found |= metric->chosen && !strncmp(metric->name, name, phase + 1);
+	return found;
 }
 
-/* Where neither side varies, Welch's test has nothing to go by. */
-static double p_to_judge(const struct row *row, const struct side *side)
+static void add_row(struct comparison *comparison, const char *sweep, const struct series *series)
 {
-	if (!row->judged)
-		return NAN;
-	return isnan(side->p_welch) ? side->p_mann_whitney : side->p_welch;
+	const struct sampled_metric *metric = series->metric;
+	struct row *row = list_add(&comparison->rows);
+
+	*row = (struct row){ sweep, metric->name, metric->unit, .emulated = metric->emulated };
+	row->better = *metric->better ? metric->better : "neither";
+	row->subject = xasprintf("%s%s%s", metric->name, *sweep ? " at " : "", sweep);
+	row->chosen = metric->chosen;
+	row->judged = row->chosen && !row->emulated;
+	row->headline = row->chosen || is_published(comparison->samples, metric->name);
+	comparison->emulated |= row->emulated;
+	add_sides(comparison, row, series);
 }
 
 /* @alpha is the level that the strictest of the tests must meet. */
-static void conclude(const struct comparison *comparison, const struct row *row, struct side *side,
-		     double alpha)
+static void conclude(const struct trial *trial, double interest, double alpha)
 {
-	struct description base = row->sides[0].about;
-	bool rose = side->about.mean > base.mean;
+	struct description base = trial->base->about;
+	const char *better = trial->row->better;
+	struct side *side = trial->side;
+	bool improved = (side->about.mean > base.mean) == streq(better, "higher");
 	struct welch welch;
+	double wanted;
 
 	if (side->p_adjusted < ALPHA)
-		side->outcome = streq(row->better, "neither")	     ? CHANGED :
-				rose == streq(row->better, "higher") ? BETTER :
-								       WORSE;
+		side->outcome = streq(better, "neither") ? CHANGED : improved ? BETTER : WORSE;
 	if (!welch_test(base, side->about, &welch))
 		return;
-	side->blind = percent_of(welch_margin(&welch, alpha), base.mean);
+	side->detectable = percent_of(welch_margin(&welch, alpha), base.mean);
 	if (side->outcome != UNCLEAR)
 		return;
-	side->runs_needed = welch_runs_needed(
-		base, side->about,
-		fmax(fabs(welch.difference), comparison->interest / 100 * fabs(base.mean)), alpha,
-		MOST_RUNS);
+	wanted = fmax(fabs(welch.difference), interest / 100 * fabs(base.mean));
+	side->runs_needed = welch_runs_needed(base, side->about, wanted, alpha, MOST_RUNS);
 	if (side->runs_needed <= MIN(base.count, side->about.count))
 		side->runs_needed = 0;
 }
 
+/* Where neither side varies, Welch's test has no p, and that of Mann-Whitney takes its place. */
 static void judge(struct comparison *comparison)
 {
-	auto_free double *p =
-		xcalloc(comparison->row_count * comparison->labels.count + 1, sizeof(*p));
-	size_t count = 0, next = 0;
+	auto_free double *p = xcalloc(comparison->trials.count + 1, sizeof(*p));
+	size_t next = 0;
 
-	for_each_row(row, comparison)
-		for (size_t i = 1; i < comparison->labels.count; i++)
-			if (!isnan(p_to_judge(row, &row->sides[i])))
-				p[count++] = p_to_judge(row, &row->sides[i]);
-	holm_adjust(p, count);
-	for_each_row(row, comparison) {
-		for (size_t i = 1; i < comparison->labels.count; i++) {
-			if (isnan(p_to_judge(row, &row->sides[i])))
-				continue;
-			row->sides[i].p_adjusted = p[next++];
-			conclude(comparison, row, &row->sides[i], ALPHA / (double)count);
-		}
+	list_for_each(trial, &comparison->trials) {
+		double welch = trial->side->p_welch, ranks = trial->side->p_mann_whitney;
+
+		if (!isnan(ranks))
+			p[comparison->tests++] = isnan(welch) ? ranks : welch;
+	}
+	holm_adjust(p, comparison->tests);
+	list_for_each(trial, &comparison->trials) {
+		if (isnan(trial->side->p_mann_whitney))
+			continue;
+		trial->side->p_adjusted = p[next++];
+		conclude(trial, comparison->interest, ALPHA / (double)comparison->tests);
 	}
 }
 
-static void warn_of_gaps(struct comparison *comparison)
+static void warn_of_gaps(struct samples *samples, const struct row *row)
 {
-	struct samples *samples = comparison->samples;
-	const char *metric;
-	json_t *unused;
-
-	json_object_foreach(samples->judged, metric, unused)
-		if (!json_object_get(samples->metrics, metric))
-			samples_warn(samples, "%s is to be judged, but no run measured it", metric);
-	for_each_row(row, comparison) {
-		for (size_t i = 0; comparison->labels.count > 1 && i < comparison->labels.count;
-		     i++) {
-			const struct side *side = &row->sides[i];
-
-			if (row->judged && !side->about.count)
-				samples_warn(samples, "%s has no %s%s%s", side->label, row->metric,
-					     *row->sweep ? " at " : "", row->sweep);
-			if (json_object_get(samples->judged, row->metric) && side->about.count == 1)
-				samples_warn(
-					samples,
-					"too few runs of %s: one cannot be told from noise. A test needs 2 a side, and 5 find a change of 10%% in noise of 2%%",
-					side->label);
-		}
+	list_for_each(side, &row->sides) {
+		if (row->judged && !side->about.count)
+			samples_warn(samples, "%s has no %s", side->label->name, row->subject);
+		if (row->chosen && side->about.count == 1)
+			samples_warn(
+				samples,
+				"too few runs of %s: one cannot be told from noise. A test needs 2 a side, and 5 find a change of 10%% in noise of 2%%",
+				side->label->name);
 	}
 }
 
-static int order_labels(struct comparison *comparison, const char *base, struct error *err)
+static int order_labels(struct comparison *comparison, struct error *err)
 {
-	json_t *labels = comparison->samples->labels, *results;
+	const char *name = comparison->options.base;
+	const struct samples *samples = comparison->samples;
+	const struct label *base = name ? list_find(&samples->labels, name) : NULL;
 	auto_text struct text all = {};
-	const char *label;
+	size_t next = base ? 1 : 0;
 
-	if (base && json_object_get(labels, base))
-		strv_add(&comparison->labels, base);
-	json_object_foreach(labels, label, results) {
-		if (!base || !streq(label, base))
-			strv_add(&comparison->labels, label);
-		text_addf(&all, "%s%s", all.length ? ", " : "", label);
+	comparison->labels.count = samples->labels.count;
+	comparison->labels.items = xcalloc(samples->labels.count + 1, sizeof(void *));
+	list_for_each(label, &samples->labels) {
+		label->place = label == base ? 0 : next++;
+		comparison->labels.items[label->place] = label;
+		text_addf(&all, "%s%s", all.length ? ", " : "", label->name);
 	}
-	if (base && !json_object_get(labels, base))
+	if (name && !base && !comparison->options.own_runs)
 		return error_usage(err,
 				   "--base: no run that counts has the label \"%s\"; there are: %s",
-				   base, all.data ?: "none");
+				   name, all.data ?: "none");
 	return 0;
 }
 
-int comparison_make(struct comparison *comparison, struct samples *samples, const char *base,
-		    double interest, struct error *err)
+int comparison_make(struct comparison *comparison, struct error *err)
 {
-	*comparison = (struct comparison){ .samples = samples, .interest = interest };
-	if (order_labels(comparison, base, err))
+	struct samples *samples = comparison->samples;
+
+	comparison->interest =
+		comparison->options.gate > 0 ? comparison->options.gate : USUAL_INTEREST;
+	if (order_labels(comparison, err))
 		return -1;
-	if (!comparison->labels.count)
-		return 0;
-	add_rows(comparison);
+	list_for_each(point, &samples->points)
+		for (int chosen = 1; chosen >= 0; chosen--)
+			list_for_each(series, &point->series)
+				if (series->metric->chosen == chosen)
+					add_row(comparison, point->sweep, series);
 	judge(comparison);
-	warn_of_gaps(comparison);
-	likeness_check(samples, comparison->labels.items[0]);
+	list_for_each(metric, &samples->metrics)
+		if (!metric->unit)
+			samples_warn(samples, "%s is to be judged, but no run measured it",
+				     metric->name);
+	list_for_each(row, &comparison->rows)
+		if (row->sides.count > 1)
+			warn_of_gaps(samples, row);
+	list_for_each(label, &samples->labels)
+		likeness_check(samples, label, comparison->labels.items[0]);
 	return 0;
+}
+
+int comparison_load(struct comparison *comparison, const struct strv *inputs,
+		    const struct comparison_options *options, struct error *err)
+{
+	*comparison = (struct comparison){ samples_new(), *options };
+	if (options->warnings)
+		strv_for_each(warning, options->warnings)
+			samples_warn(comparison->samples, "%s", warning);
+	return samples_load(comparison->samples, inputs, err) ?: comparison_make(comparison, err);
 }
 
 void comparison_free(struct comparison *comparison)
 {
-	for_each_row(row, comparison)
-		free(row->sides);
-	free(comparison->rows);
-	strv_free(&comparison->labels);
+	list_for_each(row, &comparison->rows) {
+		list_for_each(side, &row->sides)
+			free(side->values);
+		list_free(&row->sides);
+		free(row->subject);
+	}
+	list_free(&comparison->rows);
+	list_free(&comparison->trials);
+	free(comparison->labels.items);
+	samples_free(comparison->samples);
 }

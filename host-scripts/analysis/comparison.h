@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Every label against a base, metric by metric. docs/comparing.md gives the rules. */
+/* Compares every label with a base, metric by metric, by the rules in docs/comparing.md. */
 #ifndef ANALYSIS_COMPARISON_H
 #define ANALYSIS_COMPARISON_H
 
-#include "analysis/samples.h"
+#include "analysis/input/samples.h"
 #include "analysis/statistics.h"
 
 #define ALPHA 0.05
@@ -16,49 +16,69 @@ enum outcome {
 	CHANGED
 };
 
-/* One label's values of a metric. What cannot be had is NAN, as is all but @about for the base. */
+extern const char *const outcome_names[];
+
+/* One label's values of a metric. A number that cannot be computed is NAN. */
 struct side {
-	const char *label;
-	const json_t *values;
-	struct description about; /* its count is 0 if the label lacks the metric */
-	double mean_change, median_change, low,
-		high; /* in percent; the last two bound the mean's */
+	const struct label *label;
+	double *values;
+	struct description about; /* its count is 0 if the label has no value */
+	bool compared;		  /* it is not the base, and both it and the base have values */
+	double mean_change, median_change; /* in percent */
+	double low, high;		   /* the 95% interval of mean_change */
 	double p_welch, p_mann_whitney, p_adjusted;
-	double blind;	    /* the least change, in percent, that would have been significant */
+	double detectable;  /* the least change, in percent, that would have been significant */
 	size_t runs_needed; /* 0 if there are enough, or if it cannot be told */
 	enum outcome outcome;
 };
 
+/* One metric at one point of a sweep. */
 struct row {
 	const char *sweep, *metric, *unit, *better;
-	bool emulated, judged;
-	struct side *sides; /* one for each label; the first is the base */
+	char *subject; /* "METRIC", or "METRIC at SWEEP" */
+	bool emulated;
+	bool chosen;		    /* by the scenario, or by the kind of input */
+	bool judged;		    /* it is chosen, and not emulated */
+	bool headline;		    /* it belongs in a short report */
+	LIST_OF(struct side) sides; /* one for each label, the base first */
 };
 
-/* It points into its samples. */
+/* One label against the base, in a row that is judged. */
+struct trial {
+	const struct row *row;
+	const struct side *base;
+	struct side *side;
+};
+
+struct comparison_options {
+	const char *base; /* NULL for the first label */
+	double gate;	  /* the regression that fails, in percent; negative if there is no gate */
+	bool own_runs; /* the caller made them: a failed one fails all, and @base may have none */
+	const struct strv *warnings; /* more to show; may be NULL */
+};
+
 struct comparison {
 	struct samples *samples;
-	struct strv labels; /* the base first */
-	struct row *rows;   /* by sweep, and within one the judged metrics first */
-	size_t row_count;
+	struct comparison_options options;
+	LIST_OF(struct label) labels; /* they belong to the samples; here the base is first */
+	LIST_OF(struct row) rows;     /* by point, and within one the chosen metrics first */
+	LIST_OF(struct trial) trials;
+	size_t tests;	 /* the trials that have enough runs for a p */
+	bool emulated;	 /* some row is */
 	double interest; /* the change, in percent, for which runs_needed is given */
 };
 
-#define for_each_row(it, comparison)                 \
-	for (struct row * (it) = (comparison)->rows; \
-	     (it) && (it) < (comparison)->rows + (comparison)->row_count; (it)++)
-
-/* @base may be NULL, for the first label. Free @comparison after a failure too. */
-int comparison_make(struct comparison *comparison, struct samples *samples, const char *base,
-		    double interest, struct error *err);
+/* Each of @inputs is a folder, a file, or LABEL=PATH. Free @comparison after a failure too. */
+int comparison_load(struct comparison *comparison, const struct strv *inputs,
+		    const struct comparison_options *options, struct error *err);
+/* The same for a comparison that has been given its samples and options, and nothing else. */
+int comparison_make(struct comparison *comparison, struct error *err);
+/* It may also be all zeroes. */
 void comparison_free(struct comparison *comparison);
+
+/* Warns if @label differs from @base in more than one thing, or if its own runs differ at all. */
+void likeness_check(struct samples *samples, const struct label *label, const struct label *base);
 /* NAN if @base is 0 and @difference is not. */
 double percent_of(double difference, double base);
-const char *outcome_name(enum outcome outcome);
-
-static inline bool row_compares(const struct row *row, size_t side)
-{
-	return side && row->sides[0].about.count && row->sides[side].about.count;
-}
 
 #endif

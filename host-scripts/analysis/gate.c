@@ -1,18 +1,17 @@
 // SPDX-License-Identifier: MIT
+/* Fails a comparison that shows a regression, and calls one invalid that could not show any. */
 #include "analysis/gate.h"
 
-#include <math.h>
+#include "analysis/show.h"
 
-#include "analysis/report/words.h"
-
-enum status gate_side(const struct row *row, size_t index, double percent)
+enum status gate_trial(const struct trial *trial, double percent)
 {
-	const struct side *side = &row->sides[index];
-	bool lower = streq(row->better, "lower");
+	const struct side *side = trial->side;
+	bool lower = streq(trial->row->better, "lower");
 	double loss = lower ? side->mean_change : -side->mean_change,
 	       most = lower ? side->high : -side->low;
 
-	if (!row->judged || streq(row->better, "neither"))
+	if (streq(trial->row->better, "neither"))
 		return STATUS_SKIP;
 	if (isnan(side->p_adjusted))
 		return STATUS_INVALID;
@@ -21,43 +20,58 @@ enum status gate_side(const struct row *row, size_t index, double percent)
 		return STATUS_FAIL;
 	if (isnan(side->p_welch))
 		return loss <= 0 || loss < percent ? STATUS_PASS : STATUS_INVALID;
-	if (side->outcome == BETTER || percent == 0 || side->blind <= percent || most < percent)
+	if (side->outcome == BETTER || percent == 0 || side->detectable <= percent ||
+	    most < percent)
 		return STATUS_PASS;
 	return STATUS_INVALID;
 }
 
-static bool judge_side(const struct comparison *comparison, const struct row *row, size_t side,
-		       double percent, struct result *verdict)
+/* Returns whether the gate applies to it. */
+static bool judge_trial(const struct comparison *comparison, const struct trial *trial,
+			struct verdict *verdict)
 {
-	enum status status = gate_side(row, side, percent);
-	auto_free char *finding = words_finding(comparison, row, side);
+	enum status status = gate_trial(trial, comparison->options.gate);
+	auto_free char *finding = show_finding(comparison, trial);
 
 	if (status == STATUS_FAIL)
-		result_judge(verdict, status, "%s", finding);
+		verdict_add(verdict, status, "%s", finding);
 	if (status == STATUS_INVALID)
-		result_judge(verdict, status, "a regression of %g%% could not have been seen: %s",
-			     percent, finding);
+		verdict_add(verdict, status, "a regression of %g%% could not have been seen: %s",
+			    comparison->options.gate, finding);
 	return status != STATUS_SKIP;
 }
 
-void gate_judge(const struct comparison *comparison, double percent, struct result *verdict)
+/* A label whose runs were all left out must not pass for one that is no worse. */
+static void judge_lost_labels(const struct samples *samples, struct verdict *verdict)
 {
+	auto_strv struct strv lost = {};
+
+	list_for_each(run, &samples->left_out)
+		if (!list_find(&samples->labels, run->label) && !strv_contains(&lost, run->label))
+			strv_add(&lost, run->label);
+	strv_for_each(label, &lost)
+		verdict_add(verdict, STATUS_INVALID, "no run of %s counts", label);
+}
+
+void gate_judge(const struct comparison *comparison, struct verdict *verdict)
+{
+	bool own_runs = comparison->options.own_runs, gated = comparison->options.gate >= 0;
 	bool any = false;
 
-	if (comparison->labels.count < 2) {
-		result_judge(
+	list_for_each(run, &comparison->samples->left_out)
+		if (own_runs && streq(run->verdict, verdict_name(STATUS_FAIL)))
+			verdict_add(verdict, STATUS_FAIL, "%s failed: %s", run->path, run->reason);
+	if (own_runs || gated)
+		judge_lost_labels(comparison->samples, verdict);
+	list_for_each(trial, &comparison->trials)
+		any |= gated && judge_trial(comparison, trial, verdict);
+	if (comparison->labels.count < 2)
+		verdict_add(
 			verdict, STATUS_INVALID,
 			"a comparison needs runs that count under two labels, and there are %zu\n  name them with run --label, or give the inputs as LABEL=PATH",
 			comparison->labels.count);
-		return;
-	}
-	if (percent < 0)
-		return;
-	for_each_row(row, comparison)
-		for (size_t i = 1; i < comparison->labels.count; i++)
-			any |= judge_side(comparison, row, i, percent, verdict);
-	if (!any)
-		result_judge(
+	else if (gated && !any)
+		verdict_add(
 			verdict, STATUS_INVALID,
 			"no regression could have been seen: no judged metric has a direction, and emulated times are never judged");
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The result of kvmpress stress, in the kernel's test format. It can go out as the checks end. */
+/* The result of kvmpress stress in the kernel's test format, check by check as they end. */
 #ifndef ANALYSIS_KTAP_H
 #define ANALYSIS_KTAP_H
 
 #include "result/result.h"
 
-/* How much has been given out. It starts as all zeroes. */
+/* How many checks have been written. It starts as all zeroes. */
 struct ktap {
 	size_t checks;
 };

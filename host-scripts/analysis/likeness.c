@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: MIT
-#include "analysis/likeness.h"
+/* Finds the settings and facts in which two runs differ. */
+#include "analysis/comparison.h"
 
-#include <math.h>
-
-#include "common/text.h"
-
-/* A setting that the host reads back goes by its key, so that the two count as one. */
+/* A fact that a setting decides has the setting's key as its name, so that they count as one. */
 static const char *const facts[][2] = {
 	{ "the scenario", "scenario/name" },
 	{ "kvmpress's version", "kvmpress" },
@@ -25,10 +22,10 @@ static const char *const facts[][2] = {
 	{ "memcached's version", "guests/0/memcached/version" },
 };
 
-/* Less the kernel's own file, which a boot loader names, and the lab's measured clock rate. */
-static json_t *command_line(const json_t *result)
+/* Leaves out the kernel's file, which a boot loader names, and the lab's measured clock rate. */
+static json_t *command_line(const json_t *host)
 {
-	auto_free char *line = xstrdup(json_text_at(result, "host/cmdline"));
+	auto_free char *line = xstrdup(json_get_text(host, "cmdline"));
 	auto_text struct text kept = {};
 
 	for (char *rest = line, *word; (word = strsep(&rest, " "));)
@@ -37,37 +34,38 @@ static json_t *command_line(const json_t *result)
 	return json_string(text_str(&kept));
 }
 
-/* Returns an object of all that could matter in a run. */
-static json_t *traits_of(const json_t *result)
+static bool can_matter(const char *key)
 {
-	json_t *traits = json_object(), *value;
-	const char *key;
+	return !skip_prefix(key, "lab.") && !streq(key, "scenario.description") &&
+	       !streq(key, "scenario.judge") && !streq(key, "scenario.variant");
+}
 
-	json_object_foreach(json_at(result, "scenario/settings"), key, value)
-		if (!skip_prefix(key, "lab.") && !streq(key, "scenario.description") &&
-		    !streq(key, "scenario.judge") && !streq(key, "scenario.variant"))
-			json_object_set(traits, key, value);
+/* Describes all that could matter in a run, by the names that a warning uses. */
+static json_t *traits_of(const struct stored_run *run)
+{
+	const json_t *host = run->result.host;
+	struct number memory = json_number_at(host, "memory_bytes");
+	json_t *traits = json_object();
+
+	list_for_each(setting, &run->result.scenario.settings)
+		if (can_matter(setting->name))
+			json_set_text(traits, setting->name, setting->text);
 	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
-		if (json_at(result, facts[i][1]))
-			json_object_set(traits, facts[i][0], json_at(result, facts[i][1]));
+		json_object_set(traits, facts[i][0], json_at(run->facts, facts[i][1]));
 	json_object_set_new(traits, "the kernel",
-			    json_sprintf("%s %s", json_text_at(result, "host/kernel"),
-					 json_text_at(result, "host/build_id")));
-	json_object_set_new(traits, "the kernel's command line", command_line(result));
-	/* The lab's follows from the guests'. Kernels differ a little in what they keep. */
-	if (!json_object_get(result, "lab"))
-		json_set_real(
-			traits, "the host's memory",
-			round(log2(json_number_value(json_at(result, "host/memory_bytes")) + 1) *
-			      4));
+			    json_sprintf("%s %s", json_get_text(host, "kernel"),
+					 json_get_text(host, "build_id")));
+	json_object_set_new(traits, "the kernel's command line", command_line(host));
+	/* A lab's memory follows from its guests'. Rounding hides what kernels reserve. */
+	if (!run->result.lab && memory.known)
+		json_set_real(traits, "the host's memory", round(log2(memory.value + 1) * 4));
 	return traits;
 }
 
-static void add_differences(struct strv *names, const json_t *a, const json_t *b)
+static void add_differences(struct strv *names, const struct stored_run *a,
+			    const struct stored_run *b)
 {
-	auto_json json_t *first = traits_of(a);
-	auto_json json_t *second = traits_of(b);
-	auto_json json_t *both = json_copy(first);
+	auto_json json_t *first = traits_of(a), *second = traits_of(b), *both = json_copy(first);
 	const char *name;
 	json_t *value;
 
@@ -82,53 +80,33 @@ static char *join(const struct strv *names)
 {
 	struct text line = {};
 
-	for (size_t i = 0; i < names->count; i++)
-		text_addf(&line, "%s%s",
-			  !i		       ? "" :
-			  i + 1 < names->count ? ", " :
-						 " and ",
-			  names->items[i]);
+	for (size_t i = 0; i < names->count; i++) {
+		const char *joint = i + 1 < names->count ? ", " : " and ";
+
+		text_addf(&line, "%s%s", i ? joint : "", names->items[i]);
+	}
 	return text_steal(&line);
 }
 
-static void check_label(struct samples *samples, const char *label, const json_t *results,
-			const char *base)
+void likeness_check(struct samples *samples, const struct label *label, const struct label *base)
 {
-	auto_json json_t *firsts = json_object();
-	auto_strv struct strv within = {};
-	auto_strv struct strv between = {};
+	auto_strv struct strv within = {}, between = {};
 	auto_free char *unlike = NULL, *varied = NULL;
-	json_t *result;
-	size_t i;
 
-	json_array_foreach(results, i, result) {
-		const char *sweep = json_get_text(result, "sweep");
-		const json_t *first = json_object_get(firsts, sweep);
+	list_for_each(run, &label->runs) {
+		const struct stored_run *first = label_first_run(label, run->sweep);
 
-		if (first) {
-			add_differences(&within, first, result);
-			continue;
-		}
-		json_object_set(firsts, sweep, result);
-		first = samples_first_result(samples, base, sweep);
-		if (first)
-			add_differences(&between, first, result);
+		if (run != first)
+			add_differences(&within, first, run);
+		else if (label_first_run(base, run->sweep)->path)
+			add_differences(&between, label_first_run(base, run->sweep), run);
 	}
 	unlike = join(&within);
 	varied = join(&between);
 	if (within.count)
-		samples_warn(samples, "the runs of %s differ among themselves in %s", label,
+		samples_warn(samples, "the runs of %s differ among themselves in %s", label->name,
 			     unlike);
 	if (between.count > 1)
-		samples_warn(samples, "%s and %s differ in more than one thing: %s", base, label,
-			     varied);
-}
-
-void likeness_check(struct samples *samples, const char *base)
-{
-	const char *label;
-	json_t *results;
-
-	json_object_foreach(samples->labels, label, results)
-		check_label(samples, label, results, base);
+		samples_warn(samples, "%s and %s differ in more than one thing: %s", base->name,
+			     label->name, varied);
 }

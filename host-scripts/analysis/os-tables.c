@@ -1,57 +1,65 @@
 // SPDX-License-Identifier: MIT
-#include "analysis/os-tables.h"
-
-#include "analysis/comparison.h"
+/* Sorts the metrics of the workload os into the columns of its tables. */
+#include "analysis/show.h"
 #include "loadgen/micro/os/columns.h"
 
-static void list_phases(const json_t *result, struct strv *names)
-{
-	json_t *phase;
-	size_t i;
+#define LONGEST_SWEEP 28
 
-	json_array_foreach(json_object_get(result, "phases"), i, phase)
-		if (streq(json_get_text(phase, "workload"), "os") &&
-		    !strv_contains(names, json_get_text(phase, "name")))
-			strv_add(names, json_get_text(phase, "name"));
+bool os_tables_show(const struct phase_result *phase)
+{
+	return phase->workload && streq(phase->workload, "os");
 }
 
-static void set_value(struct os_row *row, const char *phase, const char *metric, double value)
+/* OS_COLUMNS if @metric is no column of that phase. */
+static size_t column_of(const char *phase, const char *metric)
 {
 	const char *rest = skip_prefix(metric, phase);
 
-	if (rest && *rest == '.' && os_column_of(rest + 1) < OS_COLUMNS)
-		row->values[os_column_of(rest + 1)] = value;
+	return rest && *rest == '.' ? os_column_of(rest + 1) : OS_COLUMNS;
+}
+
+bool os_tables_show_metric(const struct result *result, const char *name)
+{
+	list_for_each(phase, &result->phases)
+		if (os_tables_show(phase) && column_of(phase->name, name) < OS_COLUMNS)
+			return true;
+	return false;
+}
+
+/* A column that is never set is shown as "-". */
+static void set_value(struct os_row *row, const char *phase, const char *metric, double value)
+{
+	if (column_of(phase, metric) < OS_COLUMNS)
+		row->values[column_of(phase, metric)] = value;
 }
 
 static void add_tables(struct text *out, const char *phase, const char *sweep, bool emulated,
 		       const struct os_row *rows, size_t count)
 {
-	text_addf(out, "Phase %s%s%.*s%s\n\n", phase, *sweep ? " at " : "", 28, sweep,
+	text_addf(out, "Phase %s%s%.*s%s\n\n", phase, *sweep ? " at " : "", LONGEST_SWEEP, sweep,
 		  emulated ? " (emulated)" : "");
 	os_add_tables(out, rows, count);
 }
 
-void os_tables_of_results(struct text *out, const json_t *results)
+void os_tables_of_results(struct text *out, const struct result *const *results, size_t count)
 {
 	auto_strv struct strv phases = {};
-	json_t *result, *metric;
-	const char *name;
-	size_t i;
 
-	json_array_foreach(results, i, result)
-		list_phases(result, &phases);
-	for (size_t p = 0; p < phases.count; p++) {
-		auto_free struct os_row *rows = xcalloc(json_array_size(results), sizeof(*rows));
+	for (size_t i = 0; i < count; i++)
+		list_for_each(phase, &results[i]->phases)
+			if (os_tables_show(phase) && !strv_contains(&phases, phase->name))
+				strv_add(&phases, phase->name);
+	strv_for_each(phase, &phases) {
+		auto_free struct os_row *rows = xcalloc(count, sizeof(*rows));
 		bool emulated = false;
 
-		json_array_foreach(results, i, result) {
-			rows[i].label = json_get_text(result, "label");
-			emulated |= streq(json_text_at(result, "host/runs_on"), "emulator");
-			json_object_foreach(json_object_get(result, "metrics"), name, metric)
-				set_value(&rows[i], phases.items[p], name,
-					  json_get_real(metric, "value"));
+		for (size_t i = 0; i < count; i++) {
+			rows[i].label = results[i]->label ?: "";
+			emulated |= result_is_emulated(results[i]);
+			list_for_each(metric, &results[i]->metrics)
+				set_value(&rows[i], phase, metric->name, metric->value.value);
 		}
-		add_tables(out, phases.items[p], "", emulated, rows, json_array_size(results));
+		add_tables(out, phase, "", emulated, rows, count);
 	}
 }
 
@@ -59,29 +67,24 @@ static void add_point(struct text *out, const struct comparison *comparison, con
 		      const char *sweep)
 {
 	auto_free struct os_row *rows = xcalloc(comparison->labels.count, sizeof(*rows));
-	bool emulated = false;
 
-	for (size_t i = 0; i < comparison->labels.count; i++) {
-		rows[i].label = comparison->labels.items[i];
-		for_each_row(row, comparison) {
-			emulated |= row->emulated;
-			if (streq(row->sweep, sweep) && row->sides[i].about.count)
-				set_value(&rows[i], phase, row->metric, row->sides[i].about.mean);
-		}
-	}
-	add_tables(out, phase, sweep, emulated, rows, comparison->labels.count);
+	list_for_each(label, &comparison->labels)
+		rows[label->place].label = label->name;
+	list_for_each(row, &comparison->rows)
+		list_for_each(side, &row->sides)
+			if (side->about.count && streq(row->sweep, sweep))
+				set_value(&rows[side->label->place], phase, row->metric,
+					  side->about.mean);
+	add_tables(out, phase, sweep, comparison->emulated, rows, comparison->labels.count);
 }
 
 void os_tables_of_comparison(struct text *out, const struct comparison *comparison)
 {
-	const char *sweep;
-	json_t *unused;
+	list_for_each(point, &comparison->samples->points) {
+		const struct stored_run *run = samples_first_run(comparison->samples, point->sweep);
 
-	json_object_foreach(comparison->samples->points, sweep, unused) {
-		auto_strv struct strv phases = {};
-
-		list_phases(samples_first_result(comparison->samples, NULL, sweep), &phases);
-		for (size_t i = 0; i < phases.count; i++)
-			add_point(out, comparison, phases.items[i], sweep);
+		list_for_each(phase, &run->result.phases)
+			if (os_tables_show(phase))
+				add_point(out, comparison, phase->name, point->sweep);
 	}
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
+/* Computes means and deviations, Welch's and Mann-Whitney's tests, and Holm's correction. */
 #include "analysis/statistics.h"
-
-#include <math.h>
 
 #define POWER 0.8
 
@@ -43,7 +42,7 @@ struct description describe(const double *values, size_t count)
 	about.median = (sorted[(count - 1) / 2].value + sorted[count / 2].value) / 2;
 	for (size_t i = 0; i < count; i++)
 		squares += (values[i] - about.mean) * (values[i] - about.mean);
-	about.deviation = count > 1 ? sqrt(squares / (double)(count - 1)) : 0;
+	about.deviation = count > 1 ? sqrt(squares / (double)(count - 1)) : NAN;
 	return about;
 }
 
@@ -93,23 +92,16 @@ static double variance_of_mean(struct description about)
 	return about.deviation * about.deviation / (double)about.count;
 }
 
-static struct welch estimate(struct description a, struct description b)
+bool welch_test(struct description a, struct description b, struct welch *welch)
 {
 	double sum = variance_of_mean(a) + variance_of_mean(b), share = variance_of_mean(a) / sum;
 
-	return (struct welch){
-		.difference = b.mean - a.mean,
-		.error = sqrt(sum),
-		.freedom = 1 / (share * share / (double)(a.count - 1) +
-				(1 - share) * (1 - share) / (double)(b.count - 1)),
-	};
-}
-
-bool welch_test(struct description a, struct description b, struct welch *welch)
-{
-	if (a.count < 2 || b.count < 2 || variance_of_mean(a) + variance_of_mean(b) == 0)
+	if (a.count < 2 || b.count < 2 || sum == 0)
 		return false;
-	*welch = estimate(a, b);
+	welch->difference = b.mean - a.mean;
+	welch->error = sqrt(sum);
+	welch->freedom = 1 / (share * share / (double)(a.count - 1) +
+			      (1 - share) * (1 - share) / (double)(b.count - 1));
 	welch->p = t_tails(welch->difference / welch->error, welch->freedom);
 	return true;
 }
@@ -128,9 +120,9 @@ size_t welch_runs_needed(struct description a, struct description b, double diff
 		struct welch welch;
 
 		a.count = b.count = (too_few + enough) / 2;
-		welch = estimate(a, b);
-		if (welch_margin(&welch, alpha) + welch_margin(&welch, 2 * (1 - POWER)) <=
-		    fabs(difference))
+		if (!welch_test(a, b, &welch) ||
+		    welch_margin(&welch, alpha) + welch_margin(&welch, 2 * (1 - POWER)) <=
+			    fabs(difference))
 			enough = a.count;
 		else
 			too_few = a.count;

@@ -1,14 +1,16 @@
 /* SPDX-License-Identifier: MIT */
-/* Every p here is two-sided. */
+/* The statistics of a comparison, in which every p is two-sided. */
 #ifndef ANALYSIS_STATISTICS_H
 #define ANALYSIS_STATISTICS_H
+
+#include <math.h>
 
 #include "common/util.h"
 
 struct description {
 	size_t count;
 	double min, max, mean, median;
-	double deviation; /* divides by count - 1; 0 for a single value */
+	double deviation; /* divides by count - 1; NAN for a single value */
 };
 
 /* @count is at least 1. */

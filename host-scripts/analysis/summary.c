@@ -1,251 +1,245 @@
 // SPDX-License-Identifier: MIT
+/* Lays out a result as tables with a column for each phase, then its evidence and verdict. */
 #include "analysis/summary.h"
 
-#include "analysis/os-tables.h"
-#include "analysis/phase-notes.h"
+#include "analysis/show.h"
 
-#define NAME_WIDTH 28
-#define LEAST_COLUMN 12
+#define NAME_WIDTH 26
+#define VALUE_WIDTH 12
 
-struct row {
+enum table {
+	GUEST = 1,
+	HOST = 2,
+	GUESTLESS = 4, /* takes the place of HOST in a run without guests */
+	COSTS = 8,     /* of aging and probes; a row is shown only if some phase has its metric */
+	EFFECTS = 16,  /* joins COSTS in a brief summary, which has no other table */
+};
+
+static const struct table_row {
+	unsigned int tables;
 	const char *title, *metric;
 	int decimals;
+} rows[] = {
+	{ GUEST, "requests", "ops" },
+	{ GUEST | EFFECTS, "ops/sec", "ops_per_sec", 2 },
+	{ GUEST, "latency, average ms", "latency_avg_ms", 3 },
+	{ GUEST, "latency, p50 ms", "latency_p50_ms", 3 },
+	{ GUEST | EFFECTS, "latency, p99 ms", "latency_p99_ms", 3 },
+	{ GUEST, "latency, p99.9 ms", "latency_p999_ms", 3 },
+	{ GUEST, "latency, worst ms", "latency_max_ms", 3 },
+	{ GUEST, "hits", "hits" },
+	{ GUEST, "misses", "misses" },
+	{ GUEST, "errors", "errors" },
+	{ GUEST, "corrupt", "corrupt" },
+
+	{ HOST | GUESTLESS, "pswpin", "host.pswpin" },
+	{ HOST | GUESTLESS, "pswpout", "host.pswpout" },
+	{ HOST, "pgscan_anon", "host.pgscan_anon" },
+	{ HOST, "pgsteal_anon", "host.pgsteal_anon" },
+	{ HOST, "kvm_age_hva", "host.kvm_age_hva" },
+	{ HOST, "kvm_unmap_hva_range", "host.kvm_unmap_hva_range" },
+	{ HOST | EFFECTS, "remote_tlb_flush_requests", "kvm.remote_tlb_flush_requests" },
+	{ HOST, "kswapd's CPU, us", "host.kswapd_cpu_us" },
+	{ HOST, "guest's system CPU, us", "cgroup.system_usec" },
+	{ HOST, "memory stall (PSI), us", "cgroup.psi_some_us" },
+	{ GUESTLESS, "pgsteal, in its cgroup", "cgroup.pgsteal" },
+	{ GUESTLESS, "its system CPU, us", "cgroup.system_usec" },
+
+	{ COSTS, "passes", "aging.passes" },
+	{ COSTS, "a pass, median ms", "aging.pass_p50_ms", 3 },
+	{ COSTS, "a pass, worst ms", "aging.pass_max_ms", 3 },
+	{ COSTS, "the driver's CPU, us", "aging.cpu_us" },
+	{ COSTS, "mmu_lock contentions", "mmu_lock.contentions" },
+	{ COSTS, "mmu_lock wait, us", "mmu_lock.wait_us" },
 };
 
-static const struct row guest_rows[] = {
-	{ "requests", "ops" },
-	{ "ops/sec", "ops_per_sec", 2 },
-	{ "latency, average ms", "latency_avg_ms", 3 },
-	{ "latency, p50 ms", "latency_p50_ms", 3 },
-	{ "latency, p99 ms", "latency_p99_ms", 3 },
-	{ "latency, p99.9 ms", "latency_p999_ms", 3 },
-	{ "latency, worst ms", "latency_max_ms", 3 },
-	{ "hits", "hits" },
-	{ "misses", "misses" },
-	{ "errors", "errors" },
-	{ "corrupt", "corrupt" },
-	{},
-};
-
-static const struct row host_rows[] = {
-	{ "pswpin", "host.pswpin" },
-	{ "pswpout", "host.pswpout" },
-	{ "pgscan_anon", "host.pgscan_anon" },
-	{ "pgsteal_anon", "host.pgsteal_anon" },
-	{ "kvm_age_hva", "host.kvm_age_hva" },
-	{ "kvm_unmap_hva_range", "host.kvm_unmap_hva_range" },
-	{ "remote_tlb_flush_requests", "kvm.remote_tlb_flush_requests" },
-	{ "kswapd's CPU, us", "host.kswapd_cpu_us" },
-	{ "guest's system CPU, us", "cgroup.system_usec" },
-	{ "memory stall (PSI), us", "cgroup.psi_some_us" },
-	{},
-};
-
-static const struct row guestless_rows[] = {
-	{ "pswpin", "host.pswpin" },
-	{ "pswpout", "host.pswpout" },
-	{ "pgsteal, in its cgroup", "cgroup.pgsteal" },
-	{ "its system CPU, us", "cgroup.system_usec" },
-	{},
-};
-
-/* Only those that some phase has. */
-static const struct row cost_rows[] = {
-	{ "passes", "aging.passes" },
-	{ "a pass, median ms", "aging.pass_p50_ms", 3 },
-	{ "a pass, worst ms", "aging.pass_max_ms", 3 },
-	{ "the driver's CPU, us", "aging.cpu_us" },
-	{ "mmu_lock contentions", "mmu_lock.contentions" },
-	{ "mmu_lock wait, us", "mmu_lock.wait_us" },
-	{},
-};
-
-static const struct row felt_rows[] = {
-	{ "ops/sec", "ops_per_sec", 2 },
-	{ "latency, p99 ms", "latency_p99_ms", 3 },
-	{ "remote_tlb_flush_requests", "kvm.remote_tlb_flush_requests" },
-	{},
-};
-
-static int column_width(const json_t *phase)
+static int column_width(const struct phase_result *phase)
 {
-	return MAX((int)strlen(json_get_text(phase, "name")) + 1, LEAST_COLUMN);
+	return MAX((int)strlen(phase->name) + 1, VALUE_WIDTH);
 }
 
-static void add_row(struct text *out, const struct result *result, const struct row *row,
+static void add_row(struct text *out, const struct result *result, const struct table_row *row,
 		    bool always)
 {
-	const json_t *metrics = json_object_get(result->json, "metrics");
 	auto_text struct text cells = {};
 	bool emulated = false, any = false;
-	json_t *phase;
-	size_t i;
 
-	json_array_foreach(json_object_get(result->json, "phases"), i, phase) {
-		auto_free char *name =
-			xasprintf("%s.%s", json_get_text(phase, "name"), row->metric);
-		const json_t *metric = json_object_get(metrics, name);
+	list_for_each(phase, &result->phases) {
+		const struct metric *metric = result_metric(result, phase->name, row->metric);
 
-		emulated |= json_get_bool(metric, "emulated");
+		emulated |= metric && metric->emulated;
 		any |= metric != NULL;
 		if (metric)
 			text_addf(&cells, " %*.*f", column_width(phase), row->decimals,
-				  json_get_real(metric, "value"));
+				  metric->value.value);
 		else
 			text_addf(&cells, " %*s", column_width(phase), "-");
 	}
 	if (any || always)
-		text_addf(out, "  %-*s%s%s\n", NAME_WIDTH - 2, row->title, text_str(&cells),
+		text_addf(out, "  %-*s%s%s\n", NAME_WIDTH, row->title, text_str(&cells),
 			  emulated ? "  (emulated)" : "");
 }
 
-static void add_heading(struct text *out, const struct result *result, const char *title)
-{
-	json_t *phase;
-	size_t i;
-
-	text_addf(out, "%-*s", NAME_WIDTH, title);
-	json_array_foreach(json_object_get(result->json, "phases"), i, phase) {
-		auto_free char *name = xasprintf("%s%s", json_get_text(phase, "name"),
-						 json_get_bool(phase, "complete") ? "" : "*");
-
-		text_addf(out, " %*s", column_width(phase), name);
-	}
-	text_addf(out, "\n");
-}
-
-static void add_rows(struct text *out, const struct result *result, const struct row *rows,
-		     bool always)
-{
-	for (const struct row *row = rows; row->title; row++)
-		add_row(out, result, row, always);
-}
-
 static void add_table(struct text *out, const struct result *result, const char *title,
-		      const struct row *rows)
+		      unsigned int tables)
 {
-	add_heading(out, result, title);
-	add_rows(out, result, rows, true);
+	auto_text struct text body = {};
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++)
+		if (rows[i].tables & tables)
+			add_row(&body, result, &rows[i], !(tables & COSTS));
+	for (size_t i = 0; (tables & COSTS) && i < result->probes.count; i++) {
+		const char *probe = result->probes.items[i]->name;
+		auto_free char *metric = xasprintf("probe.%s", probe);
+
+		add_row(&body, result, &(struct table_row){ COSTS, probe, metric }, false);
+	}
+	if (!body.length)
+		return;
+	text_addf(out, "%-*s", NAME_WIDTH + 2, title);
+	list_for_each(phase, &result->phases)
+		text_addf(out, " %*s%s", column_width(phase) - !phase->complete, phase->name,
+			  phase->complete ? "" : "*");
+	text_addf(out, "\n%s\n", body.data);
+}
+
+/* The metrics that its workload named itself, if there are any. */
+static void add_own_metrics(struct text *out, const struct result *result,
+			    const struct phase_result *phase)
+{
+	if (!phase->workload || !phase->reported.count || os_tables_show(phase))
+		return;
+	text_addf(out, "Phase %s: %s\n", phase->name, phase->workload);
+	strv_for_each(name, &phase->reported) {
+		const struct metric *metric = result_metric(result, phase->name, name);
+
+		if (metric)
+			text_addf(out, "  %-*s %*.*f %s%s\n", NAME_WIDTH, name, VALUE_WIDTH,
+				  !metric->value.whole && metric->value.value < 1e6 ? 3 : 0,
+				  metric->value.value, metric->unit ?: "",
+				  metric->emulated ? "  (emulated)" : "");
+	}
 	text_addf(out, "\n");
 }
 
-/* @more may be NULL. */
-static void add_costs(struct text *out, const struct result *result, const struct row *more)
+static const char *title_of(const char *name)
 {
-	json_t *probes = json_object_get(result->json, "probes"), *hits;
-	auto_text struct text rows = {};
-	const char *name;
+	static const char *const titles[][2] = { { "limit", "limit, against footprint" },
+						 { "aging", "KVM asked to age its RAM" },
+						 { "swap_ins", "its own swap-ins, pages" } };
 
-	if (more)
-		add_rows(&rows, result, more, false);
-	add_rows(&rows, result, cost_rows, false);
-	json_object_foreach(probes, name, hits) {
-		auto_free char *metric = xasprintf("probe.%s", name);
+	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
+		if (streq(titles[i][0], name))
+			return titles[i][1];
+	return name;
+}
 
-		add_row(&rows, result, &(struct row){ name, metric }, false);
+static void add_reclaim(struct text *out, const char *phase, const struct reclaim *reclaim)
+{
+	text_addf(out, "Reclaim in phase %s: %s (%s pages by kswapd, %s by %s reclaim)\n\n", phase,
+		  reclaim->kind, show_count(reclaim->kswapd).s,
+		  show_count(reclaim->direct.known ? reclaim->direct : reclaim->cgroup).s,
+		  reclaim->direct.known ? "direct" : "cgroup");
+}
+
+/* Each guest's evidence gets a heading of its own. */
+static void add_evidence(struct text *out, const char *phase, const char *of,
+			 const evidence_list *list)
+{
+	struct formatted last = {};
+
+	list_for_each(item, list) {
+		auto_free char *value = evidence_format(item, item->value);
+		auto_free char *bound = evidence_format(item, item->bound);
+		struct formatted guest = show_count(item->guest);
+
+		if (!streq(guest.s, last.s))
+			text_addf(out, "Evidence of %s%s%s in phase %s\n", of,
+				  item->guest.known ? " on guest " : "",
+				  item->guest.known ? guest.s : "", phase);
+		text_addf(out, "  %-*s %*s %-2s %-9s %s\n", NAME_WIDTH, title_of(item->name),
+			  VALUE_WIDTH, value, item->relation, bound,
+			  evidence_holds(item) ? "holds" : "DOES NOT HOLD");
+		last = guest;
 	}
-	if (!rows.length)
-		return;
-	add_heading(out, result, "Aging and probes");
-	text_addf(out, "%s\n", rows.data);
+	if (list->count)
+		text_addf(out, "\n");
 }
 
-static void add_lines(struct text *out, const char *prefix, const json_t *lines)
+static void add_notes(struct text *out, const struct phase_result *phase)
 {
-	for (size_t i = 0; i < json_array_size(lines); i++)
-		text_addf(out, "%s%s\n", prefix, json_string_value(json_array_get(lines, i)) ?: "");
+	if (!phase->complete)
+		text_addf(out, "* Phase %s did not run to its end.\n\n", phase->name);
+	if (phase->evidence.count && phase->reclaim.kind)
+		add_reclaim(out, phase->name, &phase->reclaim);
+	/* A load's evidence of work is its hits, which its table shows. */
+	if (!phase->evidence.count || phase->workload)
+		add_evidence(out, phase->name, "work", &phase->work);
+	add_evidence(out, phase->name, "pressure", &phase->evidence);
 }
 
-char *summary_host(const struct result *result)
+static void add_host(struct text *out, const struct result *result)
 {
-	const json_t *host = json_object_get(result->json, "host");
-	struct text out = {};
+	const json_t *host = result->host;
 
 	if (!json_object_get(host, "page_size"))
-		return text_steal(&out);
-	text_addf(&out, "%s%s on %s (%s, %s), lru_gen %s, THP %s\n",
-		  json_get_text(json_object_get(result->json, "scenario"), "name"),
-		  json_get_bool(result->json, "fitted") ? ", fitted," : "",
-		  json_get_text(host, "kernel"), json_get_text(host, "arch"),
-		  json_get_text(host, "runs_on"),
+		return;
+	text_addf(out, "%s%s on %s (%s, %s), lru_gen %s, THP %s\n%s\n", result->scenario.name ?: "",
+		  result->fitted ? ", fitted," : "", json_get_text(host, "kernel"),
+		  json_get_text(host, "arch"), json_get_text(host, "runs_on"),
 		  json_string_value(json_object_get(host, "lru_gen")) ?: "absent",
-		  json_string_value(json_object_get(host, "thp")) ?: "absent");
-	if (result_is_emulated(result))
-		text_addf(&out, "Emulated times say nothing about hardware.\n");
-	text_addf(&out, "\n");
-	return text_steal(&out);
+		  json_string_value(json_object_get(host, "thp")) ?: "absent",
+		  result_is_emulated(result) ? "Emulated times say nothing about hardware.\n" : "");
 }
 
-char *summary_costs(const struct result *result)
+char *summary_verdict(const struct verdict *verdict)
 {
 	struct text out = {};
 
-	add_costs(&out, result, felt_rows);
-	return text_steal(&out);
-}
-
-static void add_measurements(struct text *out, const struct result *result, bool os_tables)
-{
-	json_t *phases = json_object_get(result->json, "phases"), *phase;
-	size_t guests = json_array_size(json_object_get(result->json, "guests")), i;
-	auto_json json_t *alone = json_pack("[O]", result->json);
-	auto_free char *host = summary_host(result);
-	bool loads = false;
-
-	text_addf(out, "%s", host);
-	json_array_foreach(phases, i, phase) {
-		loads |= !json_object_get(phase, "workload");
-		phase_add_figures(out, result->json, phase);
-	}
-	if (os_tables)
-		os_tables_of_results(out, alone);
-	if (loads)
-		add_table(out, result, guests > 1 ? "In the guests, together" : "In the guest",
-			  guest_rows);
-	add_table(out, result, "In the host kernel", guests ? host_rows : guestless_rows);
-	add_costs(out, result, NULL);
-	json_array_foreach(phases, i, phase)
-		phase_add_notes(out, phase);
-}
-
-char *summary_verdict(const struct result *result)
-{
-	const json_t *reasons = json_object_get(result->json, "reasons");
-	struct text out = {};
-
-	text_addf(&out, "verdict: %s\n", verdict_name(result->verdict));
-	for (size_t i = 0; i < json_array_size(reasons); i++)
-		for_each_line(line, json_string_value(json_array_get(reasons, i)) ?: "")
-			text_addf(&out, "  %.*s\n", (int)strcspn(line, "\n"), line);
+	text_addf(&out, "verdict: %s\n", verdict_name(verdict->status));
+	strv_for_each(reason, &verdict->reasons)
+		show_indented(&out, "  ", reason);
 	return make_printable(text_steal(&out));
 }
 
-char *summary_ending(const struct result *result)
+/* Adds the console lines, the warnings and the verdict, and hands over all of @out. */
+static char *finish(struct text *out, const struct result *result)
 {
-	auto_free char *verdict = summary_verdict(result);
-	struct text out = {};
-	const char *machine;
-	json_t *lines;
+	auto_free char *verdict = summary_verdict(&result->verdict);
 
-	json_object_foreach(json_object_get(result->json, "console"), machine, lines) {
-		text_addf(&out, "The last console lines of %s\n", machine);
-		add_lines(&out, "  | ", lines);
-		text_addf(&out, "\n");
+	list_for_each(machine, &result->console) {
+		text_addf(out, "The last console lines of %s\n", machine->name);
+		show_lines(out, "  | ", &machine->lines);
+		text_addf(out, "\n");
 	}
-	add_lines(&out, "warning: ", json_object_get(result->json, "warnings"));
-	text_addf(&out, "%s", verdict);
-	return make_printable(text_steal(&out));
+	show_lines(out, "warning: ", &result->warnings);
+	text_addf(out, "%s", verdict);
+	return make_printable(text_steal(out));
 }
 
 static char *summarise(const struct result *result, bool os_tables)
 {
-	auto_free char *ending = summary_ending(result);
+	size_t guests = json_array_size(result->guests);
 	struct text out = {};
+	bool loads = false;
 
-	if (json_object_size(json_object_get(result->json, "metrics")))
-		add_measurements(&out, result, os_tables);
-	text_addf(&out, "%s", ending);
-	return make_printable(text_steal(&out));
+	if (!result->metrics.count)
+		return finish(&out, result);
+	add_host(&out, result);
+	list_for_each(phase, &result->phases) {
+		loads |= !phase->workload;
+		add_own_metrics(&out, result, phase);
+	}
+	if (os_tables)
+		os_tables_of_results(&out, &result, 1);
+	if (loads)
+		add_table(&out, result, guests > 1 ? "In the guests, together" : "In the guest",
+			  GUEST);
+	add_table(&out, result, "In the host kernel", guests ? HOST : GUESTLESS);
+	add_table(&out, result, "Aging and probes", COSTS);
+	list_for_each(phase, &result->phases)
+		add_notes(&out, phase);
+	return finish(&out, result);
 }
 
 char *summary_text(const struct result *result)
@@ -253,7 +247,16 @@ char *summary_text(const struct result *result)
 	return summarise(result, true);
 }
 
-char *summary_of_variant(const struct result *result)
+char *summary_of_cell(const struct result *result)
 {
 	return summarise(result, false);
+}
+
+char *summary_brief(const struct result *result)
+{
+	struct text out = {};
+
+	add_host(&out, result);
+	add_table(&out, result, "Aging and probes", COSTS | EFFECTS);
+	return finish(&out, result);
 }

@@ -1,22 +1,17 @@
 /* SPDX-License-Identifier: MIT */
-/* A result for people. */
+/* The text that a run prints about its result, in new strings. */
 #ifndef ANALYSIS_SUMMARY_H
 #define ANALYSIS_SUMMARY_H
 
 #include "result/result.h"
 
-/* The figures, the evidence, the last console lines, and the verdict with its reasons. */
+/* The metrics, the evidence, the last console lines, and the verdict with its reasons. */
 char *summary_text(const struct result *result);
-/* The same without the tables of os, which the variants share. */
-char *summary_of_variant(const struct result *result);
-
-/* Parts of it. The first two may be empty. */
-char *summary_host(const struct result *result);
-/* What aging cost, and what the guest felt of it. */
-char *summary_costs(const struct result *result);
-/* From the console lines on. */
-char *summary_ending(const struct result *result);
+/* The same without the tables of os, which the cells of a matrix share. */
+char *summary_of_cell(const struct result *result);
+/* For checks: the host, what aging cost and how the guest fared, and from the console lines on. */
+char *summary_brief(const struct result *result);
 /* Only the verdict and its reasons. */
-char *summary_verdict(const struct result *result);
+char *summary_verdict(const struct verdict *verdict);
 
 #endif

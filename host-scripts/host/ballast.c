@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Locks memory in a child process, until a node has only so much left. */
 #include "host/ballast.h"
 
 #include <sys/mman.h>
@@ -6,30 +7,17 @@
 
 #include "common/file.h"
 #include "common/units.h"
-#include "host/room.h"
+#include "host/facts.h"
 #include "support/bind.h"
 
 #define LARGEST_STEP (256 * MIB)
-#define STOP_SECONDS 120
-
-struct order {
-	unsigned int node;
-	bool numa;
-	uint64_t room;
-};
-
-/* Short enough to cross a pipe whole. */
-struct news {
-	uint64_t locked, room;
-	bool full;
-	int errnum;
-};
 
 /* Each CPU holds back some of its counts, which matters where the overcommit is 2%. */
-static uint64_t exact_room(unsigned int node)
+static void measure(struct ballast *state)
 {
 	free(file_read(AT_FDCWD, "/proc/sys/vm/stat_refresh"));
-	return node_room(node);
+	if (!node_available(state->node, &state->available))
+		state->errnum = errno;
 }
 
 static int lock_more(uint64_t size)
@@ -40,62 +28,57 @@ static int lock_more(uint64_t size)
 	return memory == MAP_FAILED ? -1 : (int)syscall(SYS_mlock, memory, size);
 }
 
-static void inflate(int fd, unsigned int node, uint64_t room)
+/* The child. Each message is its own copy of the ballast, which crosses the pipe whole. */
+static void inflate(int fd, const void *context)
 {
-	struct news news = { .room = exact_room(node) };
-	/* If the kernel's counts do not follow, stop before the node is gone. */
-	uint64_t most = news.room - MIN(news.room, room / 2);
-
-	while (!news.full && !news.errnum) {
-		news.full = news.room <= room || news.locked >= most;
-		if (!news.full) {
-			uint64_t step =
-				ROUND_UP(MIN(news.room - room, LARGEST_STEP), getpagesize());
-
-			news.errnum = lock_more(step) ? errno : 0;
-			news.locked += step;
-			news.room = exact_room(node);
-		}
-		write_all(fd, &news, sizeof(news));
-	}
-}
-
-static void be_ballast(int fd, const void *context)
-{
-	const struct order *order = context;
+	struct ballast state = *(const struct ballast *)context;
 	struct error err;
+	uint64_t most;
 
 	bind_oom_order(OOM_FIRST);
-	if (order->numa && bind_memory(order->node, &err))
-		write_all(fd, &(struct news){ .errnum = errno }, sizeof(struct news));
-	else
-		inflate(fd, order->node, order->room);
+	if (state.numa && bind_memory(state.node, &err))
+		state.errnum = errno;
+	measure(&state);
+	/* If the kernel's counts do not follow, stop before the node is gone. */
+	most = state.available - MIN(state.available, state.wanted / 2);
+	while (!state.errnum && state.available > state.wanted && state.locked < most) {
+		uint64_t step =
+			ROUND_UP(MIN(state.available - state.wanted, LARGEST_STEP), getpagesize());
+
+		write_all(fd, &state, sizeof(state));
+		state.errnum = lock_more(step) ? errno : 0;
+		state.locked += step;
+		measure(&state);
+	}
+	state.full = true;
+	write_all(fd, &state, sizeof(state));
 	for (;;)
 		pause();
 }
 
-int ballast_start(struct ballast *ballast, unsigned int node, bool numa, uint64_t room,
+int ballast_start(struct ballast *ballast, unsigned int node, bool numa, uint64_t available,
 		  struct error *err)
 {
-	const struct order order = { node, numa, room };
-
-	*ballast = (struct ballast){ .node = node, .room = node_room(node) };
-	return helper_start(&ballast->helper, "kvmpress-lock", be_ballast, &order, err);
+	*ballast = (struct ballast){ .node = node, .numa = numa, .wanted = available };
+	if (!node_available(node, &ballast->available))
+		return error_sys(err, "cannot read /proc/zoneinfo");
+	return helper_start(&ballast->helper, "kvmpress-lock", inflate, ballast, err);
 }
 
 int ballast_check(struct ballast *ballast, struct error *err)
 {
 	enum helper_state state;
-	struct news news;
+	struct ballast child;
 
-	while ((state = helper_read(&ballast->helper, &news, sizeof(news))) == HELPER_HAS_NEWS) {
-		errno = news.errnum;
+	while ((state = helper_read(&ballast->helper, &child, sizeof(child))) ==
+	       HELPER_HAS_MESSAGE) {
+		errno = child.errnum;
 		if (errno)
 			return error_sys(err, "cannot lock memory on node %u as ballast",
 					 ballast->node);
-		ballast->locked = news.locked;
-		ballast->room = news.room;
-		ballast->full = news.full;
+		ballast->locked = child.locked;
+		ballast->available = child.available;
+		ballast->full = child.full;
 	}
 	if (state == HELPER_QUIET)
 		return 0;
@@ -104,9 +87,4 @@ int ballast_check(struct ballast *ballast, struct error *err)
 	return error_fix(
 		err,
 		"if kernel.log says that the node ran out of memory, lower pressure.overcommit or add swap");
-}
-
-void ballast_stop(struct ballast *ballast)
-{
-	helper_stop(&ballast->helper, STOP_SECONDS);
 }

@@ -9,15 +9,19 @@
 struct ballast {
 	struct helper helper;
 	unsigned int node;
+	bool numa;
+	uint64_t wanted; /* what is to be left available */
+
+	/* As the child last reported them. */
+	uint64_t locked, available;
 	bool full;
-	uint64_t locked, room; /* as last reported */
+	int errnum;
 };
 
-/* Starts to lock memory, until no more than @room of the node is left. */
-int ballast_start(struct ballast *ballast, unsigned int node, bool numa, uint64_t room,
+/* Starts to lock memory, until no more than @available of the node is left. */
+int ballast_start(struct ballast *ballast, unsigned int node, bool numa, uint64_t available,
 		  struct error *err);
-/* Takes in the child's news without waiting. Fails if it could not go on, or has been killed. */
+/* Reads the child's messages without waiting. Fails if it could not go on, or was killed. */
 int ballast_check(struct ballast *ballast, struct error *err);
-void ballast_stop(struct ballast *ballast);
 
 #endif

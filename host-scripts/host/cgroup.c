@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
+/* Creates, limits, reads and removes cgroups. */
 #include "host/cgroup.h"
 
 #include <inttypes.h>
 #include <signal.h>
-
-#include <sys/stat.h>
 
 #include "common/clock.h"
 #include "common/file.h"
@@ -18,9 +17,8 @@ bool lists_memory_controller(const char *root, const char *file)
 	auto_free char *path = xasprintf("%s/%s", root, file);
 	auto_free char *text = file_read(AT_FDCWD, path);
 	auto_strv struct strv names = {};
-	struct error unused;
 
-	strv_split(&names, text ?: "", &unused);
+	strv_split_list(&names, text ?: "");
 	return strv_contains(&names, "memory");
 }
 
@@ -62,8 +60,7 @@ int cgroup_create(struct cgroup *cgroup, struct journal *journal, const char *na
 void cgroup_close(struct cgroup *cgroup)
 {
 	close_fd(&cgroup->dir);
-	free(cgroup->path);
-	cgroup->path = NULL;
+	replace_string(&cgroup->path, NULL);
 }
 
 int cgroup_remove(const char *path, const char *unused, struct error *err)
@@ -83,27 +80,53 @@ int cgroup_remove(const char *path, const char *unused, struct error *err)
 
 int cgroup_join(const struct cgroup *cgroup, struct error *err)
 {
-	return file_write(cgroup->dir, "cgroup.procs", "0", err) ?
-		       error_wrap(err, "%s", cgroup->path) :
-		       0;
+	if (file_write(cgroup->dir, "cgroup.procs", "0", err))
+		return error_wrap(err, "%s", cgroup->path);
+	return 0;
 }
 
-uint64_t cgroup_oom_kills(const struct cgroup *cgroup)
+bool cgroup_saw_oom_kill(const struct cgroup *cgroup)
 {
 	auto_free char *events = file_read(cgroup->dir, "memory.events");
-	uint64_t kills = 0;
+	uint64_t kills;
 
-	keyed_number(events ?: "", "oom_kill", &kills);
-	return kills;
+	return keyed_number(events ?: "", "oom_kill", &kills) && kills;
 }
 
-pid_t cgroup_start_limiting(const struct cgroup *cgroup, const char *knob, uint64_t limit,
-			    struct error *err)
+int cgroup_resident(const struct cgroup *cgroup, uint64_t *bytes, struct error *err)
+{
+	if (!file_read_number(cgroup->dir, "memory.current", bytes))
+		return error_sys(err, "cannot read %s/memory.current", cgroup->path);
+	return 0;
+}
+
+int limit_write_start(struct limit_write *writer, const struct cgroup *cgroup, const char *knob,
+		      uint64_t limit, struct error *err)
 {
 	auto_free char *value = xasprintf("%" PRIu64, limit);
 	pid_t pid = process_fork(true);
 
-	if (pid)
-		return pid > 0 ? pid : error_sys(err, "cannot fork");
-	_exit(file_write(cgroup->dir, knob, value, err) ? errno : 0);
+	if (!pid)
+		_exit(file_write(cgroup->dir, knob, value, err) ? errno : 0);
+	*writer = (struct limit_write){ MAX(pid, 0), knob };
+	return pid < 0 ? error_sys(err, "cannot fork") : 0;
+}
+
+int limit_write_check(struct limit_write *writer, struct error *err)
+{
+	int status;
+
+	if (!writer->pid || !process_wait(writer->pid, 0, &status))
+		return 0;
+	writer->pid = 0;
+	errno = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
+	return errno ? error_sys(err, "cannot set %s", writer->knob) : 0;
+}
+
+void limit_write_cancel(struct limit_write *writer)
+{
+	int status;
+
+	if (writer->pid && !kill(writer->pid, SIGKILL))
+		process_wait(writer->pid, 5000, &status);
 }

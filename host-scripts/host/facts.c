@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Reads this machine's nodes, CPUs, memory and swap. */
 #include "host/facts.h"
 
 #include <numa.h>
@@ -8,8 +9,6 @@
 #include "common/file.h"
 #include "common/units.h"
 #include "host/kernelfs.h"
-#include "host/machine.h"
-#include "host/room.h"
 #include "support/bind.h"
 
 /*
@@ -44,6 +43,76 @@ void facts_read_swaps(struct facts *facts)
 	facts_parse_swaps(facts, swaps ?: "");
 }
 
+/*
+ * The memory that is available on a node is the sum over its zones in /proc/zoneinfo:
+ *
+ *	Node 0, zone   Normal
+ *	  pages free     7432
+ *	        boost    0
+ *	        high     1811
+ *	        protection: (0, 0, 0, 0)
+ *	      nr_zone_inactive_anon 912
+ *	    cpu: 0
+ *	              count: 311
+ */
+struct zone {
+	uint64_t usable, reserved;
+};
+
+static void take_line(struct zone *zone, const char *line)
+{
+	/* "count" is a CPU's own list of free pages. A boost is part of "high", and wears off. */
+	static const char *const usable[] = { "pages free ",
+					      "count: ",
+					      "boost ",
+					      "nr_zone_inactive_anon ",
+					      "nr_zone_active_anon ",
+					      "nr_zone_inactive_file ",
+					      "nr_zone_active_file " };
+	const char *rest;
+
+	line += strspn(line, " ");
+	for (size_t i = 0; i < ARRAY_SIZE(usable); i++)
+		if ((rest = skip_prefix(line, usable[i])))
+			zone->usable += strtoull(rest, NULL, 10);
+	/* The last number is what the zone withholds from programs, which may use any zone. */
+	if (skip_prefix(line, "protection: "))
+		rest = memrchr(line, ' ', strcspn(line, "\n"));
+	else
+		rest = skip_prefix(line, "high ");
+	if (rest)
+		zone->reserved += strtoull(rest, NULL, 10);
+}
+
+uint64_t zoneinfo_available(const char *text, unsigned int node)
+{
+	auto_free char *title = xasprintf("Node %u,", node);
+	struct zone zone = {};
+	bool ours = false;
+	uint64_t pages = 0;
+
+	for_each_line(line, text) {
+		if (skip_prefix(line, "Node "))
+			ours = skip_prefix(line, title);
+		if (ours)
+			take_line(&zone, line);
+		if (*next_line(line) && !skip_prefix(next_line(line), "Node "))
+			continue;
+		pages += zone.usable - MIN(zone.usable, zone.reserved);
+		zone = (struct zone){};
+	}
+	return pages;
+}
+
+bool node_available(unsigned int node, uint64_t *bytes)
+{
+	auto_free char *text = file_read(AT_FDCWD, "/proc/zoneinfo");
+
+	if (text)
+		*bytes = zoneinfo_available(text, node) * getpagesize();
+	return text;
+}
+
 /* Our affinity has only CPUs that are online, and in our cpuset. */
 static void read_node(struct node *node, int id, const struct idset *allowed)
 {
@@ -56,10 +125,8 @@ static void read_node(struct node *node, int id, const struct idset *allowed)
 		if (numa_bitmask_isbitset(cpus, cpu))
 			idset_add(&node->cpus, cpu);
 	numa_bitmask_free(cpus);
-	if (memory > 0 && numa_bitmask_isbitset(numa_all_nodes_ptr, id)) {
+	if (memory > 0 && numa_bitmask_isbitset(numa_all_nodes_ptr, id))
 		node->memory = memory;
-		node->room = node_room(id);
-	}
 }
 
 static void read_nodes(struct facts *facts, const struct idset *allowed)
@@ -79,7 +146,9 @@ int facts_read(struct facts *facts, struct error *err)
 
 	memset(facts, 0, sizeof(*facts));
 	facts->arch = host_arch(err);
-	facts->runs_on = machine_detect();
+	if (!facts->arch)
+		return -1;
+	facts->runs_on = getenv(LAB_VARIABLE) ? RUNS_ON_EMULATOR : facts->arch->runs_on();
 	facts->page_size = getpagesize();
 	facts->zswap = zswap && streq(zswap, "Y");
 	facts_read_swaps(facts);
@@ -89,8 +158,10 @@ int facts_read(struct facts *facts, struct error *err)
 		read_nodes(facts, &allowed);
 	} else {
 		facts->node_count = 1;
-		facts->nodes[0] = (struct node){ 0, allowed, get_phys_pages() * facts->page_size,
-						 node_room(0) };
+		facts->nodes[0] = (struct node){ 0, allowed, get_phys_pages() * facts->page_size };
 	}
-	return facts->arch ? 0 : -1;
+	for (struct node *node = facts->nodes; node < facts->nodes + facts->node_count; node++)
+		if (node->memory && !node_available(node->id, &node->available))
+			return error_sys(err, "cannot read /proc/zoneinfo");
+	return 0;
 }

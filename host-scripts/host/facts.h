@@ -1,14 +1,59 @@
 /* SPDX-License-Identifier: MIT */
-/* Reading what this machine is. Nothing here changes it. */
+/* What a plan depends on in a host. */
 #ifndef HOST_FACTS_H
 #define HOST_FACTS_H
 
-#include "common/json.h"
-#include "plan/facts.h"
+#include <limits.h>
 
+#include "arch/arch.h"
+#include "support/idset.h"
+
+#define MAX_NODES 64
+#define MAX_SWAPS 32 /* the kernel's own limit */
+
+/* It is set in an emulated lab. On arm64, nothing else tells an emulator from a VM. */
+#define LAB_VARIABLE "KVMPRESS_IN_LAB"
+
+/* Only as much of a node as our cpuset allows. */
+struct node {
+	unsigned int id;
+	struct idset cpus; /* those that are online */
+	uint64_t memory;
+	uint64_t available;		   /* to programs: all that is free or can be evicted */
+	unsigned int distances[MAX_NODES]; /* to each of facts.nodes */
+};
+
+struct swap_area {
+	char path[PATH_MAX];
+	bool partition;
+	uint64_t size, used;
+	int priority;
+};
+
+struct facts {
+	const struct arch *arch;
+	enum runs_on runs_on;
+	uint64_t page_size;
+	bool numa; /* else there is one node, and nothing can be bound to it */
+	struct node nodes[MAX_NODES];
+	size_t node_count;
+	struct swap_area swaps[MAX_SWAPS];
+	size_t swap_count;
+	bool zswap;
+	const char *clock_append; /* tells an emulated lab the rate of its clock; may be NULL */
+};
+
+/* Reads this machine's. Nothing here changes it. */
 int facts_read(struct facts *facts, struct error *err);
+
 void facts_read_swaps(struct facts *facts);
 /* @text is that of /proc/swaps. */
 void facts_parse_swaps(struct facts *facts, const char *text);
+
+/* All that is free or can be evicted, less what kswapd keeps free. If unknown, false and errno. */
+bool node_available(unsigned int node, uint64_t *bytes);
+
+/* The same in pages, from the text of /proc/zoneinfo. */
+uint64_t zoneinfo_available(const char *text, unsigned int node);
 
 #endif

@@ -1,22 +1,15 @@
 // SPDX-License-Identifier: MIT
+/* Makes the changes that a run needs on the host, and has them undone. */
 #include "host/host.h"
 
 #include <inttypes.h>
-#include <sys/stat.h>
 
 #include "common/clock.h"
 #include "common/file.h"
 #include "host/settings.h"
-#include "host/swap.h"
+#include "host/undo.h"
 
-static int take_journal(struct host *host, struct error *err)
-{
-	if (!journal_open(&host->journal, err))
-		return 0;
-	/* What it holds is not ours to undo. */
-	journal_close(&host->journal);
-	return -1;
-}
+#define BALLAST_STOP_SECONDS 120
 
 static int create_cgroups(struct host *host, const char *run, size_t count, struct error *err)
 {
@@ -40,29 +33,26 @@ static int create_scratch(struct host *host, const char *run, struct error *err)
 	return mkdir(host->scratch, 0700) ? error_sys(err, "cannot create %s", host->scratch) : 0;
 }
 
-int host_prepare(struct host *host, const struct plan *plan, struct strv *warnings,
-		 struct error *err)
+int host_prepare(struct host *host, const struct scenario *scenario, const struct swap_plan *swap,
+		 struct strv *warnings, struct error *err)
 {
-	const struct scenario *scenario = plan->scenario;
 	/* A removed cgroup can linger in the kernel under its name, so no name is used twice. */
 	auto_free char *name = xasprintf("kvmpress-%" PRIu64 "-%d",
 					 clock_read(CLOCK_REALTIME) / NS_PER_MS, getpid());
-	bool own_phases = scenario_needs(scenario, true);
+	bool own_phases = scenario_has_phases(scenario, true);
 
 	*host = (struct host){ .journal = JOURNAL_CLOSED };
-	if (pressure_is_asked(scenario) && !plan->swap.folder && !plan->facts->swap_count) {
-		error_set(err, STATUS_SKIP,
-			  "the host has no swap, so no guest could be swapped out");
-		return error_fix(err, "add swap, or let kvmpress make some: --set host.swap=auto");
-	}
 	/* Each guest takes a few, and one more for each CPU. */
 	raise_file_limit();
-	if (take_journal(host, err) ||
-	    lru_gen_set(&host->journal, scenario->host.lru_gen, warnings, err) ||
+	if (journal_open(&host->journal, err)) {
+		/* What it holds is not ours to undo. */
+		journal_close(&host->journal);
+		return -1;
+	}
+	if (lru_gen_set(&host->journal, scenario->host.lru_gen, warnings, err) ||
 	    thp_set(&host->journal, scenario->host.thp, err))
 		return -1;
-	if (plan->swap.folder &&
-	    swap_file_add(&host->journal, plan->swap.folder, name, plan->swap.file_size, err))
+	if (swap->folder && swap_file_add(&host->journal, swap->folder, name, swap->file_size, err))
 		return -1;
 	if (own_phases && create_scratch(host, name, err))
 		return -1;
@@ -75,13 +65,13 @@ int host_restore(struct host *host, struct error *err)
 
 	/* First, as swapoff needs the memory. */
 	for (size_t i = 0; i < MAX_NODES; i++)
-		ballast_stop(&host->ballasts[i]);
+		helper_stop(&host->ballasts[i].helper, BALLAST_STOP_SECONDS);
 	for (size_t i = 0; i < host->cgroup_count; i++)
 		cgroup_close(&host->cgroups[i]);
 	free(host->cgroups);
 	free(host->scratch);
 	if (host->journal.dir >= 0)
-		result = journal_undo(&host->journal, NULL, err);
+		result = undo_changes(&host->journal, 0, NULL, err);
 	journal_close(&host->journal);
 	return result;
 }
@@ -96,7 +86,7 @@ int host_recover(struct progress *progress, struct error *err)
 	result = journal_open(&journal, err);
 	if (!result) {
 		progress_note(progress, "undoing what an earlier run left");
-		result = journal_undo(&journal, progress, err);
+		result = undo_changes(&journal, 0, progress, err);
 	}
 	journal_close(&journal);
 	return result;

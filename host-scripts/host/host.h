@@ -5,20 +5,23 @@
 
 #include "host/ballast.h"
 #include "host/cgroup.h"
-#include "plan/plan.h"
+#include "host/facts.h"
+#include "host/swap.h"
+#include "scenario/scenario.h"
+#include "support/progress.h"
 
 struct host {
 	struct journal journal;
-	struct cgroup *
-		cgroups; /* one for each guest, and then one for the host's phases, if it has any */
+	/* One for each guest, and then one for the host's phases if it has any. */
+	struct cgroup *cgroups;
 	size_t cgroup_count;
 	char *scratch;			    /* a folder for those phases */
 	struct ballast ballasts[MAX_NODES]; /* as in facts.nodes; the run starts those it needs */
 };
 
 /* Call host_restore() afterwards, whether this fails or not. */
-int host_prepare(struct host *host, const struct plan *plan, struct strv *warnings,
-		 struct error *err);
+int host_prepare(struct host *host, const struct scenario *scenario, const struct swap_plan *swap,
+		 struct strv *warnings, struct error *err);
 int host_restore(struct host *host, struct error *err);
 
 /* Undoes what a killed run left, if anything, and names each change. */

@@ -1,104 +1,78 @@
 // SPDX-License-Identifier: MIT
+/* The file that lists our changes to the host. */
 #include "host/journal.h"
 
-#include <signal.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 
 #include "common/file.h"
-#include "host/aging/damon.h"
-#include "host/cgroup.h"
-#include "host/kprobe.h"
-#include "host/settings.h"
-#include "host/swap.h"
-#include "plan/plan.h"
 
 #define JOURNAL "journal.json"
 #define JOURNAL_PATH STATE_FOLDER "/" JOURNAL
 #define JOURNAL_FORMAT 1
-/*
- * Whoever could open the folder could take its lock. Others may only see that there is a journal.
- */
+/* Whoever could open the folder could take its lock. Others may only see that a journal exists. */
 #define STATE_MODE 0711
 
-static int folder_remove(const char *path, const char *unused, struct error *err)
-{
-	return remove_tree(path) ? error_sys(err, "cannot remove %s", path) : 0;
-}
-
-static const struct kind {
-	const char *name, *undone;
-	int (*undo)(const char *path, const char *value, struct error *err);
-	bool outlives_boot;
-} kinds[] = {
-	[CHANGE_SETTING] = { "setting", "restored", setting_restore },
-	[CHANGE_SWAP_FILE] = { "swap-file", "removed the swap file", swap_file_remove, true },
-	[CHANGE_CGROUP] = { "cgroup", "removed the cgroup", cgroup_remove },
-	[CHANGE_KPROBE] = { "kprobe", "removed the kprobe", kprobe_remove },
-	[CHANGE_KDAMOND] = { "kdamond", "stopped DAMON in", damon_remove },
-	[CHANGE_FOLDER] = { "folder", "removed the folder", folder_remove, true },
+/* clang-format off */
+static const struct choice kinds[] = {
+	{ "setting", CHANGE_SETTING }, { "cgroup", CHANGE_CGROUP }, { "kprobe", CHANGE_KPROBE },
+	{ "kdamond", CHANGE_KDAMOND }, { "swap-file", CHANGE_SWAP_FILE }, { "folder", CHANGE_FOLDER },
+	{},
 };
 
-static const struct kind *kind_of(const json_t *change)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(kinds); i++)
-		if (streq(kinds[i].name, json_get_text(change, "kind")))
-			return &kinds[i];
-	return NULL;
-}
+static const struct schema change_schema = SCHEMA(struct change,
+	{ "kind", FIELD_CHOICE, offsetof(struct change, kind), REQUIRED, .choices = kinds },
+	FIELD(struct change, path, REQUIRED), FIELD(struct change, value));
 
-static char *boot_id(void)
-{
-	return file_read(AT_FDCWD, "/proc/sys/kernel/random/boot_id") ?: xstrdup("");
-}
+static const struct schema journal_schema = SCHEMA(struct journal,
+	FIELD(struct journal, format), FIELD(struct journal, boot_id, REQUIRED),
+	FIELD_OF(FIELD_LIST, change_schema, struct journal, changes));
+/* clang-format on */
 
 bool journal_exists(void)
 {
 	return !access(JOURNAL_PATH, F_OK) || !access(JOURNAL_PATH DRAFT_SUFFIX, F_OK);
 }
 
-static int save(const struct journal *journal, struct error *err)
+int journal_save(const struct journal *journal, struct error *err)
 {
-	auto_free char *boot = boot_id(), *text = NULL;
-	auto_json json_t *all = json_pack("{s:i, s:s, s:O}", "format", JOURNAL_FORMAT, "boot_id",
-					  boot, "changes", journal->changes);
+	auto_json json_t *json = schema_write(&journal_schema, journal);
+	auto_free char *text = json_dumps(json, JSON_INDENT(2));
 
-	if (!json_array_size(journal->changes)) {
+	if (!journal->changes.count) {
 		if (unlinkat(journal->dir, JOURNAL, 0) && errno != ENOENT)
 			return error_sys(err, "cannot remove " JOURNAL_PATH);
 		return 0;
 	}
-	text = json_dumps(all, JSON_INDENT(2));
 	if (file_replace(journal->dir, JOURNAL, text, 0600, err))
 		return error_wrap(err, STATE_FOLDER);
 	/* The kernel under test may crash, and a swap file would then outlive an unsynced entry. */
 	return fsync(journal->dir) ? error_sys(err, "cannot sync " STATE_FOLDER) : 0;
 }
 
-static int load(struct journal *journal, struct error *err)
+void journal_forget(struct journal *journal, size_t index)
 {
-	auto_json json_t *all = json_load_file(JOURNAL_PATH, 0, NULL);
-	bool readable = json_get_count(all, "format") == JOURNAL_FORMAT;
-	auto_free char *boot = boot_id();
-	json_t *change;
-	size_t i;
+	schema_free(&change_schema, journal->changes.items[index]);
+	list_remove(&journal->changes, index);
+}
 
-	json_array_foreach(json_object_get(all, "changes"), i, change) {
-		const struct kind *kind = kind_of(change);
+static int load(struct journal *journal, const char *boot_id, struct error *err)
+{
+	auto_json json_t *json = json_load_file(JOURNAL_PATH, 0, NULL);
 
-		readable &= kind != NULL;
-		if (kind && (kind->outlives_boot || streq(boot, json_get_text(all, "boot_id"))))
-			json_array_append(journal->changes, change);
+	if (schema_read(&journal_schema, journal, json, err) || journal->format != JOURNAL_FORMAT) {
+		error_set(err, STATUS_ERROR, JOURNAL_PATH " is damaged, or from a newer kvmpress");
+		return error_fix(err, "undo what it lists by hand, then remove it");
 	}
-	if (readable)
-		return 0;
-	error_set(err, STATUS_ERROR, JOURNAL_PATH " is damaged, or from a newer kvmpress");
-	return error_fix(err, "undo what it lists by hand, then remove it");
+	for (size_t i = journal->changes.count; i-- && !streq(journal->boot_id, boot_id);)
+		if (journal->changes.items[i]->kind < CHANGE_SWAP_FILE)
+			journal_forget(journal, i);
+	return 0;
 }
 
 int journal_open(struct journal *journal, struct error *err)
 {
-	journal->changes = json_array();
+	auto_free char *boot_id = file_read(AT_FDCWD, "/proc/sys/kernel/random/boot_id");
+
 	if (make_folders(STATE_FOLDER, STATE_MODE, err))
 		return -1;
 	journal->dir = open(STATE_FOLDER, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -110,58 +84,25 @@ int journal_open(struct journal *journal, struct error *err)
 	}
 	/* A run was killed while it wrote that, and so before it made the change. */
 	unlinkat(journal->dir, JOURNAL DRAFT_SUFFIX, 0);
-	return journal_exists() ? load(journal, err) : 0;
+	if (journal_exists() && load(journal, boot_id ?: "", err))
+		return -1;
+	journal->format = JOURNAL_FORMAT;
+	replace_string(&journal->boot_id, boot_id);
+	return 0;
 }
 
 void journal_close(struct journal *journal)
 {
 	close_fd(&journal->dir);
-	json_decref(journal->changes);
-	journal->changes = NULL;
+	schema_free(&journal_schema, journal);
 }
 
-int journal_add(struct journal *journal, enum change change, const char *path, const char *value,
+int journal_add(struct journal *journal, enum change_kind kind, const char *path, const char *value,
 		struct error *err)
 {
-	json_t *entry = json_pack("{s:s, s:s, s:s*}", "kind", kinds[change].name, "path", path,
-				  "value", value);
-
-	if (json_array_append_new(journal->changes, entry))
+	if (!is_utf8(path))
 		return error_set(err, STATUS_ERROR, "cannot journal %s: it is not UTF-8", path);
-	return save(journal, err);
-}
-
-static int undo(const json_t *change, struct progress *tell, struct error *err)
-{
-	const char *path = json_get_text(change, "path"), *value = json_get_text(change, "value");
-	const struct kind *kind = kind_of(change);
-
-	if (kind->undo(path, value, err))
-		return -1;
-	if (tell)
-		progress_note(tell, "%s %s%s%s", kind->undone, path, *value ? " to " : "", value);
-	return 0;
-}
-
-int journal_undo(struct journal *journal, struct progress *tell, struct error *err)
-{
-	struct error later;
-	sigset_t all, before;
-	int result = 0;
-
-	/* A signal would make swapoff() give up half-way. */
-	sigfillset(&all);
-	sigprocmask(SIG_BLOCK, &all, &before);
-	for (size_t i = json_array_size(journal->changes); i--;) {
-		if (undo(json_array_get(journal->changes, i), tell, result ? &later : err))
-			result = -1;
-		else
-			json_array_remove(journal->changes, i);
-	}
-	result |= save(journal, result ? &later : err);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	if (!result)
-		return 0;
-	error_wrap(err, "the host is not yet as it was found");
-	return error_fix(err, "try again with: sudo kvmpress restore");
+	*list_add(&journal->changes) =
+		(struct change){ kind, xstrdup(path), value ? xstrdup(value) : NULL };
+	return journal_save(journal, err);
 }

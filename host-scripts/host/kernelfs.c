@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Finds or mounts the kernel's own file systems. */
 #include "host/kernelfs.h"
 
 #include <linux/mount.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Adds and removes kprobes through tracefs. */
 #include "host/kprobe.h"
 
 #include "common/file.h"

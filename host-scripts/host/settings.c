@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Reads and changes the settings of MGLRU and THP in sysfs. */
 #include "host/settings.h"
 
 #include "common/file.h"
@@ -84,8 +85,7 @@ int thp_set(struct journal *journal, const char *value, struct error *err)
 		return 0;
 	if (change(journal, THP_ENABLED, value, err) || check_reads(THP_ENABLED, value, err))
 		return -1;
-	if (never &&
-	    (change(journal, THP_DEFRAG, value, err) || check_reads(THP_DEFRAG, value, err)))
-		return -1;
-	return 0;
+	if (!never)
+		return 0;
+	return change(journal, THP_DEFRAG, value, err) ?: check_reads(THP_DEFRAG, value, err);
 }

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Creates a swap file and turns it on, and the reverse. */
 #include "host/swap.h"
 
 #include <linux/fs.h>
@@ -11,7 +12,7 @@
 #include "common/units.h"
 #include "host/facts.h"
 
-#define ELSEWHERE "name a folder on a local disk with room: --set host.swap=/FOLDER"
+#define ELSEWHERE "name a folder on a local disk with enough space: --set host.swap=/FOLDER"
 
 static bool is_active(const char *path)
 {
@@ -72,9 +73,9 @@ int swap_file_add(struct journal *journal, const char *folder, const char *name,
 		error_sys_as(err, STATUS_SKIP, "the file system of %s cannot hold swap", real);
 		return error_fix(err, ELSEWHERE);
 	}
-	return is_active(path) ?
-		       0 :
-		       error_set(err, STATUS_ERROR, "%s is not in /proc/swaps after swapon", path);
+	if (!is_active(path))
+		return error_set(err, STATUS_ERROR, "%s is not in /proc/swaps after swapon", path);
+	return 0;
 }
 
 int swap_file_remove(const char *path, const char *unused, struct error *err)

@@ -1,30 +1,31 @@
 // SPDX-License-Identifier: MIT
+/* Spreads the guests over the nodes, and their vCPUs over the CPUs. */
 #include "plan/places.h"
 
 #include <inttypes.h>
 
 #include "common/text.h"
 
-static bool has_cpus(const struct node *node)
-{
-	return idset_count(&node->cpus);
-}
-
-/* The nearest node with CPUs, other than @node itself. NULL if there is none. */
-static const struct node *nearest_with_cpus(const struct facts *facts, const struct node *node)
+/*
+ * @node if it has CPUs, or else the nearest node that has, or NULL. If there is a @left, only the
+ * CPUs count that it has for each node.
+ */
+static const struct node *nearest_with_cpus(const struct facts *facts, const struct node *node,
+					    const struct idset *left)
 {
 	const struct node *nearest = NULL;
 
-	for (size_t i = 0; i < facts->node_count; i++)
-		if (&facts->nodes[i] != node && has_cpus(&facts->nodes[i]) &&
-		    (!nearest || node->distances[i] < node->distances[nearest - facts->nodes]))
+	for (size_t i = 0; i < facts->node_count && nearest != node; i++)
+		if (idset_count(left ? &left[i] : &facts->nodes[i].cpus) &&
+		    (!nearest || &facts->nodes[i] == node ||
+		     node->distances[i] < node->distances[nearest - facts->nodes]))
 			nearest = &facts->nodes[i];
 	return nearest;
 }
 
 const struct node *places_cpu_node(const struct facts *facts, const struct node *node)
 {
-	return has_cpus(node) ? node : nearest_with_cpus(facts, node);
+	return idset_count(&node->cpus) ? node : nearest_with_cpus(facts, node, NULL);
 }
 
 int places_choose_nodes(const struct node *chosen[MAX_NODES], const struct scenario *scenario,
@@ -35,11 +36,12 @@ int places_choose_nodes(const struct node *chosen[MAX_NODES], const struct scena
 	auto_free char *list = NULL;
 	int count = 0;
 
-	for (const struct node *node = facts->nodes; node < facts->nodes + facts->node_count;
-	     node++) {
+	for (size_t i = 0; i < facts->node_count; i++) {
+		const struct node *node = &facts->nodes[i];
+
 		if (node->memory && places_cpu_node(facts, node))
 			idset_add(&usable, node->id);
-		if (node->memory && has_cpus(node))
+		if (node->memory && idset_count(&node->cpus))
 			idset_add(&whole, node->id);
 	}
 	if (!idset_count(&usable))
@@ -61,11 +63,6 @@ int places_choose_nodes(const struct node *chosen[MAX_NODES], const struct scena
 	return count;
 }
 
-static bool runs_on(const struct plan *plan, size_t guest, const struct node *cpu_node)
-{
-	return places_cpu_node(plan->facts, plan->places[guest].node) == cpu_node;
-}
-
 /* The highest go first, since CPU 0 does the most of the host's own work. */
 static void take_cpus(struct idset *taken, struct idset *free_cpus, uint64_t count)
 {
@@ -83,21 +80,17 @@ static int place_other_threads(struct plan *plan, struct place *place, const str
 			       struct error *err)
 {
 	const struct facts *facts = plan->facts;
-	const struct node *own = places_cpu_node(facts, place->node), *best = NULL;
+	const struct node *own = places_cpu_node(facts, place->node);
+	const struct node *best = nearest_with_cpus(facts, own, left);
 
-	for (size_t i = 0; i < facts->node_count; i++)
-		if (idset_count(&left[i]) && best != own &&
-		    (!best || &facts->nodes[i] == own ||
-		     own->distances[i] < own->distances[best - facts->nodes]))
-			best = &facts->nodes[i];
 	if (!best) {
 		error_usage(err, "the vCPUs take every CPU, and QEMU's other threads need one");
 		return error_fix(err, "lower guest.vcpus, or --set guest.pin=node");
 	}
 	place->cpus = left[best - facts->nodes];
 	if (best != own)
-		strv_addf(
-			&plan->warnings,
+		plan_warn(
+			plan,
 			"vCPUs take all of node %u, so QEMU's other threads for guest %td run on node %u",
 			own->id, place - plan->places, best->id);
 	return 0;
@@ -131,14 +124,15 @@ static int pin_vcpus(struct plan *plan, struct error *err)
 
 static void warn_of_sharing(struct plan *plan, const struct node *node)
 {
+	unsigned int cpus = idset_count(&node->cpus);
 	uint64_t vcpus = 0;
 
 	for (size_t i = 0; i < plan->scenario->guest.count; i++)
-		vcpus += runs_on(plan, i, node) ? plan->scenario->guest.vcpus : 0;
-	if (vcpus > idset_count(&node->cpus))
-		strv_addf(&plan->warnings, "%" PRIu64 " vCPUs will share the %u CPU%s of node %u",
-			  vcpus, idset_count(&node->cpus), plural(idset_count(&node->cpus)),
-			  node->id);
+		if (places_cpu_node(plan->facts, plan->places[i].node) == node)
+			vcpus += plan->scenario->guest.vcpus;
+	if (vcpus > cpus)
+		plan_warn(plan, "%" PRIu64 " vCPUs will share the %u CPU%s of node %u", vcpus, cpus,
+			  plural(cpus), node->id);
 }
 
 int plan_places(struct plan *plan, struct error *err)
@@ -151,8 +145,8 @@ int plan_places(struct plan *plan, struct error *err)
 	if (count <= 0)
 		return -1;
 	if (idset_count(&scenario->guest.nodes) > guests)
-		strv_add(
-			&plan->warnings,
+		plan_warn(
+			plan,
 			"guest.nodes names more nodes than there are guests, and a guest takes only one");
 	plan->places = xcalloc(guests, sizeof(*plan->places));
 	for (size_t i = 0; i < guests; i++) {

@@ -14,9 +14,9 @@ int places_choose_nodes(const struct node *chosen[MAX_NODES], const struct scena
 const struct node *places_cpu_node(const struct facts *facts, const struct node *node);
 
 /* Each guest's share of what its node can hold. */
-static inline uint64_t place_room(const struct place *place)
+static inline uint64_t place_available(const struct place *place)
 {
-	return place->node->room / place->neighbours;
+	return place->node->available / place->neighbours;
 }
 
 static inline bool place_is_pinned(const struct place *place)

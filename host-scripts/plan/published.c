@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* The facts of the published host, and how a run differs from the published one. */
 #include "plan/published.h"
 
 #include <inttypes.h>
@@ -7,7 +8,6 @@
 #include "common/text.h"
 #include "common/units.h"
 
-#define ARCH "ppc64le"
 #define SOCKETS 2
 #define THREADS 184
 #define NODE_CPUS 92
@@ -21,12 +21,12 @@
 void published_facts(struct facts *facts)
 {
 	memset(facts, 0, sizeof(*facts));
-	facts->arch = arch_find(ARCH);
+	facts->arch = published_arch;
 	facts->runs_on = RUNS_ON_METAL;
 	facts->page_size = 64 * KIB;
 	facts->numa = true;
 	facts->node_count = facts->swap_count = 1;
-	facts->nodes[0] = (struct node){ .memory = NODE_MEMORY, .room = NODE_FREE };
+	facts->nodes[0] = (struct node){ .memory = NODE_MEMORY, .available = NODE_FREE };
 	for (unsigned int cpu = 0; cpu < NODE_CPUS; cpu++)
 		idset_add(&facts->nodes[0].cpus, cpu);
 	facts->swaps[0] = (struct swap_area){ "an NVMe partition", true, SWAP_SIZE };
@@ -36,7 +36,7 @@ char *published_mismatch(const struct facts *facts)
 {
 	const struct node *node = &facts->nodes[0];
 
-	if (!streq(facts->arch->name, ARCH))
+	if (facts->arch != published_arch)
 		return xasprintf("this machine is %s", facts->arch->name);
 	if (node->id || idset_count(&node->cpus) < NODE_CPUS ||
 	    (double)node->memory < 0.95 * NODE_MEMORY)
@@ -45,53 +45,53 @@ char *published_mismatch(const struct facts *facts)
 	return NULL;
 }
 
-static void differ(struct strv *differences, const char *what, const char *here,
-		   const char *published)
+static void differ(struct strv *lines, const char *what, const char *here, const char *published)
 {
-	strv_addf(differences, "%s: %s; published: %s", what, *here ? here : "unknown", published);
+	strv_addf(lines, "%s: %s; published: %s", what, *here ? here : "unknown", published);
 }
 
 /* "6.3" matches "6.3.0-rc1", and not "6.30". */
-static void compare_text(struct strv *differences, const char *what, const char *here,
+static void compare_text(struct strv *lines, const char *what, const char *here,
 			 const char *published)
 {
 	const char *rest = skip_prefix(here, published);
 
 	if (!rest || (*rest >= '0' && *rest <= '9'))
-		differ(differences, what, here, published);
+		differ(lines, what, here, published);
 }
 
-static void compare_count(struct strv *differences, const char *what, uint64_t here,
+static void compare_count(struct strv *lines, const char *what, struct number here,
 			  uint64_t published)
 {
-	if (here != published)
-		strv_addf(differences, "%s: %" PRIu64 "; published: %" PRIu64, what, here,
-			  published);
+	auto_free char *ours = xasprintf("%.0f", here.value),
+		       *theirs = xasprintf("%" PRIu64, published);
+
+	compare_text(lines, what, here.known ? ours : "", theirs);
 }
 
-static void compare_size(struct strv *differences, const char *what, uint64_t here,
+static void compare_size(struct strv *lines, const char *what, struct number here,
 			 uint64_t published)
 {
-	if (fabs((double)here / (double)published - 1) > SIZE_TOLERANCE)
-		differ(differences, what, format_size(here).s, format_size(published).s);
+	if (fabs(here.value / (double)published - 1) > SIZE_TOLERANCE)
+		differ(lines, what, here.known ? format_size((uint64_t)here.value).s : "",
+		       format_size(published).s);
 }
 
-static void compare_machine(struct strv *differences, const struct plan *plan, const json_t *host)
+static void compare_machine(struct strv *lines, const struct plan *plan, const json_t *host)
 {
-	const json_t *cpu = json_object_get(host, "cpu");
 	const struct node *node = plan->places[0].node;
 
-	compare_text(differences, "architecture", json_get_text(host, "arch"), ARCH);
-	compare_text(differences, "runs on", json_get_text(host, "runs_on"), "metal");
-	compare_text(differences, "CPU", json_get_text(cpu, "model"), "POWER9");
-	compare_count(differences, "sockets", json_get_count(cpu, "sockets"), SOCKETS);
-	compare_count(differences, "hardware threads", json_get_count(host, "cpus"), THREADS);
-	compare_count(differences, "the node's CPUs", idset_count(&node->cpus), NODE_CPUS);
-	compare_size(differences, "the node's memory", node->memory, NODE_MEMORY);
+	compare_text(lines, "architecture", json_get_text(host, "arch"), published_arch->name);
+	compare_text(lines, "runs on", json_get_text(host, "runs_on"), "metal");
+	compare_text(lines, "CPU", json_text_at(host, "cpu/model"), "POWER9");
+	compare_count(lines, "sockets", json_number_at(host, "cpu/sockets"), SOCKETS);
+	compare_count(lines, "hardware threads", json_number_at(host, "cpus"), THREADS);
+	compare_count(lines, "the node's CPUs", number_count(idset_count(&node->cpus)), NODE_CPUS);
+	compare_size(lines, "the node's memory", number_count(node->memory), NODE_MEMORY);
 }
 
 /* The swap of the highest priority is the one that gets used. */
-static void compare_swap(struct strv *differences, const struct plan *plan, const json_t *host)
+static void compare_swap(struct strv *lines, const struct plan *plan, const json_t *host)
 {
 	const json_t *swap = NULL, *swaps = json_object_get(host, "swaps");
 	auto_free char *kind = NULL, *node = xasprintf("%u", plan->places[0].node->id);
@@ -99,64 +99,61 @@ static void compare_swap(struct strv *differences, const struct plan *plan, cons
 	size_t i;
 
 	json_array_foreach(swaps, i, other)
-		if (!swap || json_get_real(other, "priority") > json_get_real(swap, "priority"))
+		if (!swap || json_number_at(other, "priority").value >
+				     json_number_at(swap, "priority").value)
 			swap = other;
 	kind = xasprintf("a %s on %s", json_get_text(swap, "type"),
 			 json_string_value(json_object_get(swap, "device")) ?:
 				 json_get_text(swap, "path"));
 	if (!skip_prefix(kind, "a partition on nvme"))
-		differ(differences, "swap", kind, "a partition on NVMe");
-	compare_size(differences, "the swap's size", json_get_count(swap, "size_bytes"), SWAP_SIZE);
+		differ(lines, "swap", kind, "a partition on NVMe");
+	compare_size(lines, "the swap's size", json_number_at(swap, "size_bytes"), SWAP_SIZE);
 	if (!streq(json_get_text(swap, "numa_node"), node))
-		differ(differences, "the swap's node", json_get_text(swap, "numa_node"),
-		       "the guest's");
+		differ(lines, "the swap's node", json_get_text(swap, "numa_node"), "the guest's");
 	if (json_get_bool(host, "zswap"))
-		differ(differences, "zswap", "on", "not mentioned");
+		differ(lines, "zswap", "on", "not mentioned");
 }
 
-static void compare_software(struct strv *differences, const json_t *host, const char *qemu)
+static void compare_software(struct strv *lines, const json_t *host, const char *qemu)
 {
-	compare_text(differences, "system", json_get_text(host, "os"), "Ubuntu 22.04");
-	compare_text(differences, "kernel", json_get_text(host, "kernel"), "6.3");
-	compare_text(differences, "QEMU", qemu ?: "", "6.2");
-	compare_text(differences, "lru_gen, as read back", json_get_text(host, "lru_gen"),
-		     "0x0009");
+	compare_text(lines, "system", json_get_text(host, "os"), "Ubuntu 22.04");
+	compare_text(lines, "kernel", json_get_text(host, "kernel"), "6.3");
+	compare_text(lines, "QEMU", qemu ?: "", "6.2");
+	compare_text(lines, "lru_gen, as read back", json_get_text(host, "lru_gen"), "0x0009");
 	/* A kernel without THP never uses it. */
-	compare_text(differences, "THP", json_string_value(json_object_get(host, "thp")) ?: "never",
+	compare_text(lines, "THP", json_string_value(json_object_get(host, "thp")) ?: "never",
 		     "never");
-	compare_text(differences, "THP's defrag",
+	compare_text(lines, "THP's defrag",
 		     json_string_value(json_object_get(host, "thp_defrag")) ?: "never", "never");
 }
 
-static void compare_workload(struct strv *differences, const struct plan *plan)
+static void compare_workload(struct strv *lines, const struct plan *plan)
 {
 	const struct scenario *scenario = plan->scenario;
 	auto_text struct text changed = {};
-	const char *key;
-	json_t *value;
 
 	if (!*scenario->guest.disk)
-		differ(differences, "the guest's system", "an initramfs",
+		differ(lines, "the guest's system", "an initramfs",
 		       "Ubuntu 22.04 on a virtio disk");
-	differ(differences, "the guest's kernel", scenario->guest.kernel, "that of Ubuntu 22.04");
-	differ(differences, "the client", "kvmpress-load", "memtier_benchmark 1.4.0");
-	json_object_foreach(scenario->values, key, value)
-		if (scenario_overrides(scenario, key) && !skip_prefix(key, "lab.") &&
-		    !streq(key, "scenario.fit"))
-			text_addf(&changed, "%s%s", changed.length ? ", " : "", key);
+	differ(lines, "the guest's kernel", scenario->guest.kernel, "that of Ubuntu 22.04");
+	differ(lines, "the client", "kvmpress-load", "memtier_benchmark 1.4.0");
+	list_for_each(it, &scenario->settings)
+		if (scenario_overrides(scenario, it->key) && !skip_prefix(it->key, "lab.") &&
+		    !streq(it->key, "scenario.fit"))
+			text_addf(&changed, "%s%s", changed.length ? ", " : "", it->key);
 	if (changed.length)
-		strv_addf(differences, "changed in the scenario: %s", changed.data);
+		strv_addf(lines, "changed in the scenario: %s", changed.data);
 }
 
-void published_differences(struct strv *differences, const struct plan *plan, const json_t *host,
+void published_differences(struct strv *lines, const struct plan *plan, const json_t *host,
 			   const char *qemu)
 {
 	if (!plan->places) {
-		strv_add(differences, "there is no guest");
+		strv_add(lines, "there is no guest");
 		return;
 	}
-	compare_machine(differences, plan, host);
-	compare_swap(differences, plan, host);
-	compare_software(differences, host, qemu);
-	compare_workload(differences, plan);
+	compare_machine(lines, plan, host);
+	compare_swap(lines, plan, host);
+	compare_software(lines, host, qemu);
+	compare_workload(lines, plan);
 }

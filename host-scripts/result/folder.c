@@ -1,34 +1,30 @@
 // SPDX-License-Identifier: MIT
+/* Creates the folder of a result, and writes its files. */
 #include "result/folder.h"
 
 #include <dirent.h>
-#include <sys/stat.h>
 #include <time.h>
 
 #include "common/file.h"
-#include "common/message.h"
 #include "common/shared-path.h"
 
 #define DEFAULT_PARENT "kvmpress-results"
 
-static const char *const names[LOG_FILES] = {
-	[FILE_PLAN] = "plan.txt",
-	[FILE_SCENARIO] = "scenario.ini",
-	[FILE_SERIES] = "series.jsonl",
-	[FILE_PROGRESS] = "progress.log",
-	[FILE_KERNEL] = "kernel.log",
-	[FILE_LAB_CONSOLE] = "console-lab.log",
-	[FILE_HOST_OUTPUT] = "console-host.log",
-};
+/* For the metrics of one more phase, and the last console lines. */
+#define SPACE_TO_GROW (1 << 20)
 
-static int check_new_or_empty(const char *path, struct error *err)
+int folder_check_new(const char *path, struct error *err)
 {
-	DIR *dir = opendir(path);
 	size_t entries = 0;
+	DIR *dir;
 
+	if (shared_path_check(path, err))
+		return error_wrap(err, "-o");
+	dir = opendir(path);
+	if (!dir && errno == ENOENT && *path)
+		return 0;
 	if (!dir)
-		return errno == ENOENT && *path ? 0 :
-						  error_sys_as(err, STATUS_USAGE, "-o %s", path);
+		return error_sys_as(err, STATUS_USAGE, "-o %s", path);
 	for (struct dirent *entry; (entry = readdir(dir));)
 		entries += !streq(entry->d_name, ".") && !streq(entry->d_name, "..");
 	closedir(dir);
@@ -38,41 +34,32 @@ static int check_new_or_empty(const char *path, struct error *err)
 	return error_fix(err, "name a new or empty one; kvmpress never overwrites a result");
 }
 
-int folder_init(struct folder *folder, const char *path, int relay_fd, struct error *err)
-{
-	*folder = (struct folder){
-		.path = path ? xstrdup(path) : NULL, .dir = -1, .reserve = -1, .relay_fd = relay_fd
-	};
-	if (path && shared_path_check(path, err))
-		return error_wrap(err, "-o");
-	return path ? check_new_or_empty(path, err) : 0;
-}
-
+/* Two runs may start in the same second. */
 char *folder_default_path(void)
 {
 	time_t now = time(NULL);
 	struct tm utc;
-	char stamp[32];
+	char stamp[48], *path = NULL;
 
-	strftime(stamp, sizeof(stamp), "%Y%m%dT%H%M%SZ", gmtime_r(&now, &utc));
-	return xasprintf(DEFAULT_PARENT "/%s", stamp);
+	strftime(stamp, sizeof(stamp), DEFAULT_PARENT "/%Y%m%dT%H%M%SZ", gmtime_r(&now, &utc));
+	for (int n = 1; !path || !faccessat(AT_FDCWD, path, F_OK, AT_SYMLINK_NOFOLLOW); n++) {
+		free(path);
+		path = n == 1 ? xstrdup(stamp) : xasprintf("%s-%d", stamp, n);
+	}
+	return path;
 }
 
-/* Two runs may start in the same second. */
 static int make_default(struct folder *folder, struct error *err)
 {
-	auto_free char *path = folder_default_path();
-
 	if (make_folders(DEFAULT_PARENT, 0777, err))
 		return -1;
-	for (int n = 1;; n++) {
+	do {
 		free(folder->path);
-		folder->path = n == 1 ? xstrdup(path) : xasprintf("%s-%d", path, n);
+		folder->path = folder_default_path();
 		if (!mkdir(folder->path, 0777))
 			return 0;
-		if (errno != EEXIST)
-			return error_sys(err, "cannot create the folder %s", folder->path);
-	}
+	} while (errno == EEXIST);
+	return error_sys(err, "cannot create the folder %s", folder->path);
 }
 
 /* Creating the first file exclusively keeps out a second run that was given the same folder. */
@@ -82,8 +69,8 @@ static int claim(struct folder *folder, struct error *err)
 
 	folder->dir = open(folder->path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (folder->dir >= 0)
-		first = openat(folder->dir, names[FILE_PROGRESS],
-			       O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+		first = openat(folder->dir, FILE_PROGRESS, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
+			       0666);
 	if (first >= 0)
 		return 0;
 	error_sys(err, "cannot start a result in %s", folder->path);
@@ -91,101 +78,95 @@ static int claim(struct folder *folder, struct error *err)
 	return -1;
 }
 
-int folder_create(struct folder *folder, struct error *err)
+static int create(struct folder *folder, struct error *err)
 {
-	if (folder->dir >= 0 || folder->relay_fd >= 0)
-		return 0;
 	if ((folder->path ? make_folders(folder->path, 0777, err) : make_default(folder, err)) ||
 	    claim(folder, err)) {
 		err->status = STATUS_USAGE;
 		return error_fix(err, "give -o a new folder in a place that you can write");
 	}
-	for (size_t i = 0; i < LOG_FILES; i++) {
-		if (folder->early[i].length)
-			folder_append(folder, i, folder->early[i].data);
-		text_free(&folder->early[i]);
-	}
+	list_for_each(file, &folder->early)
+		record_append(&folder->record, file->name, file->text);
 	return 0;
+}
+
+static int open_subfolder(struct record *record, const char *name, struct error *err)
+{
+	int parent = ((struct folder *)record)->dir, dir = -1;
+
+	if (!mkdirat(parent, name, 0777) || errno == EEXIST)
+		dir = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	return dir < 0 ? error_sys(err, "cannot create the folder %s", name) : dir;
+}
+
+static int append(struct record *record, const char *file, const void *bytes, size_t count,
+		  struct error *err)
+{
+	struct folder *folder = (struct folder *)record;
+	auto_free char *first = xasprintf("%.*s", (int)strcspn(file, "/"), file);
+	auto_close int subfolder = -1, fd = -1;
+
+	if (folder->dir < 0) {
+		char **text = &list_get(&folder->early, file)->text;
+		auto_free char *before = *text;
+
+		*text = xasprintf("%s%.*s", before ?: "", (int)count, (const char *)bytes);
+		return 0;
+	}
+	if (!streq(first, file) && (subfolder = open_subfolder(record, first, err)) < 0)
+		return -1;
+	fd = openat(subfolder < 0 ? folder->dir : subfolder, basename(file),
+		    O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+	if (fd < 0 || write_all(fd, bytes, count))
+		return error_sys(err, "cannot write %s/%s", folder->path, file);
+	return 0;
+}
+
+/* Until the run has finished, some disk space is held, so that the last result fits. */
+static int save(struct record *record, struct error *err)
+{
+	struct folder *folder = (struct folder *)record;
+	auto_free char *text = result_to_text(&record->result);
+
+	if (folder->on_save) {
+		progress_erase(&record->progress);
+		folder->on_save(folder->context, &record->result);
+	}
+	if (folder->dir < 0 && create(folder, err))
+		return -1;
+	if (record->result.finished) {
+		close_fd(&folder->reserve);
+		/* Some file systems hand out freed blocks only after their next commit. */
+		if (record->failed)
+			syncfs(folder->dir);
+	}
+	if (file_replace(folder->dir, RESULT_FILE, text, 0666, err))
+		return error_wrap(err, "%s", folder->path);
+	if (!record->result.finished && folder->reserve < 0)
+		folder->reserve = openat(folder->dir, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0600);
+	if (folder->reserve >= 0)
+		fallocate(folder->reserve, 0, 0, (off_t)(2 * strlen(text) + SPACE_TO_GROW));
+	return 0;
+}
+
+int folder_init(struct folder *folder, const char *path, struct error *err)
+{
+	static const struct record_ops ops = { append, save, open_subfolder };
+
+	*folder = (struct folder){ .path = path ? xstrdup(path) : NULL, .dir = -1, .reserve = -1 };
+	record_init(&folder->record, &ops);
+	return path ? folder_check_new(path, err) : 0;
 }
 
 void folder_free(struct folder *folder)
 {
-	for (size_t i = 0; i < LOG_FILES; i++)
-		text_free(&folder->early[i]);
+	list_for_each(file, &folder->early) {
+		free(file->name);
+		free(file->text);
+	}
+	list_free(&folder->early);
+	result_free(&folder->record.result);
 	close_fd(&folder->reserve);
 	close_fd(&folder->dir);
 	free(folder->path);
-}
-
-void folder_reserve(struct folder *folder, size_t size)
-{
-	if (size && folder->reserve < 0)
-		folder->reserve = openat(folder->dir, ".", O_WRONLY | O_TMPFILE | O_CLOEXEC, 0600);
-	if (size) {
-		fallocate(folder->reserve, 0, 0, (off_t)size);
-	} else if (folder->reserve >= 0) {
-		close_fd(&folder->reserve);
-		/* Some file systems hand out freed blocks only after their next commit. */
-		if (folder->failed)
-			syncfs(folder->dir);
-	}
-}
-
-static void append(struct folder *folder, const char *name, const char *text)
-{
-	auto_close int fd = openat(folder->dir, name,
-				   O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
-
-	if ((fd < 0 || write_all(fd, text, strlen(text))) && !folder->failed) {
-		error_sys(&folder->err, "cannot write %s/%s", folder->path, name);
-		folder->failed = true;
-	}
-}
-
-static void relay(const struct folder *folder, const char *type, size_t file, const char *text)
-{
-	message_send(folder->relay_fd, json_pack("{s:s, s:I, s:o}", "type", type, "file",
-						 (json_int_t)file, "text", json_text(text)));
-}
-
-void folder_append(struct folder *folder, enum log_file file, const char *text)
-{
-	if (folder->relay_fd >= 0)
-		relay(folder, "append", file, text);
-	else if (folder->dir < 0)
-		text_addf(&folder->early[file], "%s", text);
-	else
-		append(folder, names[file], text);
-}
-
-void folder_append_console(struct folder *folder, size_t guest, const char *text)
-{
-	auto_free char *name = xasprintf("console-%zu.log", guest);
-
-	if (folder->relay_fd >= 0)
-		relay(folder, "console", guest, text);
-	else
-		append(folder, name, text);
-}
-
-int folder_check(const struct folder *folder, struct error *err)
-{
-	if (!folder->failed)
-		return 0;
-	*err = folder->err;
-	return -1;
-}
-
-bool folder_replay(struct folder *folder, const json_t *message)
-{
-	const char *text = json_get_text(message, "text");
-	uint64_t file = json_get_count(message, "file");
-
-	if (message_is(message, "append") && file < LOG_FILES)
-		folder_append(folder, file, text);
-	else if (message_is(message, "console") && file <= UINT16_MAX)
-		folder_append_console(folder, file, text);
-	else
-		return false;
-	return true;
 }

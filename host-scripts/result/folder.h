@@ -1,49 +1,31 @@
 /* SPDX-License-Identifier: MIT */
-/* A result's folder. docs/results.md describes its files. */
+/* A run's record, kept in a folder. */
 #ifndef RESULT_FOLDER_H
 #define RESULT_FOLDER_H
 
-#include "common/json.h"
-#include "common/text.h"
-
-enum log_file {
-	FILE_PLAN,
-	FILE_SCENARIO,
-	FILE_SERIES,
-	FILE_PROGRESS,
-	FILE_KERNEL,
-	FILE_LAB_CONSOLE,
-	FILE_HOST_OUTPUT,
-	LOG_FILES
-};
+#include "result/record.h"
 
 struct folder {
+	struct record record;
 	char *path;
-	int dir;      /* -1 until it is created */
-	int relay_fd; /* inside the lab, the launcher outside keeps the files; else -1 */
-	struct text early[LOG_FILES]; /* what came before it was created */
-	int reserve;		      /* a file without a name, or -1 */
-	bool failed;
-	struct error err;
+	int dir;	/* -1 until the first save creates it */
+	int reserve;	/* a file without a name, or -1 */
+	text_map early; /* what was appended before then */
+
+	/* Sees the result each time that it is saved. May be NULL. */
+	void (*on_save)(void *context, const struct result *result);
+	void *context;
 };
 
-/* Checks that @path is new or empty, and creates nothing. NULL means a name from the time. */
-int folder_init(struct folder *folder, const char *path, int relay_fd, struct error *err);
-/* That name. */
-char *folder_default_path(void);
-/* Does nothing the second time. */
-int folder_create(struct folder *folder, struct error *err);
+/*
+ * Checks that @path is new or empty, and creates nothing. NULL means a name from the time. Call
+ * folder_free() after a failure too.
+ */
+int folder_init(struct folder *folder, const char *path, struct error *err);
 void folder_free(struct folder *folder);
-/* Tries to hold @size of the disk, so that the last result fits on a full one. 0 frees it. */
-void folder_reserve(struct folder *folder, size_t size);
 
-/* A failure is kept for folder_check(), so that the many callers need not handle it. */
-void folder_append(struct folder *folder, enum log_file file, const char *text);
-/* Only once the folder is created. */
-void folder_append_console(struct folder *folder, size_t guest, const char *text);
-int folder_check(const struct folder *folder, struct error *err);
-
-/* Appends what a launcher inside the lab relayed. Returns whether @message was of that kind. */
-bool folder_replay(struct folder *folder, const json_t *message);
+/* That check and that name, for a folder that holds several results. */
+int folder_check_new(const char *path, struct error *err);
+char *folder_default_path(void);
 
 #endif

@@ -1,42 +1,67 @@
 // SPDX-License-Identifier: MIT
+/* A run's result, and its form as JSON. */
 #include "result/result.h"
 
 #include <time.h>
 
-#include "common/file.h"
-#include "common/message.h"
+#include "common/text.h"
 
-/* For the figures of one more phase, and the last console lines. */
-#define ROOM_TO_GROW (1 << 20)
+/* clang-format off */
+#define OWN(...) FIELD(struct metric, __VA_ARGS__)
+const struct schema metric_schema = SCHEMA(struct metric,
+	OWN(value, REQUIRED), OWN(unit), OWN(better), OWN(emulated));
+#undef OWN
 
-/* From the mildest to the gravest. */
-static const struct {
-	enum status status;
-	const char *name;
-} verdicts[] = {
-	{ STATUS_PASS, "pass" }, { STATUS_INVALID, "invalid" },
-	{ STATUS_SKIP, "skip" }, { STATUS_ERROR, "error" },
-	{ STATUS_FAIL, "fail" }, { STATUS_INTERRUPTED, "interrupted" },
-};
+static const struct schema number_schema = SCHEMA(struct named_number,
+	FIELD_NAMED("", struct named_number, number));
 
-/* Bad input that shows only once the run is under way counts as an error. */
-static size_t gravity(enum status status)
-{
-	size_t error = 0;
+static const struct schema lines_schema = SCHEMA(struct named_lines,
+	FIELD_NAMED("", struct named_lines, lines));
 
-	for (size_t i = 0; i < ARRAY_SIZE(verdicts); i++) {
-		if (verdicts[i].status == status)
-			return i;
-		if (verdicts[i].status == STATUS_ERROR)
-			error = i;
-	}
-	return error;
-}
+#define OWN(...) FIELD(struct reclaim, __VA_ARGS__)
+static const struct schema reclaim_schema = SCHEMA(struct reclaim,
+	OWN(kind), OWN(kswapd), OWN(direct), OWN(cgroup));
+#undef OWN
 
-const char *verdict_name(enum status verdict)
-{
-	return verdicts[gravity(verdict)].name;
-}
+#define OWN(...) FIELD(struct phase_result, __VA_ARGS__)
+static const struct schema phase_schema = SCHEMA(struct phase_result,
+	OWN(name, REQUIRED), OWN(measured, WRITTEN), OWN(complete, WRITTEN), OWN(command),
+	OWN(where), OWN(workload), OWN(warm_up_seconds), OWN(reported),
+	FIELD_OF(FIELD_MAP, number_schema, struct phase_result, latency_ms),
+	FIELD_OF(FIELD_STRUCT, reclaim_schema, struct phase_result, reclaim),
+	FIELD_OF(FIELD_LIST, evidence_schema, struct phase_result, evidence),
+	FIELD_OF(FIELD_LIST, evidence_schema, struct phase_result, work),
+	{ "details", FIELD_REST, offsetof(struct phase_result, details) });
+#undef OWN
+
+#define OWN(...) FIELD(struct check_result, __VA_ARGS__)
+static const struct schema check_schema = SCHEMA(struct check_result,
+	OWN(name, REQUIRED), VERDICT_FIELDS(struct check_result), OWN(seconds), OWN(notes, WRITTEN),
+	FIELD_OF(FIELD_LIST, evidence_schema, struct check_result, figures, WRITTEN));
+#undef OWN
+
+#define OWN(...) FIELD(struct result_scenario, __VA_ARGS__)
+static const struct schema scenario_schema = SCHEMA(struct result_scenario,
+	OWN(name), OWN(variant),
+	FIELD_OF(FIELD_MAP, named_text_schema, struct result_scenario, settings, WRITTEN),
+	OWN(overrides, WRITTEN), OWN(fit_changes));
+#undef OWN
+
+/* In the order in which a reader wants them. */
+#define OWN(...) FIELD(struct result, __VA_ARGS__)
+const struct schema result_schema = SCHEMA(struct result,
+	OWN(format), VERDICT_FIELDS(struct result), OWN(finished, WRITTEN), OWN(label, WRITTEN),
+	OWN(started), OWN(kvmpress), OWN(sweep), OWN(fitted, WRITTEN), OWN(warnings, WRITTEN),
+	OWN(differences),
+	FIELD_OF(FIELD_STRUCT, scenario_schema, struct result, scenario, WRITTEN),
+	OWN(plan), OWN(host), OWN(guests), OWN(host_phases), OWN(lab),
+	FIELD_OF(FIELD_LIST, phase_schema, struct result, phases, WRITTEN),
+	FIELD_OF(FIELD_LIST, check_schema, struct result, checks),
+	FIELD_OF(FIELD_MAP, number_schema, struct result, probes),
+	FIELD_OF(FIELD_MAP, metric_schema, struct result, metrics, WRITTEN),
+	FIELD_OF(FIELD_MAP, named_text_schema, struct result, unmeasured, WRITTEN),
+	FIELD_OF(FIELD_MAP, lines_schema, struct result, console));
+/* clang-format on */
 
 void result_init(struct result *result)
 {
@@ -45,131 +70,80 @@ void result_init(struct result *result)
 	struct tm utc;
 
 	strftime(started, sizeof(started), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &utc));
-	result->verdict = STATUS_PASS;
-	/* The order in which a reader wants them. */
-	result->json = json_pack(
-		"{s:i, s:s, s:[], s:b, s:s, s:s, s:s, s:b, s:[], s:{}, s:{}, s:{}, s:[], s:[], s:{}, s:{}}",
-		"format", RESULT_FORMAT, "verdict", "", "reasons", "finished", false, "label", "",
-		"started", started, "kvmpress", KVMPRESS_VERSION, "fitted", false, "warnings",
-		"scenario", "plan", "host", "guests", "phases", "metrics", "unmeasured");
+	*result = (struct result){
+		.format = RESULT_FORMAT,
+		.started = xstrdup(started),
+		.kvmpress = xstrdup(KVMPRESS_VERSION),
+		.plan = json_object(),
+		.host = json_object(),
+		.guests = json_array(),
+	};
 }
 
 void result_free(struct result *result)
 {
-	json_decref(result->json);
-	result->json = NULL;
+	schema_free(&result_schema, result);
 }
 
-void result_add_line(struct result *result, const char *key, const char *text)
+int result_read(struct result *result, const json_t *json, struct error *err)
 {
-	auto_free char *printable = make_printable(xstrdup(text));
-
-	json_array_append_new(json_list(result->json, key), json_text(printable));
+	*result = (struct result){};
+	if (json_number_at(json, "format").value > RESULT_FORMAT)
+		return error_usage(err, "its format needs a newer kvmpress");
+	if (schema_read(&result_schema, result, json, err))
+		return -1;
+	return result->verdict.status == STATUS_PENDING ? error_usage(err, "it has no verdict") : 0;
 }
 
-void result_judge(struct result *result, enum status verdict, const char *format, ...)
+char *result_to_text(const struct result *result)
 {
-	auto_free char *reason = NULL;
-	va_list args;
-
-	va_start(args, format);
-	reason = xvasprintf(format, args);
-	va_end(args);
-	result_add_line(result, "reasons", reason);
-	result->latest = verdicts[gravity(verdict)].status;
-	if (gravity(verdict) > gravity(result->verdict))
-		result->verdict = result->latest;
-}
-
-void result_judge_error(struct result *result, const struct error *err)
-{
-	result_judge(result, err->status, "%s%s%s", err->text, *err->fix ? "\n  " : "", err->fix);
-}
-
-bool result_is_emulated(const struct result *result)
-{
-	return streq(json_get_text(json_object_get(result->json, "host"), "runs_on"), "emulator");
-}
-
-void result_set_metric(struct result *result, const char *phase, const struct metric *metric,
-		       json_t *value)
-{
-	static const char *const better[] = {
-		[BETTER_NEITHER] = "neither", [BETTER_HIGHER] = "higher", [BETTER_LOWER] = "lower"
-	};
-	auto_free char *name = xasprintf("%s.%s", phase, metric->name);
-	json_t *entry = json_pack("{s:o, s:s, s:s}", "value", value, "unit", metric->unit, "better",
-				  better[metric->better]);
-
-	if (metric->timed && result_is_emulated(result))
-		json_object_set_new(entry, "emulated", json_true());
-	json_object_set_new(json_child(result->json, "metrics"), name, entry);
-}
-
-void result_set_unmeasured(struct result *result, const char *phase, const char *name,
-			   const char *reason)
-{
-	auto_free char *key = xasprintf("%s.%s", phase, name);
-
-	json_set_text(json_child(result->json, "unmeasured"), key, reason);
-}
-
-static char *render(const struct result *result, bool finished)
-{
-	struct result copy = { json_deep_copy(result->json), result->verdict };
+	auto_json json_t *json = schema_write(&result_schema, result);
 	auto_free char *text = NULL;
 
-	if (!finished)
-		result_judge(&copy, copy.verdict == STATUS_FAIL ? STATUS_FAIL : STATUS_INTERRUPTED,
-			     "the run had not ended when this was written");
-	json_set_text(copy.json, "verdict", verdict_name(copy.verdict));
-	json_object_set_new(copy.json, "finished", json_boolean(finished));
-	text = json_dumps(copy.json, JSON_INDENT(2) | JSON_DIGITS);
-	result_free(&copy);
+	if (!result->finished) {
+		json_set_text(json, "verdict",
+			      result->verdict.status == STATUS_FAIL ? "fail" : "interrupted");
+		json_array_append_new(json_object_get(json, "reasons"),
+				      json_string("the run had not ended when this was written"));
+	}
+	text = json_dumps(json, JSON_INDENT(2) | JSON_DIGITS);
 	/* JSON escapes only some of what can steer a terminal. */
 	return make_printable(xasprintf("%s\n", text));
 }
 
-int result_save(const struct result *result, struct folder *folder, bool finished,
-		struct error *err)
+void result_set_host(struct result *result, json_t *host)
 {
-	auto_free char *text = NULL;
-
-	if (folder->relay_fd >= 0) {
-		json_t *message = json_pack("{s:s, s:O, s:i, s:i, s:b}", "type", "result", "result",
-					    result->json, "verdict", result->verdict, "latest",
-					    result->latest, "finished", finished);
-
-		return message_send(folder->relay_fd, message) ?
-			       error_sys(err, "cannot hand the result out of the lab") :
-			       0;
-	}
-	text = render(result, finished);
-	if (finished)
-		folder_reserve(folder, 0);
-	if (file_replace(folder->dir, "result.json", text, 0666, err)) {
-		folder->failed = error_wrap(err, "%s", folder->path);
-		folder->err = *err;
-		return -1;
-	}
-	if (!finished)
-		folder_reserve(folder, 2 * strlen(text) + ROOM_TO_GROW);
-	return 0;
+	json_decref(result->host);
+	result->host = host;
+	result->label = result->label ?: xstrdup(json_get_text(host, "kernel"));
 }
 
-bool result_adopt(struct result *result, const json_t *message)
+void result_measure(struct result *result, const char *phase, const struct metric *metric,
+		    struct number value, const char *missing)
 {
-	json_t *inner = json_object_get(message, "result");
+	auto_free char *name = xasprintf("%s.%s", phase, metric->name);
+	struct metric *stored;
 
-	if (!message_is(message, "result") || !json_is_object(inner))
-		return false;
-	/* Our own start came first, and the lab's clock is not to be trusted. */
-	json_object_del(inner, "started");
-	/* It was given our scenario with overrides of our making. */
-	json_object_del(inner, "scenario");
-	json_object_del(inner, "fitted");
-	json_object_update(result->json, inner);
-	result->verdict = verdicts[gravity(json_get_count(message, "verdict"))].status;
-	result->latest = verdicts[gravity(json_get_count(message, "latest"))].status;
-	return true;
+	if (missing || !value.known) {
+		replace_string(&list_get(&result->unmeasured, name)->text,
+			       missing ?: "it was not reported");
+		return;
+	}
+	stored = list_get(&result->metrics, name);
+	replace_string(&stored->unit, metric->unit);
+	replace_string(&stored->better, metric->better ?: "neither");
+	stored->emulated = metric->timed && result_is_emulated(result);
+	stored->value = value;
+}
+
+const struct metric *result_metric(const struct result *result, const char *phase, const char *name)
+{
+	auto_free char *whole = xasprintf("%s.%s", phase, name);
+
+	return list_find(&result->metrics, whole);
+}
+
+bool result_is_emulated(const struct result *result)
+{
+	return streq(json_get_text(result->host, "runs_on"), "emulator");
 }

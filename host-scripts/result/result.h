@@ -1,52 +1,124 @@
 /* SPDX-License-Identifier: MIT */
-/* result.json, as it is built up. docs/results.md describes the format. */
+/* What a run found. It is stored as result.json, which docs/results.md describes. */
 #ifndef RESULT_RESULT_H
 #define RESULT_RESULT_H
 
-#include "result/folder.h"
+#include "common/evidence.h"
+#include "result/verdict.h"
 
 #define RESULT_FORMAT 1
+#define RESULT_FILE "result.json"
 
-enum better {
-	BETTER_NEITHER,
-	BETTER_HIGHER,
-	BETTER_LOWER
+struct metric {
+	const char *name; /* in a result, "PHASE.NAME" */
+	const char *unit;
+	const char *better; /* "higher" or "lower"; "neither" or NULL if it has no direction */
+	bool timed;	    /* so that it means nothing in an emulator; this is not stored */
+	bool emulated;	    /* it is timed, and comes from one */
+	struct number value;
 };
 
+typedef LIST_OF(struct metric) metric_list;
+extern const struct schema metric_schema;
+
+struct named_number {
+	char *name;
+	struct number number;
+};
+
+struct named_lines {
+	char *name;
+	struct strv lines;
+};
+
+/* The pages that each kind of reclaim took. Only one of @direct and @cgroup is known. */
+struct reclaim {
+	char *kind; /* the one that took the most; NULL if nothing is known */
+	struct number kswapd, direct, cgroup;
+};
+
+struct phase_result {
+	char *name, *where, *command;
+	bool measured, complete;
+	struct number warm_up_seconds;
+	char *workload;	      /* if the workload names its own metrics; NULL for a load */
+	struct strv reported; /* those names */
+	LIST_OF(struct named_number) latency_ms; /* by percentile */
+	struct reclaim reclaim;
+	evidence_list work, evidence; /* of its work, and of pressure */
+	json_t *details;	      /* whatever else the workload says of itself */
+};
+
+struct check_result {
+	char *name;
+	struct verdict verdict; /* STATUS_PENDING until the check has ended */
+	struct number seconds;
+	evidence_list figures;
+	struct strv notes;
+};
+
+struct result_scenario {
+	char *name, *variant;
+	text_map settings;
+	struct strv overrides, fit_changes;
+};
+
+/* A result that was read from a file may be without any string or description. */
 struct result {
-	json_t *json;
-	enum status verdict; /* the gravest so far */
-	enum status latest;  /* that of the last reason */
+	uint64_t format;
+	struct verdict verdict;
+	bool finished, fitted;
+	char *label, *started, *kvmpress, *sweep;
+	struct strv warnings, differences;
+	struct result_scenario scenario;
+
+	/* Descriptions: facts as their sources give them, which are only stored and shown. */
+	json_t *plan, *host, *guests, *host_phases, *lab;
+
+	LIST_OF(struct phase_result) phases;
+	LIST_OF(struct check_result) checks;
+	LIST_OF(struct named_number) probes; /* the hits of each name in probe.require */
+	metric_list metrics;
+	text_map unmeasured; /* the reason for each metric that is missing */
+	LIST_OF(struct named_lines) console;
 };
 
+extern const struct schema result_schema;
+
+struct cell_result {
+	char *name;	      /* "pressure.overcommit=2", or a variant's name */
+	struct result result; /* its checks have all ended */
+};
+
+/* The results of a matrix's cells, or of a scenario's variants, and the verdict on them all. */
+struct matrix_result {
+	char *label;  /* as the user gave it, or NULL */
+	char *folder; /* that holds the cells' folders */
+	struct verdict verdict;
+	struct strv warnings;
+	LIST_OF(struct cell_result) cells;
+};
+
+/* Starts the result of a run that begins now. */
 void result_init(struct result *result);
 void result_free(struct result *result);
 
-/* Adds a reason, and raises the verdict to @verdict if that is graver. */
-void result_judge(struct result *result, enum status verdict, const char *format, ...) PRINTF(3, 4);
-void result_judge_error(struct result *result, const struct error *err);
-/* Appends @text to the list @key, such as "warnings". */
-void result_add_line(struct result *result, const char *key, const char *text);
+/* Reads a stored one, or fails with STATUS_USAGE. Free @result after a failure too. */
+int result_read(struct result *result, const json_t *json, struct error *err);
 
-struct metric {
-	const char *name, *unit;
-	enum better better;
-	bool timed; /* so that it means nothing in an emulator */
-};
+/* The text of result.json. Until the run has finished, it says so and never says pass. */
+char *result_to_text(const struct result *result);
 
-/* Takes over the number @value. */
-void result_set_metric(struct result *result, const char *phase, const struct metric *metric,
-		       json_t *value);
-void result_set_unmeasured(struct result *result, const char *phase, const char *name,
-			   const char *reason);
+/* Takes over @host. Unless the result has a label, the release of that kernel becomes it. */
+void result_set_host(struct result *result, json_t *host);
+/* Records @value as the metric PHASE.NAME. If @missing says why it is not known, records that. */
+void result_measure(struct result *result, const char *phase, const struct metric *metric,
+		    struct number value, const char *missing);
+
+/* The metric PHASE.NAME, or NULL. */
+const struct metric *result_metric(const struct result *result, const char *phase,
+				   const char *name);
 
 bool result_is_emulated(const struct result *result);
-const char *verdict_name(enum status verdict);
-
-/* Until the run has @finished, the file says so and never says pass. */
-int result_save(const struct result *result, struct folder *folder, bool finished,
-		struct error *err);
-/* Becomes the result that a launcher inside the lab saved, if @message is one. */
-bool result_adopt(struct result *result, const json_t *message);
 
 #endif

@@ -1,34 +1,33 @@
 // SPDX-License-Identifier: MIT
-/* A run on this machine's own kernel. */
-#include "host/describe.h"
+/* Carries out a plan on this machine's own kernel: prepares the host, works, and restores it. */
+#include "run/native.h"
+
+#include "host/host-description.h"
 #include "host/kmsg.h"
-#include "host/needs.h"
-#include "plan/describe.h"
+#include "host/requirements.h"
+#include "plan/plan-text.h"
 #include "plan/published.h"
-#include "plan/variants.h"
-#include "run/phase.h"
-#include "run/run.h"
+#include "run/aging.h"
+#include "run/machines.h"
+#include "run/pressure.h"
+#include "scenario/variants.h"
 #include "support/tool.h"
 
-unsigned int run_needs(const struct image_order *order)
-{
-	const struct scenario *scenario = order->scenario;
-
-	if (!order->lab_kernel && !scenario->guest.count)
-		return 0;
-	return (order->bundle ? 0 : NEEDED_BY_IMAGES) |
-	       (!order->lab_kernel && *scenario->host.qemu ? 0 : NEEDS_QEMU);
-}
-
-static unsigned int host_needs(const struct plan *plan)
+static unsigned int host_requirements(const struct plan *plan)
 {
 	const struct scenario *scenario = plan->scenario;
-	bool without_memcg = !plan->limit && strstr(scenario->lab.append, "cgroup_disable=memory");
+	bool without_memcg =
+		!plan->work.limit && strstr(scenario->lab.append, "cgroup_disable=memory");
 
 	return NEEDED_BY_HOST | (scenario->guest.count ? NEEDED_BY_GUESTS : 0) |
 	       (pressure_is_asked(scenario) ? NEEDED_BY_PRESSURE : 0) |
 	       (without_memcg ? 0 : NEEDS_MEMCG) |
 	       (scenario_wants_lru_gen(scenario) ? NEEDED_BY_LRU_GEN : 0);
+}
+
+static void describe_host(struct run *run)
+{
+	result_set_host(&run->record->result, host_describe(run->plan->facts));
 }
 
 static int get_ready(struct run *run, const struct image_order *order, struct error *err)
@@ -38,15 +37,16 @@ static int get_ready(struct run *run, const struct image_order *order, struct er
 	auto_free char *text = NULL;
 
 	/* As it is found, for a run that ends as a skip. */
-	record_host(record, host_describe(plan->facts));
-	if (variant_check_native(plan->scenario, json_text_at(record->result.json, "host/cmdline"),
+	describe_host(run);
+	if (variant_check_native(plan->scenario, json_get_text(record->result.host, "cmdline"),
 				 err) ||
-	    needs_check(host_needs(plan) | run_needs(order), order->arch, err) ||
+	    requirements_check(host_requirements(plan) | images_requirements(order), order->arch,
+			       err) ||
 	    images_prepare(&run->images, order, &record->progress, err))
 		return -1;
 	text = plan_describe(plan, image_files(&run->images.guest));
-	folder_append(&record->folder, FILE_PLAN, text);
-	return record_save(record, false, err);
+	record_append(record, FILE_PLAN, text);
+	return record_save(record, err);
 }
 
 /*	QEMU emulator version 7.2.22 (Debian 1:7.2+dfsg-7+deb12u18) */
@@ -55,22 +55,20 @@ static void list_differences(struct run *run)
 	const struct plan *plan = run->plan;
 	const char *own = plan->scenario->host.qemu;
 	auto_free char *qemu = tool_ask(*own ? own : plan->facts->arch->qemu, "--version");
-	json_t *result = run->record->result.json;
-	auto_strv struct strv lines = {};
+	struct strv *lines = &run->record->result.differences;
 
-	published_differences(&lines, plan, json_object_get(result, "host"),
+	published_differences(lines, plan, run->record->result.host,
 			      skip_prefix(qemu ?: "", "QEMU emulator version "));
-	json_object_set_new(result, "differences", json_from_strv(&lines));
 	progress_note(&run->record->progress,
-		      "this run differs from the published one in %zu ways:", lines.count);
-	for (size_t i = 0; i < lines.count; i++)
-		progress_note(&run->record->progress, "  %s", lines.items[i]);
+		      "this run differs from the published one in %zu ways:", lines->count);
+	strv_for_each(line, lines)
+		progress_note(&run->record->progress, "  %s", line);
 }
 
 /* The kernel drops a parameter that a module lacks, and the run would pass for one with it. */
 static void check_kvm_parameters(struct run *run)
 {
-	const json_t *host = json_object_get(run->record->result.json, "host");
+	const json_t *host = run->record->result.host;
 	auto_free char *line = xstrdup(json_get_text(host, "cmdline"));
 	char *rest = line;
 
@@ -91,108 +89,83 @@ static void check_kvm_parameters(struct run *run)
 	}
 }
 
+static int check_swap(const struct plan *plan, struct error *err)
+{
+	if (!pressure_is_asked(plan->scenario) || plan->swap.folder || plan->facts->swap_count)
+		return 0;
+	error_set(err, STATUS_SKIP, "the host has no swap, so no guest could be swapped out");
+	return error_fix(err, "add swap, or let kvmpress make some: --set host.swap=auto");
+}
+
 static int prepare_host(struct run *run, struct error *err)
 {
-	auto_free char *swap = plan_describe_swap(run->plan);
+	const struct plan *plan = run->plan;
+	auto_free char *swap = plan_describe_swap(plan);
 	auto_strv struct strv warnings = {};
 	int result;
 
 	progress_step(&run->record->progress, "preparing the host; swap is %s", swap);
-	strv_concat(&warnings, &run->plan->warnings);
-	result = host_prepare(&run->host, run->plan, &warnings, err);
-	for (size_t i = 0; i < warnings.count; i++)
-		record_warning(run->record, "%s", warnings.items[i]);
-	record_host(run->record, host_describe(run->plan->facts));
+	strv_concat(&warnings, &plan->work.warnings);
+	result = check_swap(plan, err) ?:
+			 host_prepare(&run->host, plan->scenario, &plan->swap, &warnings, err);
+	strv_for_each(warning, &warnings)
+		record_warning(run->record, "%s", warning);
+	describe_host(run);
 	check_kvm_parameters(run);
-	if (!result && scenario_is_published(run->plan->scenario))
+	if (!result && scenario_is_published(plan->scenario))
 		list_differences(run);
 	return result;
 }
 
-static int run_phases(struct run *run, const struct task *task, struct error *err)
-{
-	const struct scenario *scenario = run->plan->scenario;
-	const struct aging_driver *driver = aging_driver_find(scenario->aging.driver);
-	struct result *result = &run->record->result;
-	bool measured = false;
-
-	if (driver && driver->check(run->host.cgroups->path, err))
-		return error_wrap(err, "aging.driver = %s", driver->name);
-	if (guests_boot(run, err) || record_save(run->record, false, err) ||
-	    pressure_apply(run, err) ||
-	    (driver &&
-	     aging_start(run, &run->ager,
-			 (struct aging_order){ driver, .interval_ms = scenario->aging.interval_ms,
-					       .amount = run->plan->aging_amount },
-			 err)))
-		return -1;
-	for (size_t i = 0; i < run->plan->phase_count && result->verdict != STATUS_FAIL; i++) {
-		if (phase_run(run, &run->plan->phases[i], NULL, err) ||
-		    record_save(run->record, false, err))
-			return -1;
-		measured |= phase_proves(run->plan, &run->plan->phases[i]);
-	}
-	guests_check_places(run);
-	if (result->verdict != STATUS_FAIL)
-		observe_judge(run, false);
-	if (!measured && result->verdict != STATUS_FAIL)
-		result_judge(result, STATUS_INVALID,
-			     "no phase reads anything back\n  add one with gets in its --ratio");
-	return 0;
-}
-
-const struct task phases_task = { .work = run_phases };
-
-static void run_guests(struct run *run, const struct task *task)
+static void work(struct run *run)
 {
 	struct error err;
 
-	if (probes_open(&run->probes, run->plan->facts->arch, PROBED_HOST, -1, &err) ||
-	    observe_open(run, &err) || task->work(run, task, &err)) {
+	if (probes_open(&run->probes, run_probe_site(run, PROBE_HOST, -1), &err) ||
+	    run->spec->task->work(run, &err)) {
 		pressure_explain(run, &err);
-		result_judge_error(&run->record->result, &err);
+		verdict_add_error(run->findings, &err);
 	}
 	/* What was measured is on disk before a teardown that a broken kernel may not survive. */
-	record_save(run->record, false, &err);
+	record_save(run->record, &err);
 	if (run->guest_count)
 		progress_step(&run->record->progress, "stopping the guest%s",
 			      plural(run->guest_count));
 	aging_stop(run);
-	guests_stop(run);
-	observe_close(run);
+	machines_stop(run);
 	probes_close(&run->probes);
 }
 
-static void run_on_host(struct run *run, const struct task *task)
+static void run_on_host(struct run *run)
 {
-	struct result *result = &run->record->result;
 	struct error err;
 
 	if (prepare_host(run, &err))
-		result_judge_error(result, &err);
+		verdict_add_error(run->findings, &err);
 	else
-		run_guests(run, task);
+		work(run);
 	progress_step(&run->record->progress, "restoring the host");
 	if (host_restore(&run->host, &err))
-		result_judge_error(result, &err);
-	watch_kernel_log(run);
+		verdict_add_error(run->findings, &err);
+	kernel_log_read(&run->log, run->record);
 }
 
-int run_native(struct record *record, const struct plan *plan, const struct image_order *order,
-	       const struct task *task, struct error *err)
+int run_native(const struct setup *setup, struct record *record, struct error *err)
 {
+	const struct run_spec *spec = setup->spec;
 	auto_free struct run *run = xcalloc(1, sizeof(*run));
+	auto_close int kmsg = -1;
 
-	run->plan = plan;
+	run->spec = spec;
+	run->plan = &setup->plan;
 	run->record = record;
-	run->findings = run->log_findings = &record->result;
-	run->kmsg = get_ready(run, order, err) ?:
-			    kmsg_open(task->judges_boot && record_is_relayed(record), err);
-	if (run->kmsg >= 0)
-		run_on_host(run, task);
+	run->findings = &record->result.verdict;
+	run->host.journal = JOURNAL_CLOSED;
+	kmsg = get_ready(run, &setup->order, err) ?:
+		       kmsg_open(spec->task->judges_boot && spec->own_boot, err);
+	run->log = (struct kernel_log){ kmsg, run->findings };
+	if (kmsg >= 0)
+		run_on_host(run);
 	images_free(&run->images);
-	if (run->kmsg < 0)
-		return -1;
-	close(run->kmsg);
-	return 0;
+	return kmsg < 0 ? -1 : 0;
 }

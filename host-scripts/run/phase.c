@@ -1,189 +1,155 @@
 // SPDX-License-Identifier: MIT
+/* Runs a scenario's phases one after another, and records and judges each. */
 #include "run/phase.h"
 
-#include "run/companion.h"
-#include "run/metrics.h"
-#include "run/micro.h"
-#include "run/totals.h"
+#include "driver/drivers.h"
+#include "run/aging.h"
+#include "run/machines.h"
+#include "run/pressure-evidence.h"
+#include "run/pressure.h"
 
-static struct measured measured_in(const struct flight *flight, const struct guest *guest)
+static void record_metrics(const struct jobs *jobs, struct phase_result *about)
 {
-	const struct leg *leg = &flight->legs[guest->index];
+	auto_free struct job **items = xcalloc(jobs->list.count + 1, sizeof(struct job *));
+	struct run *run = jobs->run;
+	struct result *result = &run->record->result;
+	job_list all = { items };
+	uint64_t pages;
 
-	return (struct measured){
-		.phase = flight->phase,
-		.totals = leg->totals,
-		.server = leg->server,
-		.counters = &leg->after,
-		.limit = guest->limit,
-		.page_size = flight->run->plan->facts->page_size,
-		.guest = guest->index,
-	};
-}
-
-static void record_load(const struct flight *flight, json_t *about)
-{
-	auto_json json_t *all = json_array();
-	auto_json json_t *sum = NULL;
-
-	for_each_member(guest, flight)
-		json_array_append(all, flight->legs[guest->index].totals ?: json_null());
-	sum = totals_merge(all);
-	metrics_record_load(&flight->run->record->result, flight->phase->name, sum);
-	json_object_set_new(about, "latency_ms", totals_distribution(all));
-}
-
-static void record_counters(const struct flight *flight, json_t *about)
-{
-	struct run *run = flight->run;
-
-	metrics_record_host(&run->record->result, flight->phase->name, &flight->after);
-	observe_record(run, flight->phase->name);
-	json_object_set_new(
-		about, "reclaim",
-		metrics_reclaim(&flight->after, pressure_is_by_node(run->plan->scenario)));
-}
-
-static json_t *describe_leg(struct guest *guest, const struct leg *leg)
-{
-	json_t *about = metrics_of_guest(leg->totals, &leg->after);
-
-	json_set_text(about, "engine", json_get_text(leg->start, "engine"));
-	json_set_count(about, "seed", json_get_count(leg->start, "seed"));
-	if (leg->server) {
-		json_object_set(about, "memcached_stats", leg->server);
-		json_set_text(json_child(guest->about, "memcached"), "version",
-			      json_get_text(leg->server, "version"));
+	list_for_each(it, &jobs->list) {
+		if (sample_swap_ins(&it->rise, &pages))
+			it->job.swap_ins = number_count(pages);
+		items[all.count++] = &it->job;
 	}
-	return about;
+	jobs->phase->workload->record(&all, run->record, about);
+	sample_record(&jobs->rise, result, about->name);
+	probes_call(&run->probes, record, about->name, &jobs->rise);
+	if (run->ager.driver)
+		ager_record(&run->ager, result, about->name);
+	about->reclaim = describe_reclaim(&jobs->rise, pressure_is_by_node(run->plan->scenario));
 }
 
-/* The first guest's also stand at the top. */
-static void describe_legs(const struct flight *flight, json_t *about)
-{
-	static const char *const shared[] = { "engine", "seed", "memcached_stats" };
-	json_t *guests = json_array();
-
-	for_each_guest(guest, flight->run)
-		json_array_append_new(guests, describe_leg(guest, &flight->legs[guest->index]));
-	for (size_t i = 0; i < ARRAY_SIZE(shared); i++)
-		json_object_set(about, shared[i],
-				json_object_get(json_array_get(guests, 0), shared[i]));
-	json_object_set_new(about, "guests", guests);
-}
-
-/* Returns whether every workload ran to its end. */
-static bool check_data(const struct flight *flight)
+/* Returns whether every job ran to its end. */
+static bool judge_data(const struct jobs *jobs)
 {
 	bool complete = true;
 
-	for_each_member(guest, flight) {
-		const struct measured measured = measured_in(flight, guest);
-
-		judge_data(flight->run->findings, &measured);
-		complete &= leg_is_complete(flight, &flight->legs[guest->index]);
+	list_for_each(it, &jobs->list) {
+		if (jobs->phase->workload->judge_data)
+			jobs->phase->workload->judge_data(&it->job, jobs->run->findings);
+		complete &= job_is_complete(it);
 	}
 	return complete;
 }
 
-static void judge(const struct flight *flight, json_t *about)
+static void judge_evidence(const struct jobs *jobs, struct phase_result *about)
 {
-	for_each_member(guest, flight) {
-		const struct measured measured = measured_in(flight, guest);
+	const struct run *run = jobs->run;
 
-		if (flight->phase->pressed)
-			judge_evidence(flight->run->findings, &measured,
-				       json_list(about, "evidence"));
-		judge_work(flight->run->findings, &measured, json_list(about, "work"));
+	list_for_each(it, &jobs->list) {
+		const struct pressure_seen seen = { &it->rise, it->machine->limit,
+						    run->plan->facts->page_size };
+
+		if (jobs->phase->under_pressure)
+			judge_pressure(&it->job, seen, run->findings, &about->evidence);
+		jobs->phase->workload->judge_work(&it->job, run->findings, &about->work);
 	}
 }
 
-static void conclude(const struct flight *flight, json_t *about)
+static int run_unrecorded(struct jobs jobs, struct error *err)
 {
-	if (flight->phase->is_load) {
-		record_load(flight, about);
-		describe_legs(flight, about);
-	} else {
-		micro_record(flight, about);
-	}
-	record_counters(flight, about);
-	if (!check_data(flight))
-		return;
-	json_object_set_new(about, "complete", json_true());
-	if (flight->phase->measured)
-		judge(flight, about);
-}
+	int result = jobs_run(&jobs, err);
 
-static struct flight *new_flight(struct run *run, const struct phase *phase, const char *step,
-				 struct errand *errand)
-{
-	struct flight *flight = xcalloc(1, sizeof(*flight));
-
-	*flight = (struct flight){ run, step, phase, errand };
-	return flight;
-}
-
-static int fly_unrecorded(struct run *run, const struct phase *phase, const char *step,
-			  struct errand *errand, struct error *err)
-{
-	auto_free struct flight *flight = new_flight(run, phase, step, errand);
-	int result = flight_fly(flight, err);
-
-	check_data(flight);
-	flight_free(flight);
+	judge_data(&jobs);
+	jobs_free(&jobs);
 	return result;
 }
 
-int phase_run_unrecorded(struct run *run, const struct phase *phase, struct errand *errand,
+static int run_recorded(struct jobs jobs, struct error *err)
+{
+	const struct phase *phase = jobs.phase;
+	struct run *run = jobs.run;
+	struct phase_result *about = list_add(&run->record->result.phases);
+	int result;
+
+	*about = (struct phase_result){ xstrdup(phase->name),
+					xstrdup(phase->on_host ? "host" : "guest"),
+					strv_join(&phase->argv), phase->measured,
+					.details = json_object() };
+	if (phase->warm_up)
+		about->warm_up_seconds = number_count(phase->warm_up->seconds);
+	progress_step(&run->record->progress, "phase %s", phase->name);
+	result = probes_prepare(&run->probes, phase->name, err) ?: jobs_run(&jobs, err);
+	if (jobs.released) {
+		record_metrics(&jobs, about);
+		about->complete = judge_data(&jobs);
+	}
+	if (about->complete && phase->measured)
+		judge_evidence(&jobs, about);
+	probes_call(&run->probes, finish);
+	jobs_free(&jobs);
+	return result;
+}
+
+int phase_run_unrecorded(struct run *run, const struct phase *phase, struct side_work *side_work,
 			 struct error *err)
 {
 	progress_step(&run->record->progress, "phase %s", phase->name);
-	return fly_unrecorded(run, phase, phase->name, errand, err) ?
-		       error_wrap(err, "phase %s", phase->name) :
-		       0;
-}
-
-static int warm_up(struct run *run, const struct phase *phase, struct error *err)
-{
-	struct phase scattered = *phase;
-	struct error checked_already;
-
-	scattered.argv = phase->warm_up;
-	scattered.requests = 0;
-	load_options_parse(&scattered.load, phase->warm_up.items + 1, &checked_already);
-	progress_step(&run->record->progress, "warming up for phase %s", phase->name);
-	return fly_unrecorded(run, &scattered, "(warm-up)", NULL, err);
-}
-
-static int measure(struct run *run, const struct phase *phase, struct errand *errand,
-		   struct error *err)
-{
-	auto_free struct flight *flight = new_flight(run, phase, phase->name, errand);
-	auto_free char *command = strv_join(&phase->argv);
-	json_t *about =
-		json_pack("{s:s, s:b, s:b, s:o}", "name", phase->name, "measured", phase->measured,
-			  "complete", false, "command", json_text(command));
-	struct companion companion;
-	int result;
-
-	json_set_text(about, "where", phase->on_host ? "host" : "guest");
-	json_set_text(about, "workload", phase->micro.name);
-	if (phase->warm_up_seconds)
-		json_set_count(about, "warm_up_seconds", phase->warm_up_seconds);
-	json_array_append_new(json_object_get(run->record->result.json, "phases"), about);
-	progress_step(&run->record->progress, "phase %s", phase->name);
-	result = companion_start(&companion, run, phase->name, err) ?: flight_fly(flight, err);
-	if (flight->released)
-		conclude(flight, about);
-	companion_stop(&companion, run);
-	flight_free(flight);
-	return result;
-}
-
-int phase_run(struct run *run, const struct phase *phase, struct errand *errand, struct error *err)
-{
-	if ((phase->warm_up_seconds && warm_up(run, phase, err)) ||
-	    (run->findings->verdict != STATUS_FAIL && measure(run, phase, errand, err)))
+	if (run_unrecorded((struct jobs){ run, phase, phase->name, side_work }, err))
 		return error_wrap(err, "phase %s", phase->name);
 	return 0;
 }
+
+int phase_run(struct run *run, const struct phase *phase, struct side_work *side_work,
+	      struct error *err)
+{
+	int result = 0;
+
+	if (phase->warm_up) {
+		progress_step(&run->record->progress, "warming up for phase %s", phase->name);
+		result = run_unrecorded((struct jobs){ run, phase->warm_up, "(warm-up)" }, err);
+	}
+	if (!result && run->findings->status != STATUS_FAIL)
+		result = run_recorded((struct jobs){ run, phase, phase->name, side_work }, err);
+	return result ? error_wrap(err, "phase %s", phase->name) : 0;
+}
+
+static int get_ready(struct run *run, struct error *err)
+{
+	const struct scenario *scenario = run->plan->scenario;
+	const struct aging_order aging = { driver_of(scenario),
+					   .interval_ms = scenario->aging.interval_ms,
+					   .amount = run->plan->aging_amount };
+
+	if (aging.driver && aging.driver->check(run->host.cgroups->path, err))
+		return error_wrap(err, "aging.driver = %s", aging.driver->name);
+	if (machines_boot(run, err) || record_save(run->record, err) || pressure_apply(run, err))
+		return -1;
+	return aging.driver ? aging_start(run, &run->ager, aging, err) : 0;
+}
+
+static int run_phases(struct run *run, struct error *err)
+{
+	const struct workplan *work = &run->plan->work;
+	bool proved = false;
+
+	if (get_ready(run, err))
+		return -1;
+	list_for_each(phase, &work->phases) {
+		if (run->findings->status == STATUS_FAIL)
+			break;
+		if (phase_run(run, phase, NULL, err) || record_save(run->record, err))
+			return -1;
+		proved |= phase_proves(work, phase);
+	}
+	machines_check_places(run);
+	if (run->findings->status == STATUS_FAIL)
+		return 0;
+	probes_call(&run->probes, judge, false);
+	if (!proved)
+		verdict_add(run->findings, STATUS_INVALID,
+			    "no phase reads anything back\n  add one with gets in its --ratio");
+	return 0;
+}
+
+const struct task phases_task = { "run", .work = run_phases };

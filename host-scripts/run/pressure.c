@@ -3,17 +3,15 @@
  * Leaving the guests less memory than they will want, by a limit on each one's cgroup or by ballast
  * on their nodes. It comes after the boot, which takes twice as long under pressure.
  */
+#include "run/pressure.h"
+
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
-#include <sys/wait.h>
 
 #include "common/file.h"
-#include "common/units.h"
-#include "run/state.h"
-
-#define LEAST_FREE_SWAP (2 * MIB)
+#include "run/series.h"
+#include "run/watch.h"
 
 struct squeeze {
 	const char *whose;
@@ -24,67 +22,60 @@ struct squeeze {
 static struct squeeze squeeze_start(const struct run *run, const char *whose, uint64_t now,
 				    uint64_t target)
 {
-	return (struct squeeze){ whose, clock_ns(), run->guests->vm.watched, now, now, target };
+	return (struct squeeze){ whose, clock_ns(), run_clock(run), now, now, target };
 }
 
 /* Reclaim may be slow for as long as it gets anywhere. */
 static int squeeze_follow(struct run *run, struct squeeze *squeeze, uint64_t now, struct error *err)
 {
-	const struct vm *clock = &run->guests->vm;
-
 	if (now < squeeze->least) {
 		squeeze->least = now;
-		squeeze->last_gain = clock->watched;
+		squeeze->last_gain = run_clock(run);
 	}
 	if (squeeze->first > squeeze->target)
 		progress_advance(&run->record->progress,
 				 (double)(squeeze->first - squeeze->least) /
 					 (double)(squeeze->first - squeeze->target),
 				 seconds_since(squeeze->start), format_size(now).s);
-	if (vm_seconds_since(clock, squeeze->last_gain) <= (double)run->plan->stall_timeout)
+	if (run_seconds_since(run, squeeze->last_gain) <= (double)run->plan->stall_timeout)
 		return watch_idly(run, err);
 	return error_set(err, STATUS_FAIL, "the host's reclaim is stuck with %s of %s",
 			 format_size(now).s, squeeze->whose);
 }
 
-uint64_t pressure_resident(const struct guest *guest)
+static int await_limit(struct run *run, const struct machine *machine, struct limit_write *writer,
+		       struct error *err)
 {
-	uint64_t bytes = UINT64_MAX;
+	struct squeeze squeeze = {};
+	uint64_t resident;
 
-	file_read_number(guest->cgroup->dir, "memory.current", &bytes);
-	return bytes;
-}
-
-static int await_limit(struct guest *guest, pid_t writer, struct error *err)
-{
-	struct run *run = guest->run;
-	struct squeeze squeeze =
-		squeeze_start(run, guest->name, pressure_resident(guest), run->plan->limit);
-	int status;
-
-	while (!process_wait(writer, 0, &status)) {
-		if (squeeze_follow(run, &squeeze, pressure_resident(guest), err)) {
-			kill(writer, SIGKILL);
-			process_wait(writer, 5000, &status);
-			return -1;
-		}
+	while (!limit_write_check(writer, err) &&
+	       !cgroup_resident(machine->cgroup, &resident, err)) {
+		if (!writer->pid)
+			return 0;
+		if (!squeeze.whose)
+			squeeze =
+				squeeze_start(run, machine->name, resident, run->plan->work.limit);
+		if (squeeze_follow(run, &squeeze, resident, err))
+			break;
 	}
-	errno = WIFEXITED(status) ? WEXITSTATUS(status) : EINTR;
-	return errno ? error_sys(err, "cannot set %s", run->plan->scenario->pressure.knob) : 0;
+	limit_write_cancel(writer);
+	return -1;
 }
 
-static int limit_cgroup(struct guest *guest, struct error *err)
+static int limit_cgroup(struct run *run, struct machine *machine, struct error *err)
 {
-	const char *knob = guest->run->plan->scenario->pressure.knob;
-	uint64_t limit = guest->run->plan->limit;
-	pid_t writer;
+	const char *knob = run->plan->scenario->pressure.knob;
+	uint64_t limit = run->plan->work.limit;
+	struct limit_write writer;
 
-	progress_step(&guest->run->record->progress, "lowering %s of %s to %s", knob, guest->name,
+	progress_step(&run->record->progress, "lowering %s of %s to %s", knob, machine->name,
 		      format_size(limit).s);
-	writer = cgroup_start_limiting(guest->cgroup, knob, limit, err);
-	if (writer < 0 || await_limit(guest, writer, err))
+	if (limit_write_start(&writer, machine->cgroup, knob, limit, err) ||
+	    await_limit(run, machine, &writer, err))
 		return -1;
-	if (!file_read_number(guest->cgroup->dir, knob, &guest->limit) || guest->limit != limit)
+	if (!file_read_number(machine->cgroup->dir, knob, &machine->limit) ||
+	    machine->limit != limit)
 		return error_set(err, STATUS_ERROR,
 				 "%s does not read %" PRIu64 " after we wrote that", knob, limit);
 	return 0;
@@ -94,59 +85,47 @@ static int fill_node(struct run *run, struct ballast *ballast, const struct plac
 		     struct error *err)
 {
 	auto_free char *name = xasprintf("node %u", place->node->id);
-	uint64_t room = run->plan->limit * place->neighbours;
+	uint64_t available = run->plan->work.limit * place->neighbours;
 	struct squeeze squeeze;
 
-	progress_step(&run->record->progress, "locking all but %s of %s", format_size(room).s,
+	progress_step(&run->record->progress, "locking all but %s of %s", format_size(available).s,
 		      name);
 	/* If we were swapped, our readahead would bring the guests' pages back on any node. */
 	mlockall(MCL_CURRENT | MCL_FUTURE);
-	if (ballast_start(ballast, place->node->id, run->plan->facts->numa, room, err))
+	if (ballast_start(ballast, place->node->id, run->plan->facts->numa, available, err))
 		return -1;
-	squeeze = squeeze_start(run, name, ballast->room, room);
+	squeeze = squeeze_start(run, name, ballast->available, available);
 	while (!ballast->full)
 		if (ballast_check(ballast, err) ||
-		    squeeze_follow(run, &squeeze, ballast->room, err))
+		    squeeze_follow(run, &squeeze, ballast->available, err))
 			return -1;
 	return 0;
 }
 
-static int limit_node(struct guest *guest, struct error *err)
+static int limit_node(struct run *run, struct machine *guest, struct error *err)
 {
-	struct run *run = guest->run;
 	struct ballast *ballast = &run->host.ballasts[guest->place->node - run->plan->facts->nodes];
 
 	if (!ballast->helper.pid && fill_node(run, ballast, guest->place, err))
 		return -1;
-	guest->limit = ballast->room / guest->place->neighbours;
+	guest->limit = ballast->available / guest->place->neighbours;
 	json_set_count(guest->about, "node_ballast_bytes", ballast->locked);
 	return 0;
 }
 
 int pressure_apply(struct run *run, struct error *err)
 {
-	watch_step(run, "(limit)");
-	if (!run->plan->limit)
-		return 0;
-	for_each_pressed(guest, run) {
-		if ((pressure_is_by_node(run->plan->scenario) ? limit_node : limit_cgroup)(guest,
-											   err))
+	series_step(run, "(limit)");
+	list_for_each(machine, &run->machines) {
+		/* The limit is for the host's phases only where there is no guest. */
+		if (!run->plan->work.limit || (run->guest_count && !machine->place))
+			break;
+		if ((pressure_is_by_node(run->plan->scenario) ? limit_node :
+								limit_cgroup)(run, machine, err))
 			return -1;
-		json_set_count(guest->about, "limit_bytes", guest->limit);
+		json_set_count(machine->about, "limit_bytes", machine->limit);
 	}
 	return 0;
-}
-
-/* The guests would then stall or be killed, and the kernel would get the blame. */
-int pressure_check_swap(const struct run *run, struct error *err)
-{
-	struct sysinfo info;
-
-	if (!pressure_is_asked(run->plan->scenario) || sysinfo(&info) ||
-	    (uint64_t)info.freeswap * info.mem_unit >= LEAST_FREE_SWAP)
-		return 0;
-	error_set(err, STATUS_ERROR, "the host's swap is full, so nothing more can be evicted");
-	return error_fix(err, "stop whatever else swaps, or raise host.swap_size");
 }
 
 /* From outside, that looks like any other SIGKILL. */
@@ -154,18 +133,18 @@ void pressure_explain(struct run *run, struct error *err)
 {
 	const struct scenario *scenario = run->plan->scenario;
 
-	for_each_machine(guest, run) {
+	list_for_each(guest, &run->machines) {
 		if (err->status != STATUS_FAIL || !guest->at_fault ||
-		    !cgroup_oom_kills(guest->cgroup))
+		    !cgroup_saw_oom_kill(guest->cgroup))
 			continue;
 		error_wrap(err, "%s was killed for memory by the host",
 			   guest->place ? guest->name : "the phase");
-		if (run->plan->limit && !pressure_is_by_node(scenario) &&
+		if (run->plan->work.limit && !pressure_is_by_node(scenario) &&
 		    streq(scenario->pressure.knob, "memory.max"))
 			error_fix(
 				err,
 				"reclaim could not hold it to %s: raise the limit, add swap, or --set pressure.knob=memory.high",
-				format_size(run->plan->limit).s);
+				format_size(run->plan->work.limit).s);
 		else
 			error_fix(err,
 				  "the host or its node ran out: ease the pressure, or add swap");

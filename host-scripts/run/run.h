@@ -1,34 +1,58 @@
 /* SPDX-License-Identifier: MIT */
-/*
- * The two ways to carry out a plan. Each fails only if nothing was started; from then on, whatever
- * goes wrong is a reason in the record's verdict.
- */
+/* A run on this machine's own kernel, while it is under way. */
 #ifndef RUN_RUN_H
 #define RUN_RUN_H
 
-#include "run/record.h"
-#include "vm/image.h"
+#include "driver/ager.h"
+#include "host/host.h"
+#include "machine/machine.h"
+#include "run/kernel-log.h"
+#include "run/spec.h"
 
-struct run;
+struct run {
+	const struct run_spec *spec;
+	const struct plan *plan;
+	struct record *record;
+	struct verdict *findings; /* the result's, or those of the check that is under way */
+	struct images images;
+	struct host host;
+	struct probes probes;
+	struct kernel_log log;
 
-/* What is done on the prepared host. */
-struct task {
-	/* The caller stops any guests that it leaves. */
-	int (*work)(struct run *run, const struct task *task, struct error *err);
-	/* The command that does the same in the lab; empty for kvmpress run with the scenario. */
-	struct strv command;
-	bool judges_boot; /* the lab's kernel log counts from its first line */
+	/* First the guests, and then the host if it has phases. */
+	LIST_OF(struct machine) machines;
+	struct target *guests;
+	size_t guest_count;
+
+	struct ager ager;      /* the one whose metrics a phase records */
+	struct ager side_ager; /* for what a check does beside it */
+
+	struct {
+		const char *step; /* NULL until sampling starts */
+		uint64_t start;
+		struct sample last; /* the host's readings, and the sum of the machines' */
+	} series;
+	size_t turn;	       /* of the machine to be heard next */
+	uint64_t swap_checked; /* the time of the sample at which that was last done */
 };
 
-/* The scenario's phases, under its pressure. */
-extern const struct task phases_task;
+/* The first machine's clock, which stands still while the launcher is stopped. */
+static inline uint64_t run_clock(const struct run *run)
+{
+	return run->machines.items[0]->agent.watched;
+}
 
-int run_native(struct record *record, const struct plan *plan, const struct image_order *order,
-	       const struct task *task, struct error *err);
-/* Boots the lab, and has it do run_native(). */
-int run_in_lab(struct record *record, const struct plan *plan, const struct image_order *order,
-	       const struct task *task, struct error *err);
-/* The set of enum need_scope that it takes to get @order's images and to start QEMU. */
-unsigned int run_needs(const struct image_order *order);
+static inline double run_seconds_since(const struct run *run, uint64_t then)
+{
+	return ns_to_sec(run_clock(run) - then);
+}
+
+static inline struct probe_site run_probe_site(struct run *run, enum probe_scope scope, int cgroup)
+{
+	return (struct probe_site){
+		scope, run->plan->scenario, run->plan->facts->arch, &run->host.journal, run->record,
+		cgroup
+	};
+}
 
 #endif

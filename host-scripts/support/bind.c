@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Sets CPU affinity, memory policy and the OOM score. */
 #include "support/bind.h"
 
 #include <numa.h>

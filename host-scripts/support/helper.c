@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Forks a helper, reads its messages and kills it. */
 #include "support/helper.h"
 
 #include <signal.h>
@@ -12,11 +13,11 @@ int helper_start(struct helper *helper, const char *name, helper_body *body, con
 	auto_close int childs = -1;
 	pid_t pid;
 
-	if (process_pipe(&helper->news, &childs, err))
+	if (process_pipe(&helper->pipe, &childs, err))
 		return -1;
 	pid = process_fork(true);
 	if (pid < 0) {
-		close_fd(&helper->news);
+		close_fd(&helper->pipe);
 		return error_sys(err, "cannot fork");
 	}
 	helper->pid = pid;
@@ -30,11 +31,11 @@ int helper_start(struct helper *helper, const char *name, helper_body *body, con
 	_exit(0);
 }
 
-enum helper_state helper_read(const struct helper *helper, void *news, size_t size)
+enum helper_state helper_read(const struct helper *helper, void *message, size_t size)
 {
-	ssize_t got = helper->pid ? read(helper->news, news, size) : -1;
+	ssize_t got = helper->pid ? read(helper->pipe, message, size) : -1;
 
-	return got == (ssize_t)size ? HELPER_HAS_NEWS : got ? HELPER_QUIET : HELPER_ENDED;
+	return got == (ssize_t)size ? HELPER_HAS_MESSAGE : got ? HELPER_QUIET : HELPER_ENDED;
 }
 
 bool helper_stop(struct helper *helper, unsigned int seconds)
@@ -45,7 +46,7 @@ bool helper_stop(struct helper *helper, unsigned int seconds)
 	if (!pid)
 		return true;
 	kill(pid, SIGKILL);
-	close(helper->news);
+	close(helper->pipe);
 	*helper = (struct helper){};
 	return process_wait(pid, seconds * 1000, &status);
 }

@@ -8,10 +8,10 @@
 /* All zeroes is none. */
 struct helper {
 	pid_t pid;
-	int news;
+	int pipe;
 };
 
-/* It has none of our descriptors but @fd, to which it writes news. It ends when this returns. */
+/* The child has no descriptor but @fd, to which it writes messages. It ends when this returns. */
 typedef void helper_body(int fd, const void *context);
 
 int helper_start(struct helper *helper, const char *name, helper_body *body, const void *context,
@@ -19,12 +19,12 @@ int helper_start(struct helper *helper, const char *name, helper_body *body, con
 
 enum helper_state {
 	HELPER_QUIET,
-	HELPER_HAS_NEWS,
+	HELPER_HAS_MESSAGE,
 	HELPER_ENDED
 };
 
 /* Does not wait. @size is that of each write, and at most PIPE_BUF. */
-enum helper_state helper_read(const struct helper *helper, void *news, size_t size);
+enum helper_state helper_read(const struct helper *helper, void *message, size_t size);
 /* Returns false if SIGKILL has not ended it after @seconds. */
 bool helper_stop(struct helper *helper, unsigned int seconds);
 

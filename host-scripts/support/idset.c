@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses, prints and counts sets of CPUs or nodes. */
 #include "support/idset.h"
 
 #include "common/text.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Catches the signals that ask us to stop. */
 #include "support/interrupt.h"
 
 #include <signal.h>

@@ -1,9 +1,17 @@
 // SPDX-License-Identifier: MIT
+/* Finds our own files, and the cache. */
 #include "support/paths.h"
 
 #include <libgen.h>
 
 #include "common/file.h"
+
+char *path_if_there(const char *format, ...)
+{
+	auto_free char *path = FORMAT_ARGS(format);
+
+	return access(path, R_OK) ? NULL : xstrdup(path);
+}
 
 /* Relative to the running program, so that an installed tree can be moved. */
 char *path_of_own(const char *name, struct error *err)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Draws the progress bar, and prints its plain lines. */
 #include "support/progress.h"
 
 #include <math.h>
@@ -6,18 +7,17 @@
 #include <sys/ioctl.h>
 
 #include "common/clock.h"
-#include "common/message.h"
+#include "common/text.h"
 #include "common/units.h"
 
 #define BAR_WIDTH 20
 #define DRAW_SECONDS 0.2
-#define RELAY_SECONDS 1.0
 #define LINE_SECONDS 5.0
 
-void progress_init(struct progress *progress, int relay_fd)
+void progress_init(struct progress *progress)
 {
 	*progress = (struct progress){
-		.relay_fd = relay_fd,
+		.show = progress_show,
 		.terminal = isatty(STDERR_FILENO) && !streq(getenv("TERM") ?: "", "dumb"),
 		.start = clock_ns(),
 	};
@@ -76,25 +76,11 @@ static void draw(struct progress *progress)
 	progress->last_draw = clock_ns();
 }
 
-static bool relay(const struct progress *progress, const char *type, const char *text)
-{
-	if (progress->relay_fd >= 0)
-		message_send(progress->relay_fd,
-			     json_pack("{s:s, s:o}", "type", type, "text", json_text(text)));
-	return progress->relay_fd >= 0;
-}
-
-void progress_tick(struct progress *progress)
+static void keep_time(struct progress *progress)
 {
 	/* Long steps get ever fewer lines, down to one a minute. */
 	double interval = fmin(LINE_SECONDS + seconds_since(progress->step_start) / 10, 60);
 
-	if (progress->relay_fd >= 0) {
-		if (seconds_since(progress->last_draw) >= RELAY_SECONDS &&
-		    relay(progress, "alive", ""))
-			progress->last_draw = clock_ns();
-		return;
-	}
 	if (!*progress->step)
 		return;
 	if (seconds_since(progress->last_line) >= interval) {
@@ -106,6 +92,30 @@ void progress_tick(struct progress *progress)
 		draw(progress);
 }
 
+void progress_show(struct progress *progress, struct progress_update update)
+{
+	if (update.kind == PROGRESS_STEP) {
+		snprintf(progress->step, sizeof(progress->step), "%s", update.text);
+		progress->step_start = clock_ns();
+		progress->done = progress->seconds_left = -1;
+	} else if (update.kind == PROGRESS_ADVANCE) {
+		double done = fmin(fmax(update.done, 0), 1);
+
+		progress->done = done;
+		progress->seconds_left = done > 0 ? update.seconds * (1 - done) / done : -1;
+		snprintf(progress->rate, sizeof(progress->rate), "%s", update.text);
+	}
+	if (update.kind == PROGRESS_STEP || update.kind == PROGRESS_NOTE)
+		emit(progress, update.text, true);
+	else
+		keep_time(progress);
+}
+
+void progress_tick(struct progress *progress)
+{
+	progress->show(progress, (struct progress_update){ PROGRESS_TICK, "" });
+}
+
 void progress_end(struct progress *progress)
 {
 	progress_erase(progress);
@@ -114,56 +124,19 @@ void progress_end(struct progress *progress)
 
 void progress_step(struct progress *progress, const char *format, ...)
 {
-	va_list args;
+	auto_free char *text = FORMAT_ARGS(format);
 
-	va_start(args, format);
-	vsnprintf(progress->step, sizeof(progress->step), format, args);
-	va_end(args);
-	progress->step_start = clock_ns();
-	progress->done = progress->seconds_left = -1;
-	if (!relay(progress, "step", progress->step))
-		emit(progress, progress->step, true);
+	progress->show(progress, (struct progress_update){ PROGRESS_STEP, text });
 }
 
 void progress_advance(struct progress *progress, double done, double seconds, const char *rate)
 {
-	if (progress->relay_fd >= 0) {
-		message_send(progress->relay_fd,
-			     json_pack("{s:s, s:f, s:f, s:s}", "type", "advance", "done", done,
-				       "seconds", seconds, "text", rate));
-		return;
-	}
-	progress->done = fmin(fmax(done, 0), 1);
-	progress->seconds_left =
-		progress->done > 0 ? seconds * (1 - progress->done) / progress->done : -1;
-	snprintf(progress->rate, sizeof(progress->rate), "%s", rate);
-	progress_tick(progress);
+	progress->show(progress, (struct progress_update){ PROGRESS_ADVANCE, rate, done, seconds });
 }
 
 void progress_note(struct progress *progress, const char *format, ...)
 {
-	auto_free char *text = NULL;
-	va_list args;
+	auto_free char *text = FORMAT_ARGS(format);
 
-	va_start(args, format);
-	text = xvasprintf(format, args);
-	va_end(args);
-	if (!relay(progress, "note", text))
-		emit(progress, text, true);
-}
-
-bool progress_replay(struct progress *progress, const json_t *message)
-{
-	const char *text = json_get_text(message, "text");
-
-	if (message_is(message, "step"))
-		progress_step(progress, "%s", text);
-	else if (message_is(message, "note"))
-		progress_note(progress, "%s", text);
-	else if (message_is(message, "advance"))
-		progress_advance(progress, json_get_real(message, "done"),
-				 json_get_real(message, "seconds"), text);
-	else
-		return message_is(message, "alive");
-	return true;
+	progress->show(progress, (struct progress_update){ PROGRESS_NOTE, text });
 }

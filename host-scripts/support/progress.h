@@ -3,10 +3,22 @@
 #ifndef SUPPORT_PROGRESS_H
 #define SUPPORT_PROGRESS_H
 
-#include "common/json.h"
+#include "common/util.h"
+
+struct progress_update {
+	enum {
+		PROGRESS_TICK,
+		PROGRESS_STEP,
+		PROGRESS_ADVANCE,
+		PROGRESS_NOTE
+	} kind;
+	const char *text;
+	double done, seconds;
+};
 
 struct progress {
-	int relay_fd; /* inside the lab, the launcher outside shows it all; else -1 */
+	/* Gets every update. It is progress_show(), unless the updates go elsewhere. */
+	void (*show)(struct progress *progress, struct progress_update update);
 	bool terminal, drawn;
 	/* Gets each plain line, also on a terminal. May be NULL. */
 	void (*log)(void *context, const char *line);
@@ -16,7 +28,8 @@ struct progress {
 	double done, seconds_left; /* negative while unknown */
 };
 
-void progress_init(struct progress *progress, int relay_fd);
+void progress_init(struct progress *progress);
+void progress_show(struct progress *progress, struct progress_update update);
 void progress_step(struct progress *progress, const char *format, ...) PRINTF(2, 3);
 /* @done is a share of the step, which has been at it for @seconds. */
 void progress_advance(struct progress *progress, double done, double seconds, const char *rate);
@@ -28,8 +41,5 @@ void progress_note(struct progress *progress, const char *format, ...) PRINTF(2,
 void progress_erase(struct progress *progress);
 /* Ends the step, and leaves the terminal at the start of an empty line. */
 void progress_end(struct progress *progress);
-
-/* Shows what a launcher inside the lab relayed. Returns whether @message was of that kind. */
-bool progress_replay(struct progress *progress, const json_t *message);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Runs another program, and collects its output or its complaint. */
 #include "support/tool.h"
 
 #include <poll.h>
@@ -31,8 +32,7 @@ struct tool {
 
 static int start(struct tool *tool, const struct strv *argv, struct error *err)
 {
-	auto_close int out = -1;
-	auto_close int errors = -1;
+	auto_close int out = -1, errors = -1;
 
 	if (process_pipe(&tool->fds[OUT].fd, &out, err) ||
 	    process_pipe(&tool->fds[ERR].fd, &errors, err))
@@ -65,11 +65,10 @@ static int collect(struct tool *tool, const char *name, struct progress *progres
 
 static int complain(struct tool *tool, const char *name, int status, struct error *err)
 {
-	struct text *said = &tool->said[ERR];
 	auto_free char *cause = process_describe(status);
 	auto_text struct text lines = {};
 	bool usage = WIFEXITED(status) && WEXITSTATUS(status) == STATUS_USAGE;
-	const char *end = text_str(said);
+	const char *end = text_str(&tool->said[ERR]);
 
 	while (strlen(end) > KEPT_COMPLAINT && *next_line(end))
 		end = next_line(end);
@@ -109,7 +108,7 @@ char *tool_run(const struct strv *argv, struct progress *progress, struct error 
 	return output;
 }
 
-char *tool_fill_cache(const char *script, const char *folder, const struct strv *args,
+char *tool_fill_cache(const char *script, const char *folder, const char *const *args,
 		      struct progress *progress, struct error *err)
 {
 	auto_free char *program = path_of_own(script, err);
@@ -119,7 +118,7 @@ char *tool_fill_cache(const char *script, const char *folder, const struct strv 
 	if (!cache)
 		return NULL;
 	strv_add_all(&argv, program, cache);
-	strv_concat(&argv, args);
+	strv_extend(&argv, args);
 	return tool_run(&argv, progress, err);
 }
 

@@ -3,6 +3,7 @@
 #ifndef SUPPORT_TOOL_H
 #define SUPPORT_TOOL_H
 
+#include "common/strv.h"
 #include "support/progress.h"
 
 /*
@@ -11,8 +12,8 @@
  */
 char *tool_run(const struct strv *argv, struct progress *progress, struct error *err);
 
-/* tool_run() for one of our scripts, which gets @folder in the cache and then @args. */
-char *tool_fill_cache(const char *script, const char *folder, const struct strv *args,
+/* Runs one of our scripts with @folder in the cache and then @args, which end with NULL. */
+char *tool_fill_cache(const char *script, const char *folder, const char *const *args,
 		      struct progress *progress, struct error *err);
 
 /* The first line that a quick program prints, or NULL if it fails. */

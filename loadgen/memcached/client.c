@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Schedules one connection's requests, and checks the values that it reads. */
 #include "loadgen/memcached/client.h"
 
 #include "loadgen/memcached/value.h"

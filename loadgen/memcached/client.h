@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* One connection's part in a run, whatever carries its bytes: when it sends, and what it counts. */
+/* A client is one connection: when it sends and what it counts, under any engine. */
 #ifndef LOAD_CLIENT_H
 #define LOAD_CLIENT_H
 
@@ -30,8 +30,8 @@ void client_start(struct client *client);
 void client_update(struct client *client);
 void client_schedule(struct client *client);
 
-/* Whether only the schedule holds the next op back. */
-static inline bool client_has_room(const struct client *client)
+/* Whether --requests, --pipeline and --reconnect-interval all allow another op. */
+static inline bool client_below_limits(const struct client *client)
 {
 	return client->issued < MIN(client->quota, client->reconnect_at) &&
 	       client->in_flight < client->window;
@@ -39,7 +39,7 @@ static inline bool client_has_room(const struct client *client)
 
 static inline bool client_may_issue(const struct client *client)
 {
-	return client_has_room(client) && client->due <= client->worker->now;
+	return client_below_limits(client) && client->due <= client->worker->now;
 }
 
 /* Counts an op as sent. Returns its scheduled time, or 0 without a rate. */
@@ -60,7 +60,7 @@ static inline bool client_drained_to_reconnect(const struct client *client)
 	return client->issued == client->reconnect_at && !client->in_flight;
 }
 
-/* Whether to reconnect now. Says so only once. */
+/* Whether to reconnect now. Returns true only once for each reconnection. */
 bool client_take_reconnect(struct client *client);
 
 void client_fill_value(struct client *client, char *value, size_t size, const struct key *key);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Merges the threads' measurements, second by second. */
 #include "loadgen/memcached/collector.h"
 
 struct open_second {

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Where the threads' measurements meet. Each thread hands its own in once a second, so the lock
+ * Collects the threads' measurements. Each thread submits its own once a second, so the lock
  * is never taken per request. A second is complete when every thread has moved past it.
  */
 #ifndef LOAD_COLLECTOR_H

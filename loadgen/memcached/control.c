@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Opens a libmemcached connection, and reads the statistics of the server. */
 #include "loadgen/memcached/control.h"
 
 #include <netdb.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses the values of kvmpress-load's flags: ranges, ratios, patterns and lists. */
 #include "loadgen/memcached/flag-values.h"
 
 #include <sys/socket.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses kvmpress-load's command line, checks it, and fills in the defaults. */
 #include "loadgen/memcached/options.h"
 
 #include <inttypes.h>
@@ -105,27 +106,27 @@ static int check_patterns(const struct load_options *options, struct error *err)
 
 static int check_engine(const struct load_options *options, struct error *err)
 {
-	const char *lack = NULL;
+	const char *limitation = NULL;
 
 	if (options->engine != ENGINE_LIBMEMCACHED)
 		return 0;
 	if (options->clients > 1)
-		lack = "blocks, so it needs --clients 1";
+		limitation = "blocks, so it needs --clients 1";
 	else if (options->pipeline > 1)
-		lack = "blocks, so it needs --pipeline 1";
+		limitation = "blocks, so it needs --pipeline 1";
 	else if (options->protocol == PROTOCOL_META)
-		lack = "does not speak memcache_meta";
+		limitation = "does not speak memcache_meta";
 	else if (options->multi_key_get > 1)
-		lack = "cannot honour --multi-key-get";
+		limitation = "cannot honour --multi-key-get";
 	else if (options->authenticate)
-		lack = "cannot honour --authenticate";
-	if (!lack)
+		limitation = "cannot honour --authenticate";
+	if (!limitation)
 		return 0;
-	error_usage(err, "--engine libmemcached %s", lack);
+	error_usage(err, "--engine libmemcached %s", limitation);
 	return error_fix(err, "io_uring and libevent have no such limit");
 }
 
-/* The defaults that the checks must not mistake for flags. */
+/* These defaults are set after the checks, which would take them for flags that were given. */
 static void fill_defaults(struct load_options *options)
 {
 	if (!options->unix_socket) {

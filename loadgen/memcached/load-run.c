@@ -94,7 +94,7 @@ static void release_threads(struct run *run)
 	for (size_t i = 0; i < run->started; i++)
 		TEMP_FAILURE_RETRY(sem_wait(&team->ready));
 	live_start(run->job);
-	/* The launcher lets the loads of all its guests go at once. */
+	/* The launcher releases the loads of all its guests at the same time. */
 	if (run->job->report_fd >= 0)
 		take_signal(run);
 	run->outcome->start_ms = clock_read(CLOCK_REALTIME) / NS_PER_MS;

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* One run of the load, from connecting to the last reply. */
 #ifndef LOAD_RUN_H
 #define LOAD_RUN_H
 

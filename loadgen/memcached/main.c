@@ -22,7 +22,7 @@ struct results {
 	struct outcome *pooled;
 };
 
-/* Hours of measuring must not end in a file that cannot be made, nor an early error empty one. */
+/* Checks before a long run that a file can be written, without emptying it. */
 static int check_writable(const char *path, bool prefix, struct error *err)
 {
 	auto_free char *copy = path ? xasprintf("%s%s", path, prefix ? "_" : "") : NULL;
@@ -53,7 +53,7 @@ static int prepare(struct job *job, struct error *err)
 	if (options->randomize)
 		job->seed = (clock_read(CLOCK_REALTIME) ^ getpid()) % INT32_MAX + 1;
 	job->engine = engine_choose(options->engine, &warnings, err);
-	/* The launcher's plan has these already. */
+	/* The launcher has shown these warnings already, in its plan. */
 	if (job->report_fd < 0)
 		load_options_warn(options, &warnings);
 	for (size_t i = 0; i < warnings.count; i++)

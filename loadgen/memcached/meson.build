@@ -21,8 +21,8 @@ load = declare_dependency(
       'engines/libevent.c', 'engines/libmemcached.c', 'engines/uring.c', 'output/client-log.c',
       'output/distribution.c', 'output/hdr-files.c', 'output/live.c', 'output/load-output.c',
       'output/memtier-config.c', 'output/memtier-json.c', 'output/memtier-table.c',
-      'output/problems.c', 'protocols/binary-protocol.c', 'protocols/line.c',
-      'protocols/meta-protocol.c', 'protocols/text-protocol.c'),
+      'output/problems.c', 'protocols/protocol-binary.c', 'protocols/line.c',
+      'protocols/protocol-meta.c', 'protocols/protocol-text.c'),
     dependencies: load_needs))
 
 load_main = files('main.c')

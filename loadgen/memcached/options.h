@@ -8,7 +8,7 @@
 #include "common/strv.h"
 #include "loadgen/memcached/load-settings.h"
 
-/* @args ends with NULL and lacks the program's name. Fails with STATUS_USAGE. */
+/* @args ends with NULL and does not include the program's name. Fails with STATUS_USAGE. */
 int load_options_parse(struct load_options *options, char *const *args, struct error *err);
 /*
  * Takes the flag with the long name @name out of @args, however it is spelt there, and unless

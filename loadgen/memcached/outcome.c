@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Accumulates a run's measurements, and pools those of several runs. */
 #include "loadgen/memcached/outcome.h"
 
 #include "common/clock.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Draws uniform, Gaussian and Zipf random numbers. */
 #include "loadgen/memcached/random.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Resolves the address of the server, connects to it, and logs in. */
 #include "loadgen/memcached/socket.h"
 
 #include <inttypes.h>
@@ -82,13 +83,13 @@ int endpoint_resolve(struct endpoint *endpoint, const struct load_options *optio
 /* Returns a socket or a negative errno. SO_SNDTIMEO bounds connect() too. */
 static int connect_to(const struct address *address, const struct load_options *options)
 {
-	const struct timeval patience = { .tv_sec = (time_t)options->request_timeout };
+	const struct timeval timeout = { .tv_sec = (time_t)options->request_timeout };
 	int fd = socket(address->storage.ss_family, SOCK_STREAM | SOCK_CLOEXEC, 0), on = 1, failure;
 
 	if (fd < 0)
 		return -errno;
-	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof(patience));
-	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof(patience));
+	setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof(timeout));
+	setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof(timeout));
 	if (address->storage.ss_family != AF_UNIX)
 		setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
 	if (!connect(fd, (const struct sockaddr *)&address->storage, address->length))

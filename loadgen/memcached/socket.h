@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* Connections to the server, and the messages for their failures. */
 #ifndef LOAD_SOCKET_H
 #define LOAD_SOCKET_H
 

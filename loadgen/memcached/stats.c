@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Merges and sums the counters and latencies of requests. */
 #include "loadgen/memcached/stats.h"
 
 static void tally_merge(struct tally *into, const struct tally *from)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The counters and latencies of requests, by kind of operation. */
 #ifndef LOAD_STATS_H
 #define LOAD_STATS_H
 

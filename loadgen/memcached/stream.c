@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Generates a connection's sequence of requests. */
 #include "loadgen/memcached/stream.h"
 
 #include <math.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Generates and checks the values of --verify. */
 #include "loadgen/memcached/value.h"
 
 #include <endian.h>

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
+/* Encodes a client's requests into its send buffer, and parses the replies. */
 #include "loadgen/memcached/wire.h"
 
 #include "common/units.h"
-/* More than a socket takes at once would gain nothing. */
+/* Queueing more than a socket takes in one call would gain nothing. */
 #define BATCH_BYTES (256 * KIB)
 #define FIRST_IN_CAPACITY (16 * KIB)
 
@@ -93,7 +94,7 @@ int wire_refill(struct client *client, struct error *err)
 
 int wire_sent(struct client *client, ssize_t result, struct error *err)
 {
-	/* A server that hangs up may have said why, so leave it to the receiving side. */
+	/* A server that hangs up may have said why, so let the receiving side report it. */
 	if (result == -EPIPE || result == -ECONNRESET)
 		result = (ssize_t)wire_unsent(client);
 	if (result >= 0)

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Does a worker's periodic work: ends each second, and checks for time-outs. */
 #include "loadgen/memcached/worker.h"
 
 #include "loadgen/memcached/output/client-log.h"
@@ -19,13 +20,13 @@ void worker_end_second(struct worker *worker, uint64_t next)
 
 int worker_check_clients(struct worker *worker, struct error *err)
 {
-	uint64_t patience = worker->options->request_timeout * NS_PER_SEC;
+	uint64_t timeout = worker->options->request_timeout * NS_PER_SEC;
 
 	worker->next_check = worker->now + TICK_NS;
 	for (size_t i = 0; i < worker->options->clients; i++) {
 		const struct client *client = &worker->clients[i];
 
-		if (client->in_flight && worker->now > client->last_heard + patience)
+		if (client->in_flight && worker->now > client->last_heard + timeout)
 			return socket_timed_out(worker->options, err);
 	}
 	return 0;
@@ -38,7 +39,7 @@ uint64_t worker_time_to_next_request(const struct worker *worker)
 	for (size_t i = 0; i < worker->options->clients; i++) {
 		const struct client *client = &worker->clients[i];
 
-		if (client_has_room(client) && !wire_unsent(client))
+		if (client_below_limits(client) && !wire_unsent(client))
 			until = MIN(until, MIN(client->due, worker->team->deadline));
 	}
 	return until > now ? until - now : 0;

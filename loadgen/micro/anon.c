@@ -38,7 +38,7 @@ static uint64_t store(void *context, size_t thread)
 
 			words[index] = ~index;
 		}
-	} while (done < count && work_goes_on(anon->work));
+	} while (done < count && work_continues(anon->work));
 	return done;
 }
 
@@ -122,8 +122,8 @@ int anon_run(struct work *work, struct error *err)
 		if (run_round(&anon, MAX(unit / options->threads, sizeof(uint64_t)), err))
 			return -1;
 		left -= unit;
-		work->vitals->done = 1 - (double)left / (double)options->size;
-	} while (left && work_goes_on(work));
+		work->progress->done = 1 - (double)left / (double)options->size;
+	} while (left && work_continues(work));
 	report(&anon);
 	return 0;
 }

@@ -33,7 +33,7 @@ static uint64_t follow(void *context, size_t thread)
 		loads += batch;
 		batch = clock_ns() - start < NS_PER_MS ? MIN(2 * batch, LARGEST_BATCH) :
 							 MAX(batch / 2, 16);
-	} while (work_goes_on(chase->work));
+	} while (work_continues(chase->work));
 	chase->ends[thread] = at;
 	return loads;
 }
@@ -46,7 +46,7 @@ static uint64_t walk(const struct chase *chase, uint64_t *line, uint64_t most)
 	while (steps < most && (!steps || *line != first)) {
 		*line = cycle_next(&chase->cycle, *line);
 		if (++steps % LARGEST_BATCH == 0)
-			work_goes_on(chase->work);
+			work_continues(chase->work);
 	}
 	return steps;
 }
@@ -92,7 +92,7 @@ int chase_run(struct work *work, struct error *err)
 		return -1;
 	for (uint64_t line = 0; line < chase.cycle.lines; line += LINKS_AT_ONCE) {
 		cycle_link(&chase.cycle, line, MIN(line + LINKS_AT_ONCE, chase.cycle.lines));
-		if (!work_goes_on(work))
+		if (!work_continues(work))
 			return 0;
 	}
 	work_begin(work);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Computes and writes the cycle of pointers that chase follows. */
 #include "loadgen/micro/cycle.h"
 
 struct cycle cycle_in(void *region, uint64_t size)

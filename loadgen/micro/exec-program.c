@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* exec: the user's own program, as a phase. */
+/* exec: runs and times the user's own program. */
 #include <poll.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -105,9 +105,9 @@ static int follow(struct work *work, struct program *program, struct error *err)
 	/* Its pipes close when it ends, and so end the wait at once. */
 	while (wait4(program->pid, &status, WNOHANG, &usage) != program->pid) {
 		relay(program, program->fds[OUT].fd < 0 ? 1 : 100);
-		if (work_goes_on(work))
+		if (work_continues(work))
 			continue;
-		if (work->vitals->stop)
+		if (work->progress->stop)
 			return 0;
 		error_set(err, STATUS_FAIL, "%s has not ended after %s", name,
 			  format_seconds((double)work->options->runtime).s);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Compares a workload's needs with the free memory of the machine and of our cgroup. */
 #include "loadgen/micro/free-memory.h"
 
 #include "common/file.h"
@@ -25,21 +26,21 @@ static uint64_t cgroup_limit(const char *knob)
 	return least;
 }
 
-int room_check(const struct micro_options *options, struct error *err)
+int free_memory_check(const struct micro_options *options, struct error *err)
 {
 	auto_free char *meminfo = file_read(AT_FDCWD, "/proc/meminfo");
-	uint64_t memory = UINT64_MAX / KIB / 2, swap = 0, room;
+	uint64_t memory = UINT64_MAX / KIB / 2, swap = 0, available;
 
 	keyed_number(meminfo ?: "", "MemAvailable", &memory);
-	/* Swap holds no page cache, and would spoil the figures of os. */
+	/* Swap holds no page cache, and would distort the metrics of os. */
 	if (options->kind == MICRO_ANON || options->kind == MICRO_CHASE)
 		keyed_number(meminfo ?: "", "SwapFree", &swap);
-	room = MIN(memory * KIB, cgroup_limit("memory.max")) +
-	       MIN(swap * KIB, cgroup_limit("memory.swap.max"));
-	if (micro_memory(options) <= room)
+	available = MIN(memory * KIB, cgroup_limit("memory.max")) +
+		    MIN(swap * KIB, cgroup_limit("memory.swap.max"));
+	if (micro_memory(options) <= available)
 		return 0;
 	error_usage(err, "%s needs %s of memory, and there is room for %s", options->name,
-		    format_size(micro_memory(options)).s, format_size(room).s);
+		    format_size(micro_memory(options)).s, format_size(available).s);
 	return error_fix(err, "lower --size%s",
 			 micro_takes(options, "unit") ? ", or do it in smaller rounds with --unit" :
 							"");

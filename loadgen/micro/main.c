@@ -27,7 +27,7 @@ static int measure(struct supervised *run, struct error *err)
 	struct error later;
 	int result;
 
-	if (room_check(options, err) ||
+	if (free_memory_check(options, err) ||
 	    (micro_takes(options, "folder") && scratch_create(&scratch, options->folder, err)))
 		return -1;
 	run->folder = scratch.path;
@@ -56,7 +56,7 @@ static int check_evidence(const json_t *results, struct error *err)
 }
 
 /* The launcher judges the evidence, and shows any error. */
-static int hand_over(const struct supervised *run, const struct error *err)
+static int report_totals(const struct supervised *run, const struct error *err)
 {
 	json_t *totals = message_new("totals");
 
@@ -69,7 +69,7 @@ static int hand_over(const struct supervised *run, const struct error *err)
 }
 
 /* Returns the exit code, or -1. */
-static int carry_out(const struct micro_options *options, struct error *err)
+static int run_workload(const struct micro_options *options, struct error *err)
 {
 	auto_json json_t *results = json_pack("{s:b, s:{}, s:{}, s:[], s:[]}", "complete", false,
 					      "metrics", "unmeasured", "evidence", "warnings");
@@ -78,7 +78,7 @@ static int carry_out(const struct micro_options *options, struct error *err)
 
 	json_object_set_new(results, "complete", json_boolean(!result && !run.signal));
 	if (run.report_fd >= 0)
-		return hand_over(&run, result ? err : NULL);
+		return report_totals(&run, result ? err : NULL);
 	if (!result || err->status != STATUS_USAGE)
 		output_print(options, results);
 	if (run.signal)
@@ -102,7 +102,7 @@ int main(int argc, char **argv)
 		puts("kvmpress-micro " KVMPRESS_VERSION);
 	} else {
 		options.threads = options.threads ?: usable_cpus();
-		code = carry_out(&options, &err);
+		code = run_workload(&options, &err);
 	}
 	if (!code && (fflush(stdout) || ferror(stdout)))
 		code = error_sys(&err, "cannot write to standard output");

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses kvmpress-micro's command line, and fills in each workload's defaults. */
 #include "loadgen/micro/options.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Prints kvmpress-micro's results as a table or as JSON. */
 #include "loadgen/micro/micro-output.h"
 
 #include <stdio.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* kvmpress-micro's output when it runs without the launcher. */
 #ifndef MICRO_OUTPUT_H
 #define MICRO_OUTPUT_H
 

@@ -31,7 +31,7 @@ struct micro_options {
 int micro_options_parse(struct micro_options *options, char *const *args, struct error *err);
 void micro_print_help(void);
 
-/* Whether the workload heeds --@flag. */
+/* Whether the workload takes --@flag. */
 bool micro_takes(const struct micro_options *options, const char *flag);
 /* Replaces --@flag in @args, or adds it. */
 void micro_args_set(struct strv *args, const char *flag, const char *value);

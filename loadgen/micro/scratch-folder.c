@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Creates a temporary folder, and a process that removes it when we exit. */
 #include "loadgen/micro/scratch-folder.h"
 
 #include <signal.h>
@@ -7,7 +8,7 @@
 #include "common/file.h"
 #include "common/shared-path.h"
 
-static void be_janitor(const char *path, int lifeline)
+static void run_cleaner(const char *path, int alive_fd)
 {
 	sigset_t all;
 	char nothing;
@@ -15,7 +16,7 @@ static void be_janitor(const char *path, int lifeline)
 	sigfillset(&all);
 	sigprocmask(SIG_BLOCK, &all, NULL);
 	setsid();
-	dup2(lifeline, 0);
+	dup2(alive_fd, 0);
 	closefrom(1);
 	TEMP_FAILURE_RETRY(read(0, &nothing, 1));
 	_exit(remove_tree(path) ? errno : 0);
@@ -35,16 +36,16 @@ int scratch_create(struct scratch *scratch, const char *parent, struct error *er
 		error_sys_as(err, STATUS_USAGE, "cannot create a folder in %s", parent);
 		return error_fix(err, "give --folder one that you can write");
 	}
-	scratch->janitor = pipe2(ends, O_CLOEXEC) ? -1 : fork();
-	if (scratch->janitor < 0) {
+	scratch->cleaner = pipe2(ends, O_CLOEXEC) ? -1 : fork();
+	if (scratch->cleaner < 0) {
 		error_sys(err, "cannot fork");
 		rmdir(path);
 		return -1;
 	}
-	if (!scratch->janitor)
-		be_janitor(path, ends[0]);
+	if (!scratch->cleaner)
+		run_cleaner(path, ends[0]);
 	close(ends[0]);
-	scratch->lifeline = ends[1];
+	scratch->alive_fd = ends[1];
 	scratch->path = xstrdup(path);
 	return 0;
 }
@@ -56,8 +57,8 @@ int scratch_remove(struct scratch *scratch, struct error *err)
 	if (!path)
 		return 0;
 	scratch->path = NULL;
-	close(scratch->lifeline);
-	waitpid(scratch->janitor, NULL, 0);
-	/* For the cause, if the janitor failed. */
+	close(scratch->alive_fd);
+	waitpid(scratch->cleaner, NULL, 0);
+	/* If the cleaner failed, trying again here tells why. */
 	return remove_tree(path) ? error_sys(err, "cannot remove %s", path) : 0;
 }

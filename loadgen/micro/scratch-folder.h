@@ -1,15 +1,15 @@
 /* SPDX-License-Identifier: MIT */
-/* A new folder, which a janitor removes once we and our children are gone, even by SIGKILL. */
+/* A temporary folder. A process removes it once we and our children exit, even on SIGKILL. */
 #ifndef MICRO_SCRATCH_FOLDER_H
 #define MICRO_SCRATCH_FOLDER_H
 
 #include "common/error.h"
 
-/* All zeroes is none. */
+/* All zeroes means that there is no folder. */
 struct scratch {
 	char *path;
-	pid_t janitor;
-	int lifeline;
+	pid_t cleaner;
+	int alive_fd;
 };
 
 /* @parent may be NULL, for $TMPDIR or /var/tmp. */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
+ * The supervisor of a workload.
+ *
  * The workload runs in a child, so that a crash, a kill for memory or a hang gets a cause, and so
  * that reports to the launcher go on meanwhile.
  */

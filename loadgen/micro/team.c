@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Starts threads together, and times each of them. */
 #include "loadgen/micro/team.h"
 
 #include <pthread.h>

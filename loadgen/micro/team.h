@@ -10,7 +10,7 @@ struct lap {
 	uint64_t ops;
 };
 
-/* Returns how much it did. */
+/* Returns how many operations it did. */
 typedef uint64_t team_body(void *context, size_t thread);
 
 /* Fills in a lap for each. After a failure the threads that did start wait for ever, so exit. */

@@ -49,7 +49,7 @@ static uint64_t fill(void *context, size_t thread)
 	do {
 		got = read(fd, buffer, CHUNK);
 		done += MAX(got, 0);
-	} while (got > 0 && work_goes_on(files->work));
+	} while (got > 0 && work_continues(files->work));
 	return got < 0 ? fail(files) : done;
 }
 
@@ -69,7 +69,7 @@ static uint64_t count_cached(void *context, size_t thread)
 		munmap(window, length);
 		for (size_t i = 0; i < DIV_ROUND_UP(length, page); i++)
 			cached += resident[i] & 1;
-		work_goes_on(files->work);
+		work_continues(files->work);
 	}
 	return cached;
 }
@@ -163,8 +163,8 @@ int truncate_run(struct work *work, struct error *err)
 		if (run_round(&files, err))
 			return -1;
 		left -= unit;
-		work->vitals->done = 1 - (double)left / (double)options->size;
-	} while (left && work_goes_on(work));
+		work->progress->done = 1 - (double)left / (double)options->size;
+	} while (left && work_continues(work));
 	report(&files);
 	return 0;
 }

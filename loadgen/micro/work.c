@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Lets a workload record its metrics and evidence, and tells it when to stop. */
 #include "loadgen/micro/work.h"
 
 #include <sys/mman.h>
@@ -15,12 +16,12 @@ void work_begin(struct work *work)
 	work->start = clock_ns();
 }
 
-bool work_goes_on(const struct work *work)
+bool work_continues(const struct work *work)
 {
 	uint64_t runtime = work->options->runtime;
 
-	atomic_fetch_add_explicit(&work->vitals->pulse, 1, memory_order_relaxed);
-	return !work->vitals->stop &&
+	atomic_fetch_add_explicit(&work->progress->pulse, 1, memory_order_relaxed);
+	return !work->progress->stop &&
 	       (!work->start || !runtime || seconds_since(work->start) < (double)runtime);
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What a workload sees. It runs in a process of its own, under supervisor.c. */
+/* The interface for workloads, each of which runs in a child process under supervisor.c. */
 #ifndef MICRO_WORK_H
 #define MICRO_WORK_H
 
@@ -11,16 +11,16 @@
 #include "loadgen/micro/options.h"
 
 /* In memory that the supervisor shares. */
-struct vitals {
-	atomic_uint_least64_t pulse; /* rises for as long as the work gets anywhere */
-	_Atomic double done;	     /* the share of it */
+struct progress {
+	atomic_uint_least64_t pulse; /* rises while the work makes progress */
+	_Atomic double done;	     /* the share of the work, from 0 to 1 */
 	atomic_bool stop;
 };
 
 struct work {
 	const struct micro_options *options;
 	const char *folder; /* new, and removed afterwards; NULL if it takes no --folder */
-	struct vitals *vitals;
+	struct progress *progress;
 	int supervisor;
 	uint64_t start;
 	json_t *results;
@@ -34,7 +34,7 @@ workload anon_run, truncate_run, chase_run, os_run, exec_run;
 void work_begin(struct work *work);
 
 /* To be called now and then, from any thread. Returns false once it is time to stop. */
-bool work_goes_on(const struct work *work);
+bool work_continues(const struct work *work);
 
 /* @better is "higher", "lower" or "neither". */
 void work_metric(struct work *work, const char *name, double value, const char *unit,
@@ -49,7 +49,7 @@ void work_publish(const struct work *work);
 
 /* New anonymous memory that is not yet faulted in, or NULL. */
 void *work_map(uint64_t size, struct error *err);
-/* This process's, minor and major. */
+/* The minor and major page faults of this process. */
 uint64_t faults_so_far(void);
 
 /* Each seed gives a sequence of its own: this is SplitMix64. */

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
+ * A minimal memcached client, to compare the cost of kvmpress-load with.
+ *
  * usage: floor SOCKET KEYS REQUESTS DEPTH
  *
  * The yardstick for kvmpress-load: a blocking client that writes DEPTH random binary gets at once,

@@ -185,11 +185,11 @@ class Launcher(LoadCase):
         self.assertExit(done, 4)
         self.assertEqual(len(re.findall(r"\nok \d \S+ # SKIP --native needs root", done.stdout)), 8)
 
-    def test_doctor_names_each_lack_and_its_mend(self):
+    def test_doctor_names_what_is_missing_and_its_fix(self):
         done = run(SANITIZED / "kvmpress", "doctor",
                    env={**os.environ, "PATH": str(self.tmp), "XDG_CACHE_HOME": "/proc/none"})
         self.assertExit(done, 4)
-        for part in ("LACK  QEMU", "mend: sudo apt-get install qemu-system-x86",
-                     "mend: sudo apt-get install memcached", "mend: set XDG_CACHE_HOME",
+        for part in ("MISSING  QEMU", "fix: sudo apt-get install qemu-system-x86",
+                     "fix: sudo apt-get install memcached", "fix: set XDG_CACHE_HOME",
                      "KVM boots a guest: not tried", "kvmpress run           does not work here"):
             self.assertIn(part, done.stdout)

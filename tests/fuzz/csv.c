@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* From a table of samples to each form of its report. */
+/* Fuzzes the way from a table of samples to each form of its report. */
 #include "analysis/input/sources.h"
 #include "analysis/report/report.h"
 #include "fuzz.h"
@@ -7,19 +7,16 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	auto_free char *text = fuzz_text(data, size);
-	struct comparison comparison = {};
-	struct samples samples;
+	struct comparison comparison = { samples_new(), { .gate = 5 } };
 	struct error err;
 
-	samples_init(&samples);
-	if (!read_table(&samples, text, "f.csv", NULL, &err) &&
-	    !comparison_make(&comparison, &samples, NULL, 5, &err)) {
+	if (!read_table(comparison.samples, &(struct source){ "f.csv", text }, &err) &&
+	    !comparison_make(&comparison, &err)) {
 		free(report_text(&comparison));
 		free(report_mail(&comparison));
 		free(report_html(&comparison));
 		free(report_csv(&comparison));
 	}
 	comparison_free(&comparison);
-	samples_free(&samples);
 	return 0;
 }

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* What the libFuzzer targets share. */
 #ifndef TESTS_FUZZ_FUZZ_H
 #define TESTS_FUZZ_FUZZ_H
 

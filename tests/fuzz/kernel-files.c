@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* Each parser of something that a kernel wrote, or that a kernel is. */
+/* Fuzzes each parser of something that a kernel wrote, or that a kernel is. */
 #include "fuzz.h"
-#include "host/aging/generations.h"
-#include "host/describe.h"
 #include "host/facts.h"
+#include "host/generations.h"
+#include "host/host-description.h"
 #include "host/kernelfs.h"
 #include "host/kmsg.h"
-#include "host/machine.h"
-#include "host/room.h"
-#include "plan/kconfig.h"
-#include "vm/placement.h"
+#include "kernel/kernel.h"
+#include "machine/placement.h"
 
 static void parse_text(const char *text)
 {
@@ -22,15 +20,16 @@ static void parse_text(const char *text)
 	uint64_t number;
 
 	facts_parse_swaps(&facts, text);
-	zoneinfo_room(text, 0);
+	zoneinfo_available(text, 0);
 	generations_parse(text, "/g", 0, &generations);
 	kmsg_parse(text, &line);
 	numa_maps_check(text, 0x7f00, 0, placement, &err);
 	keyed_number(text, "pswpin", &number);
 	idset_parse(&cpus, text, &err);
-	kconfig_check_guest(text, &(struct scenario){ .guest.disk = "" }, &err);
+	kconfig_check_guest(text, true, &err);
 	free(mounts_find(text, "cgroup2"));
-	free(cpuinfo_model(text));
+	for_each_entry(arch, arches)
+		free(arch->cpu_model(text));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -41,8 +40,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
 	parse_text(text);
 	free(notes_build_id((const char *)data, size));
-	inspect_x86_64_kernel(data, size, release, &err);
-	inspect_aarch64_kernel(data, size, release, &err);
-	inspect_ppc64le_kernel(data, size, release, &err);
+	for_each_entry(arch, arches)
+		arch->inspect_kernel(data, size, release, &err);
 	return 0;
 }

@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
-/*
- * A libFuzzer target for the reply parser that FUZZED_PROTOCOL names. Besides memory errors, it
- * finds any input whose meaning depends on how its bytes arrive.
- */
+/* Fuzzes the reply parser that FUZZED_PROTOCOL names. */
 #include "fuzz.h"
 #include "tests/fuzz/transcript.h"
 
+/* Besides memory errors, it finds any input whose meaning depends on how its bytes arrive. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const char *bytes = (const char *)data;

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* From a scenario's text to its printed plan, for the published host and for a lab. */
+/* Fuzzes the way from a scenario's text to its plan, for the published host and for a lab. */
 #include "fuzz.h"
-#include "plan/describe.h"
 #include "plan/fit.h"
-#include "plan/lab.h"
+#include "plan/lab-plan.h"
+#include "plan/plan-text.h"
 #include "plan/published.h"
+#include "plan/rules.h"
+#include "scenario/parse.h"
 
 static void plan_it(const char *text, bool lab)
 {
@@ -15,7 +17,7 @@ static void plan_it(const char *text, bool lab)
 	struct error err;
 
 	published_facts(&facts);
-	if (!scenario_parse(&scenario, "f.ini", text, &(struct strv){}, &err) &&
+	if (!scenario_parse(&scenario, scenario_rules(), "f.ini", text, &(struct strv){}, &err) &&
 	    !(lab && lab_facts(&facts, &scenario, arch, &err)) &&
 	    !(scenario_is_fitted(&scenario) && scenario_fit(&scenario, &facts, &err)) &&
 	    !(lab ? plan_make_for_lab(&plan, &scenario, arch, &facts, &err) :

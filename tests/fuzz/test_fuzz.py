@@ -14,11 +14,14 @@ SCENARIOS = [path.read_text() for path in
              [*(ROOT / "host-scripts/scenarios").glob("*.ini"), FORMAT_1 / "scenario.ini"]]
 MESSAGES = [
     {"type": "totals", "ops": 2, "hits": 1, "seconds": 1.5, "corrupt": 1, "stored_misses": 1,
-     "corrupt_examples": ["k"], "stats": {"evictions": 1},
+     "misses": 1, "errors": 0, "stored_gets": 2, "corrupt_examples": ["k"],
+     "metrics": {"ops": {"value": 2, "unit": "ops"}}, "stats": {"evictions": 1},
      "histogram": {"min": 1, "max": 900, "sum": 901.0, "buckets": [1, 1, 900, 1]},
      "evidence": [{"name": "n", "value": 1, "relation": ">=", "bound": 2, "unit": "bytes"}]},
+    {"type": "progress", "kind": 2, "text": "t", "done": 0.5, "seconds": 1.0},
+    {"type": "append", "file": "probe-p/data", "hex": "00ff"},
     {"type": "error", "status": 4, "text": "\x1b", "fix": "f"},
-    {"type": "result", "verdict": 1,
+    {"type": "result", "latest": "fail",
      "result": json.loads((FORMAT_1 / "result/result.json").read_text())},
 ]
 SEEDS = {

@@ -1,32 +1,33 @@
 // SPDX-License-Identifier: MIT
 /*
+ * Runs a script in the lab.
+ *
  * usage: in-lab [--kernel KERNEL] [--set KEY=VALUE]... [--program FILE]... [--file FILE]... SCRIPT
  *
- * Runs a bash script as root in the lab, with busybox and kvmpress in its PATH, so that many cases
- * of --native can share one boot. Programs go to /bin and files to /. Its output and its exit code
- * become ours.
+ * The script is for bash, and runs as root with busybox and kvmpress in its PATH, so that many
+ * cases of --native can share one boot. Programs go to /bin and files to /. Its output and its exit
+ * code become ours.
  */
 #include <getopt.h>
 
-#include "cli/command.h"
-#include "plan/lab.h"
+#include "machine/lab-machine.h"
+#include "run/phase.h"
+#include "run/setup.h"
 #include "support/interrupt.h"
 #include "support/paths.h"
 #include "support/tool.h"
-#include "vm/lab.h"
 
 #define JOB "script"
 /* For a swap file on a real file system. */
 #define EXTRA_MODULES "crc32c_generic ext4"
 
 struct session {
-	struct arguments arguments;
+	struct run_spec spec;
 	struct strv contents;
-	struct input input;
-	struct facts facts;
-	struct plan plan;
+	struct setup *setup;
+	struct images images;
 	struct progress progress;
-	struct lab lab;
+	struct machine lab;
 };
 
 static void add(struct session *session, const char *kind, const char *file, const char *folder)
@@ -66,9 +67,9 @@ static int parse(struct session *session, int argc, char **argv, struct error *e
 
 	while ((code = getopt_long(argc, argv, "", options, NULL)) != -1 && code != '?') {
 		if (code == 'k')
-			strv_add(&session->arguments.kernels, optarg);
+			session->spec.kernel = optarg;
 		else if (code == 's')
-			strv_add(&session->arguments.overrides, optarg);
+			strv_add(&session->spec.overrides, optarg);
 		else
 			add(session, code == 'p' ? "--program" : "--file", optarg,
 			    code == 'p' ? "bin/" : "");
@@ -88,53 +89,49 @@ static void print_console(void *unused, const char *line)
 
 static int boot(struct session *session, struct error *err)
 {
-	struct input *input = &session->input;
+	struct setup *setup = session->setup = setup_load(&session->spec, err);
 
-	if (input_load(input, &session->arguments, NULL, err) ||
-	    plan_make_for_lab(&session->plan, &input->scenario, input->order.arch, &session->facts,
-			      err))
+	if (!setup || setup_plan(setup, err))
 		return -1;
-	input->order.extra = &session->contents;
-	input->order.extra_modules = EXTRA_MODULES;
-	session->lab.vm.console.log = print_console;
-	return images_prepare(&session->lab.images, &input->order, &session->progress, err) ?:
-		       lab_boot(&session->lab, &session->plan, &session->progress, err);
+	setup->order.extra = &session->contents;
+	setup->order.extra_modules = EXTRA_MODULES;
+	machine_init(&session->lab, &lab_kind, "the lab", &setup->plan, &session->images,
+		     &session->progress);
+	session->lab.agent.console.log = print_console;
+	return images_prepare(&session->images, &setup->order, &session->progress, err) ?:
+		       lab_boot(&session->lab, err);
 }
 
 static int run_script(struct session *session, struct error *err)
 {
-	auto_strv struct strv argv = {};
+	struct program_order order = { JOB };
+	auto_event struct event event = {};
 
 	progress_end(&session->progress);
-	strv_add_all(&argv, "bash", "-c", "busybox --install -s /bin && exec bash /script");
-	vm_send(&session->lab.vm, lab_order_start(&session->lab, JOB, &argv, false));
-	for (;;) {
-		auto_json json_t *message = NULL;
-
-		if (vm_receive(&session->lab.vm, &message, err)) {
-			if (err->status == STATUS_FAIL)
-				lab_extract_trace(&session->lab);
-			return -1;
-		}
-		if (message_is(message, "stdout") || message_is(message, "stderr"))
-			fputs(json_get_text(message, "text"),
-			      message_is(message, "stdout") ? stdout : stderr);
+	strv_add_all(&order.argv, "bash", "-c", "busybox --install -s /bin && exec bash /script");
+	if (machine_start_job(&session->lab, &order, err))
+		return -1;
+	while (!agent_receive(&session->lab.agent, &event, err)) {
+		if (event.kind == EVENT_STDOUT || event.kind == EVENT_STDERR)
+			fputs(event.text, event.kind == EVENT_STDOUT ? stdout : stderr);
 		fflush(stdout);
-		if (message_is(message, "exit") && json_object_get(message, "code"))
-			return (int)json_get_count(message, "code");
-		if (message_is(message, "exit"))
-			return error_set(err, STATUS_FAIL, "the script %s",
-					 json_get_text(message, "cause"));
+		if (event.kind == EVENT_EXIT)
+			return event.code.known ?
+				       (int)event.code.value :
+				       error_set(err, STATUS_FAIL, "the script %s", event.cause);
 	}
+	if (err->status == STATUS_FAIL)
+		lab_extract_trace(&session->lab);
+	return -1;
 }
 
 int main(int argc, char **argv)
 {
-	static struct session session;
+	static struct session session = { .spec.task = &phases_task };
 	struct error err;
 	int code;
 
-	progress_init(&session.progress, -1);
+	progress_init(&session.progress);
 	interrupt_catch();
 	code = parse(&session, argc, argv, &err) ?:
 		       boot(&session, &err)	 ?:
@@ -143,6 +140,6 @@ int main(int argc, char **argv)
 		error_print(&err);
 		code = err.status;
 	}
-	vm_stop(&session.lab.vm, &err);
+	agent_stop(&session.lab.agent, &err);
 	return code;
 }

@@ -2,7 +2,7 @@
 from lab.results import ScriptCase
 from support import FULL, PLAIN, ROOT, full_only
 
-CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed lose_swap no_swap"
+CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed matrix no_swap"
          " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args host_oom splat"
          " hostile:garbage hostile:endless hostile:flood never_boots_in_stress")
 RARER_CASES = " guest_oom bad_memcached_args evictions ballast_killed one_of_two_killed"
@@ -15,12 +15,13 @@ class Native(ScriptCase):
                  "--program", PLAIN / "tests/hog"]
 
     def cases_beside(self, name):
-        return (CASES + RARER_CASES * FULL).split()
+        # No case depends on another, so --full takes them in the opposite order.
+        return sorted((CASES + RARER_CASES * FULL).split(), reverse=FULL)
 
     def test_doctor_boots_a_guest(self):
         self.case("doctor", 0)
-        self.assertIn("ok    KVM boots a guest", self.file["stdout"])
-        self.assertNotIn("LACK", self.file["stdout"])
+        self.assertIn("ok       KVM boots a guest", self.file["stdout"])
+        self.assertNotIn("MISSING", self.file["stdout"])
 
     def test_passes_with_mglru_off_on_the_swap_that_there_is(self):
         result = self.case("lru_gen_off", 0, "pass")
@@ -33,6 +34,10 @@ class Native(ScriptCase):
         self.case("variants", 0)
         self.assertIn("limited: pass\nunlimited: pass\ndisabled: skip: it needs a reboot, with"
                       " cgroup_disable=memory", self.file["stdout"])
+
+    def test_a_cell_that_fails_does_not_stop_the_rest(self):
+        self.case("matrix", 1)
+        self.assertRegex(self.file["summary.txt"], r"=false +fail.*\n.*4. +skip.*\n.*=true +pass")
 
     def test_passes_with_thp_on_a_swap_file_of_its_own(self):
         result = self.case("thp_always", 0, "pass")

@@ -75,6 +75,15 @@ class Stress(ResultCase):
         self.assertEqual(self.stress(1, "--kernel", "apt:6.1")["not ok"], BUG_OF_6_1)
 
     @full_only
+    def test_a_matrix_with_and_without_the_walk(self):
+        done = run(PLAIN / "kvmpress", "stress", "--only", CHECKS[0], "-o", self.tmp / "out",
+                   "--matrix", "host.lru_gen=0x0001,0x0007", timeout=RUN_SECONDS)
+        self.assertExit(done, 0)
+        self.assertRegex(done.stdout,
+                         r"(?s)the pass is memory.reclaim's.*\nok 1 host.lru_gen=0x0001\n"
+                         r".*\n  ok 1 aging-reaches-kvm\n.*\nok 2 host.lru_gen=0x0007")
+
+    @full_only
     def test_linux_7_3_passes(self):
         """There, an aging pass that loses a race with another returns EEXIST."""
         self.assertEqual(self.stress(0, "--kernel", "apt:7.3"), {"ok": CHECKS})

@@ -19,6 +19,19 @@ exec = busybox cat /proc/self/cgroup
 [phase broken]
 exec = busybox false
 """
+ONLY_ON_THE_HOST = """
+[host]
+swap_size = 256M
+[pressure]
+by = none
+limit = 64M
+[phase first]
+where = host
+exec = busybox true
+[phase second]
+where = host
+exec = busybox sh -c "exit 4"
+"""
 
 
 class Workloads(ResultCase):
@@ -60,6 +73,24 @@ class Workloads(ResultCase):
                          [4096, 7])
         self.assertGreater(self.value(result, "columns.lat_rpc_tcp"), 0)
         self.assertIn("0::/kvmpress-", (self.tmp / "out/console-host.log").read_text())
+
+    def test_the_labs_disk_serves_as_swap_of_a_given_size_and_exit_4_is_a_skip(self):
+        (self.tmp / "own.ini").write_text(ONLY_ON_THE_HOST)
+        self.assertExit(run(*self.command(self.tmp / "own.ini"), timeout=RUN_SECONDS), 4)
+        result = self.result()
+        self.assertVerdict(result, "skip", "phase second: .*skipped its test")
+        self.assertEqual([swap["path"] for swap in result["host"]["swaps"]], ["/dev/vda"])
+        self.assertEqual([phase["complete"] for phase in result["phases"]], [True, False])
+
+    @full_only
+    def test_a_matrix_of_overcommits(self):
+        done = run(*self.command("--matrix", "pressure.overcommit=2,3"), timeout=RUN_SECONDS)
+        self.assertExit(done, 0)
+        for number, overcommit in enumerate((2, 3), 1):
+            path = self.tmp / f"out/{number}-pressure.overcommit={overcommit}/result.json"
+            result = json.loads(path.read_text())
+            self.assertSmokePassed(result)
+            self.assertAlmostEqual(result["plan"]["overcommit"], overcommit, places=2)
 
     @full_only
     def test_a_phase_on_the_host_can_be_put_under_pressure(self):

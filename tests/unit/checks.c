@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* From the checks' findings to KTAP and a verdict. */
+/* Tests how the checks' findings become KTAP and a verdict. */
 #include "result/checks.h"
 
 #include "analysis/ktap.h"
-#include "common/figure.h"
 #include "tests/unit/unit.h"
 
 static struct result result;
@@ -11,17 +10,22 @@ static struct result result;
 /* The first of three checks has ended with @verdict. */
 static void begin(enum status verdict)
 {
-	struct result findings = { json_object() };
-	auto_strv struct strv names = {};
+	auto_verdict struct verdict findings = {};
 
 	result_free(&result);
 	result_init(&result);
-	strv_add_all(&names, "first", "second", LOG_CHECK);
-	checks_list(&result, &names);
+	checks_add(&result, "first");
+	checks_add(&result, "second");
+	checks_add(&result, LOG_CHECK);
 	if (verdict)
-		result_judge(&findings, verdict, "why\n  a fix");
-	check_end(&result, json_array_get(checks_of(&result), 0), &findings);
-	result_free(&findings);
+		verdict_add(&findings, verdict, "why\n  a fix");
+	check_end(&result, result.checks.items[0], &findings);
+}
+
+static void drop_last_check(void)
+{
+	free(result.checks.items[result.checks.count - 1]->name);
+	list_remove(&result.checks, result.checks.count - 1);
 }
 
 static void assert_closes_as(enum status verdict, const char *part)
@@ -31,7 +35,7 @@ static void assert_closes_as(enum status verdict, const char *part)
 	checks_close(&result);
 	text = ktap_next(&(struct ktap){}, &result);
 	assert_contains(text, part);
-	assert_int_equal(result.verdict, verdict);
+	assert_int_equal(result.verdict.status, verdict);
 }
 
 static void each_check_goes_out_once(void **state)
@@ -50,7 +54,7 @@ static void each_check_goes_out_once(void **state)
 static void a_crash_fails_the_check_under_way_and_the_log(void **state)
 {
 	begin(STATUS_PASS);
-	result_judge(&result, STATUS_FAIL, "crash");
+	verdict_add(&result.verdict, STATUS_FAIL, "crash");
 	assert_closes_as(STATUS_FAIL, "ok 1 first\n# second: crash\nnot ok 2 second\n"
 				      "# kernel-log-clean: crash\nnot ok 3 kernel-log-clean\n");
 }
@@ -58,32 +62,32 @@ static void a_crash_fails_the_check_under_way_and_the_log(void **state)
 static void our_own_error_is_not_taken_for_an_earlier_failure(void **state)
 {
 	begin(STATUS_FAIL);
-	result_judge(&result, STATUS_ERROR, "disk full");
+	verdict_add(&result.verdict, STATUS_ERROR, "disk full");
 	assert_closes_as(STATUS_FAIL,
-			 "not ok 2 second # ERROR error\nok 3 kernel-log-clean # SKIP");
+			 "not ok 2 second # ERROR error: disk full\nok 3 kernel-log-clean # SKIP");
 }
 
 static void an_interrupt_stops_one_check_and_skips_the_rest(void **state)
 {
 	begin(STATUS_INTERRUPTED);
-	assert_closes_as(STATUS_INTERRUPTED, "# ERROR interrupted\nok 2 second # SKIP");
+	assert_closes_as(STATUS_INTERRUPTED, "# ERROR interrupted: why\nok 2 second # SKIP");
 }
 
 static void a_check_that_never_ran_is_no_pass(void **state)
 {
 	begin(STATUS_SKIP);
-	assert_int_equal(result.verdict, STATUS_PASS);
-	json_array_remove(checks_of(&result), 2);
-	json_array_remove(checks_of(&result), 1);
+	assert_int_equal(result.verdict.status, STATUS_PASS);
+	drop_last_check();
+	drop_last_check();
 	assert_closes_as(STATUS_SKIP, "ok 1 first # SKIP why\n");
 }
 
 static void a_bound_is_met_only_as_its_relation_says(void **state)
 {
-	assert_true(figure_holds((struct figure){ "", 5, "<=", 5 }));
-	assert_true(figure_holds((struct figure){ "", 6, ">=", 5 }));
-	assert_false(figure_holds((struct figure){ "", 5, ">", 5 }));
-	assert_false(figure_holds((struct figure){ "", 6, "<=", 5 }));
+	assert_true(evidence_holds(&(struct evidence){ "", 5, "<=", 5 }));
+	assert_true(evidence_holds(&(struct evidence){ "", 6, ">=", 5 }));
+	assert_false(evidence_holds(&(struct evidence){ "", 5, ">", 5 }));
+	assert_false(evidence_holds(&(struct evidence){ "", 6, "<=", 5 }));
 }
 
 RUN_TESTS(T(each_check_goes_out_once), T(a_crash_fails_the_check_under_way_and_the_log),

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Tests the helpers in common/. */
 #include <sys/wait.h>
 
 #include "common/message.h"

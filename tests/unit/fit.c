@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-#include "plan/lab.h"
+/* Tests how --fit resizes a scenario for a machine. */
+#include "plan/lab-plan.h"
 #include "tests/unit/planned.h"
 
 #define FIT "[scenario]\nfit = shrink\n"
@@ -9,7 +10,8 @@ static void fit_to_lab(const char *text)
 {
 	struct scenario plain;
 
-	assert_int_equal(scenario_parse(&plain, "t.ini", FILL, &(struct strv){}, &err), 0);
+	assert_int_equal(
+		scenario_parse(&plain, scenario_rules(), "t.ini", FILL, &(struct strv){}, &err), 0);
 	assert_int_equal(lab_facts(&facts, &plain, arch_find("x86_64"), &err), 0);
 	scenario_free(&plain);
 	assert_int_equal(replan(text), 0);
@@ -20,7 +22,7 @@ static void what_fits_already_only_gains_verify(void **state)
 	make_plan(FIT FILL READ);
 	assert_int_equal(scenario.fit_changes.count, 2);
 	assert_string_equal(scenario.fit_changes.items[1], "phase read: --verify is added");
-	assert_int_equal(plan.phases[1].requests, 1000);
+	assert_int_equal(phase_at(1)->requests, 1000);
 }
 
 static void ranges_that_met_still_do_and_fills_stay_whole(void **state)
@@ -34,13 +36,12 @@ static void ranges_that_met_still_do_and_fills_stay_whole(void **state)
 		"[phase read]\nload = --ratio 0:1 --key-pattern G:G --key-median 9000000 --key-stddev 1000000"
 		" --key-minimum 7 --key-maximum 12345678 --test-time 3600");
 	assert_int_equal(scenario.guest.count, 2);
-	assert_near(plan.footprint, 48 * MIB, 0.05);
-	assert_int_equal(plan.phases[1].load.keys.min, plan.phases[0].load.keys.max + 1);
-	assert_int_equal(plan.phases[2].stored_keys, range_size(plan.phases[2].load.keys));
-	assert_near(plan.phases[2].load.key_median / (double)plan.phases[2].load.keys.max, 0.729,
-		    0.01);
-	assert_int_equal(plan.phases[0].load.threads, 1);
-	assert_int_equal(plan.phases[2].load.test_time, 10);
+	assert_near(plan.work.footprint, 48 * MIB, 0.05);
+	assert_int_equal(load_at(1)->flags.keys.min, load_at(0)->flags.keys.max + 1);
+	assert_int_equal(load_at(2)->stored_keys, range_size(load_at(2)->flags.keys));
+	assert_near(load_at(2)->flags.key_median / (double)load_at(2)->flags.keys.max, 0.729, 0.01);
+	assert_int_equal(load_at(0)->flags.threads, 1);
+	assert_int_equal(load_at(2)->flags.test_time, 10);
 	assert_true(strv_contains(&scenario.fit_changes, "guest.nodes: 3 -> auto"));
 	assert_true(strv_contains(&scenario.fit_changes, "guest.pin: vcpu -> node"));
 }
@@ -53,11 +54,11 @@ static void two_kernels_that_leave_different_room_get_one_workload(void **state)
 	reset_facts();
 	facts.nodes[0] = make_node(0, "0-7", 64300 * MIB);
 	assert_int_equal(replan(text), 0);
-	footprint = plan.footprint;
-	assert_true(plan.limit < facts.nodes[0].room);
+	footprint = plan.work.footprint;
+	assert_true(plan.work.limit < facts.nodes[0].available);
 	facts.nodes[0] = make_node(0, "0-7", 64100 * MIB);
 	assert_int_equal(replan(text), 0);
-	assert_int_equal(plan.footprint, footprint);
+	assert_int_equal(plan.work.footprint, footprint);
 }
 
 RUN_TESTS(T(what_fits_already_only_gains_verify), T(ranges_that_met_still_do_and_fills_stay_whole),

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Tests the latency histogram's accuracy, and its JSON form. */
 #include "common/histogram-json.h"
 
 #include <math.h>

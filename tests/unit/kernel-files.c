@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
-/* The parsers of what kernels print. */
-#include "host/aging/generations.h"
-#include "host/describe.h"
+/* Tests the parsers of what kernels print. */
 #include "host/facts.h"
+#include "host/generations.h"
+#include "host/host-description.h"
 #include "host/kernelfs.h"
 #include "host/kmsg.h"
-#include "host/machine.h"
-#include "host/room.h"
+#include "machine/console.h"
+#include "machine/placement.h"
 #include "tests/unit/unit.h"
-#include "vm/console.h"
-#include "vm/placement.h"
 
 static struct error err;
 
@@ -99,7 +97,7 @@ static void misplaced_memory_is_an_error(void **state)
 	auto_json json_t *placement = json_object();
 
 	assert_int_equal(numa_maps_check(maps, 0x7f000, 8, placement, &err), 0);
-	assert_int_equal(json_get_count(json_object_get(placement, "pages_by_node"), "8"), 9);
+	assert_int_equal(json_integer_value(json_at(placement, "pages_by_node/8")), 9);
 	assert_int_equal(numa_maps_check(maps, 0x7f00, 0, placement, &err), -1);
 	assert_contains(err.text, "policy default");
 	assert_int_equal(numa_maps_check(maps, 0x8f000, 8, placement, &err), -1);
@@ -119,11 +117,22 @@ static void cpu_lists_are_written_as_the_kernel_does(void **state)
 	assert_int_equal(idset_parse(&set, "-1", &err), -1);
 }
 
+/* The lines that a result keeps of @console. They last until the next call. */
+static const struct strv *kept_lines(const struct console *console)
+{
+	static struct result result;
+
+	result_free(&result);
+	result_init(&result);
+	console_keep(console, &result, "guest 0");
+	return &list_get(&result.console, "guest 0")->lines;
+}
+
 static void the_console_keeps_its_last_lines_and_the_panic(void **state)
 {
 	const char *panic = "[ 1.0] Kernel panic - not syncing: \033[2Jboom\r\n";
 	struct console console = {};
-	auto_json json_t *tail = NULL;
+	const struct strv *tail;
 
 	for (const char *at = panic; *at; at++)
 		console_add(&console, FROM_CONSOLE, at, 1);
@@ -131,11 +140,11 @@ static void the_console_keeps_its_last_lines_and_the_panic(void **state)
 		console_add(&console, FROM_CONSOLE, "trace\n", 6);
 	console_add(&console, FROM_QEMU, "unfinished", 10);
 	console_flush(&console);
-	tail = console_tail(&console);
+	tail = kept_lines(&console);
 	assert_string_equal(console.fatal, "Kernel panic - not syncing: ?[2Jboom");
-	assert_contains(json_string_value(json_array_get(tail, 0)), "boom");
-	assert_int_equal(json_array_size(tail), 102);
-	assert_string_equal(json_string_value(json_array_get(tail, 101)), "unfinished");
+	assert_contains(tail->items[0], "boom");
+	assert_int_equal(tail->count, 102);
+	assert_string_equal(tail->items[101], "unfinished");
 	console_free(&console);
 }
 
@@ -151,24 +160,25 @@ static void a_nodes_room_is_what_is_free_or_evictable_above_the_watermark(void *
 		"              high:  400\n"
 		"Node 10, zone   Normal\n  pages free     77";
 
-	assert_int_equal(zoneinfo_room(text, 1), 933);
-	assert_int_equal(zoneinfo_room(text, 10), 77);
-	assert_int_equal(zoneinfo_room(text, 0), 0);
+	assert_int_equal(zoneinfo_available(text, 1), 933);
+	assert_int_equal(zoneinfo_available(text, 10), 77);
+	assert_int_equal(zoneinfo_available(text, 0), 0);
 }
 
 static void each_architecture_names_its_cpu(void **state)
 {
-	static const char *const cases[][2] = {
-		{ "cpu family\t: 25\nmodel name\t: AMD EPYC\n", "AMD EPYC" },
-		{ "processor\t: 0\ncpu\t\t: POWER9, altivec supported\n",
+	static const char *const cases[][3] = {
+		{ "x86_64", "cpu family\t: 25\nmodel name\t: AMD EPYC\n", "AMD EPYC" },
+		{ "ppc64le", "processor\t: 0\ncpu\t\t: POWER9, altivec supported\n",
 		  "POWER9, altivec supported" },
-		{ "CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n", "implementer 0x41, part 0xd0c" },
+		{ "aarch64", "CPU implementer\t: 0x41\nCPU part\t: 0xd0c\n",
+		  "implementer 0x41, part 0xd0c" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		auto_free char *model = cpuinfo_model(cases[i][0]);
+		auto_free char *model = arch_find(cases[i][0])->cpu_model(cases[i][1]);
 
-		assert_string_equal(model, cases[i][1]);
+		assert_string_equal(model, cases[i][2]);
 	}
 }
 
@@ -201,14 +211,14 @@ static void the_first_splat_outlasts_the_consoles_tail(void **state)
 {
 	static const char start[] = "hello\n[    9.100000] BUG: KASAN: use-after-free\n";
 	struct console console = {};
-	auto_json json_t *lines = NULL;
+	const struct strv *lines;
 
 	console_add(&console, FROM_CONSOLE, start, strlen(start));
 	for (int i = 0; i < 500; i++)
 		console_add(&console, FROM_CONSOLE, "more\n", strlen("more\n"));
-	lines = console_tail(&console);
-	assert_int_equal(json_array_size(lines), CONSOLE_TRACE + 1 + CONSOLE_TAIL);
-	assert_contains(json_string_value(json_array_get(lines, 0)), "KASAN");
+	lines = kept_lines(&console);
+	assert_int_equal(lines->count, CONSOLE_TRACE + 1 + CONSOLE_TAIL);
+	assert_contains(lines->items[0], "KASAN");
 	console_free(&console);
 }
 

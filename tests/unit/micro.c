@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
+/* Tests kvmpress-micro's cycle of pointers, and how its phases are planned and judged. */
+#include "workload/micro/micro.h"
 #include "loadgen/micro/cycle.h"
-#include "plan/variants.h"
-#include "planned.h"
-#include "run/verdict.h"
+#include "scenario/variants.h"
+#include "tests/unit/job.h"
+#include "tests/unit/planned.h"
 
 #define CHASE "[phase c]\nmicro = chase --size 1G\n"
 #define VARIANTS CHASE "[variant a]\nguest.vcpus = 4\n[variant b]\nlab.append = x=1\n"
@@ -32,11 +34,11 @@ static void the_pointers_form_one_cycle_that_has_no_stride(void **state)
 static void only_a_scenario_that_names_pressure_must_show_it(void **state)
 {
 	make_plan(CHASE);
-	assert_true(plan.phases[0].measured && !plan.phases[0].pressed && !plan.limit);
+	assert_true(phase_at(0)->measured && !phase_at(0)->under_pressure && !plan.work.limit);
 	assert_true(plan.guest_memory > GIB);
 	make_plan(CHASE "[pressure]\novercommit = 4\n");
-	assert_true(plan.phases[0].pressed);
-	assert_int_equal(plan.limit, 256 * MIB);
+	assert_true(phase_at(0)->under_pressure);
+	assert_int_equal(plan.work.limit, 256 * MIB);
 	assert_int_equal(replan("[phase p]\nexec = true\n[pressure]\nlimit = 1G\n"), -1);
 	assert_contains(err.text, "no phase can show pressure");
 }
@@ -50,18 +52,23 @@ static void a_workload_that_is_not_exec_takes_no_program(void **state)
 
 static enum status verdict_on(const char *report)
 {
-	auto_json json_t *totals = json_loads(report, 0, NULL);
-	auto_json json_t *list = json_array();
+	auto_job struct job job = job_new(phase_at(0));
+	struct phase_result *about;
 	struct result result;
+	enum status status;
 
 	result_init(&result);
-	judge_work(&result, &(struct measured){ plan.phases, totals }, list);
+	about = add_phase_result(&result, "c");
+	assert_int_equal(job_report(&job, "totals", json_loads(report, 0, NULL), &err), 0);
+	micro_workload.judge_work(&job, &result.verdict, &about->work);
+	status = result.verdict.status;
 	result_free(&result);
-	return result.verdict;
+	return status;
 }
 
-#define EVIDENCE(value) \
-	"{\"evidence\":[{\"value\":" #value ",\"relation\":\">=\",\"bound\":9,\"holds\":true}]}"
+#define EVIDENCE(value)                                                         \
+	"{\"evidence\":[{\"name\":\"loads\",\"unit\":\"ops\",\"value\":" #value \
+	",\"relation\":\">=\",\"bound\":9,\"holds\":true}]}"
 
 static void work_without_evidence_is_invalid(void **state)
 {
@@ -71,17 +78,28 @@ static void work_without_evidence_is_invalid(void **state)
 	assert_int_equal(verdict_on("{}"), STATUS_INVALID);
 }
 
+/* A job may still be judged after a report of it was refused. */
+static void nothing_is_kept_of_totals_that_are_refused(void **state)
+{
+	const char *totals = "{\"evidence\":[{\"name\":\"loads\"}]}";
+	auto_job struct job job = job_new(&(struct phase){ "c", &micro_workload });
+	const struct micro_report *report = job.own;
+
+	assert_int_equal(job_report(&job, "totals", json_loads(totals, 0, NULL), &err), -1);
+	assert_int_equal(report->evidence.count, 0);
+}
+
 static void a_phase_on_the_host_takes_no_guest_and_is_fitted_in_rounds(void **state)
 {
 	make_plan("[phase a]\nwhere = host\nmicro = anon-wx-rand-mt --size 1G\n");
 	assert_int_equal(scenario.guest.count, 0);
-	assert_int_equal(plan.phases[0].micro.threads, 92);
+	assert_int_equal(micro_of(phase_at(0))->threads, 92);
 	assert_int_equal(replan("[phase t]\nwhere = host\nmicro = truncate --size 2T\n"), -1);
 	assert_int_equal(err.status, STATUS_SKIP);
 	make_plan(
 		"[scenario]\nfit = shrink\n[phase t]\nwhere = host\nmicro = truncate --size 2T\n");
-	assert_int_equal(plan.phases[0].micro.size, 2048 * GIB);
-	assert_true(plan.phases[0].micro.unit < 256 * GIB);
+	assert_int_equal(micro_of(phase_at(0))->size, 2048 * GIB);
+	assert_true(micro_of(phase_at(0))->unit < 256 * GIB);
 }
 
 static void a_variant_sets_its_keys_and_may_need_a_reboot(void **state)
@@ -99,5 +117,6 @@ static void a_variant_sets_its_keys_and_may_need_a_reboot(void **state)
 RUN_TESTS(T(the_pointers_form_one_cycle_that_has_no_stride),
 	  T(only_a_scenario_that_names_pressure_must_show_it),
 	  T(a_workload_that_is_not_exec_takes_no_program), T(work_without_evidence_is_invalid),
+	  T(nothing_is_kept_of_totals_that_are_refused),
 	  T(a_phase_on_the_host_takes_no_guest_and_is_fitted_in_rounds),
 	  T(a_variant_sets_its_keys_and_may_need_a_reboot))

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
+/* Tests which node and which CPUs each guest gets. */
 #include "plan/places.h"
 
-#include "plan/qemu.h"
+#include "plan/qemu-command.h"
 #include "tests/unit/planned.h"
 
 #define GUEST FILL READ "[guest]\n"
@@ -28,8 +29,8 @@ static void guests_take_turns_on_the_nodes_with_both_cpus_and_memory(void **stat
 		assert_int_equal(plan.places[i].neighbours, i % 2 ? 2 : 3);
 	}
 	assert_text(idset_format(&plan.places[1].cpus), "32,36");
-	assert_int_equal(plan.warnings.count, 0);
-	assert_true(plan.swap.needed > 5 * (plan.guest_memory - plan.limit));
+	assert_int_equal(plan.work.warnings.count, 0);
+	assert_true(plan.swap.needed > 5 * (plan.guest_memory - plan.work.limit));
 }
 
 static void a_node_without_cpus_borrows_the_nearest(void **state)

@@ -1,9 +1,18 @@
 // SPDX-License-Identifier: MIT
+/* Tests the sizes and the command lines that a plan derives from a scenario. */
+#include <inttypes.h>
+
+#include "plan/lab-plan.h"
 #include "tests/unit/planned.h"
 
 static const char *last_word(const struct strv *argv)
 {
 	return argv->items[argv->count - 1];
+}
+
+static double swap_ins_per_hit(size_t index)
+{
+	return expect_swap_ins_per_hit(phase_at(index), plan.work.limit, facts.page_size);
 }
 
 static void assert_refused(const char *text, const char *complaint)
@@ -17,16 +26,16 @@ static void assert_refused(const char *text, const char *complaint)
 static void the_limit_follows_from_the_footprint(void **state)
 {
 	make_plan(FILL READ "[pressure]\novercommit = 4");
-	assert_int_equal(plan.footprint, 67 * MIB + 512 * KIB);
-	assert_int_equal(plan.limit, plan.footprint / 4);
-	assert_near(plan.phases[1].swap_ins_per_hit, 32000.0 / 4096 * 0.75, 1e-6);
-	assert_false(plan.phases[0].measured);
-	assert_int_equal(plan.warnings.count, 0);
+	assert_int_equal(plan.work.footprint, 67 * MIB + 512 * KIB);
+	assert_int_equal(plan.work.limit, plan.work.footprint / 4);
+	assert_near(swap_ins_per_hit(1), 32000.0 / 4096 * 0.75, 1e-6);
+	assert_false(phase_at(0)->measured);
+	assert_int_equal(plan.work.warnings.count, 0);
 
 	facts.page_size = 64 * KIB;
 	assert_int_equal(replan(FILL READ "[pressure]\novercommit = 7"), 0);
-	assert_int_equal(plan.limit % facts.page_size, 0);
-	assert_near(plan.phases[1].swap_ins_per_hit, 6.0 / 7, 0.01);
+	assert_int_equal(plan.work.limit % facts.page_size, 0);
+	assert_near(swap_ins_per_hit(1), 6.0 / 7, 0.01);
 }
 
 static void a_skewed_or_shared_load_expects_fewer_swap_ins(void **state)
@@ -34,17 +43,17 @@ static void a_skewed_or_shared_load_expects_fewer_swap_ins(void **state)
 	const double uniform = 32000.0 / 4096 / 2;
 
 	make_plan(FILL READ "--key-pattern R:H");
-	assert_near(plan.phases[1].swap_ins_per_hit, 2 * uniform * 0.1 * (0.5 / 0.9), 1e-6);
+	assert_near(swap_ins_per_hit(1), 2 * uniform * 0.1 * (0.5 / 0.9), 1e-6);
 	make_plan(FILL READ "--key-pattern R:G");
-	assert_near(plan.phases[1].swap_ins_per_hit, 2 * uniform * 0.1313, 0.01);
+	assert_near(swap_ins_per_hit(1), 2 * uniform * 0.1313, 0.01);
 	make_plan(FILL READ "--key-pattern R:Z");
-	assert_near(plan.phases[1].swap_ins_per_hit, 2 * uniform * 0.0847, 0.02);
+	assert_near(swap_ins_per_hit(1), 2 * uniform * 0.0847, 0.02);
 	make_plan(FILL READ "-c 4");
-	assert_near(plan.phases[1].swap_ins_per_hit, uniform / 4, 1e-6);
+	assert_near(swap_ins_per_hit(1), uniform / 4, 1e-6);
 	make_plan(FILL READ "-c 4 --distinct-client-seed");
-	assert_near(plan.phases[1].swap_ins_per_hit, uniform, 1e-6);
+	assert_near(swap_ins_per_hit(1), uniform, 1e-6);
 	make_plan(FILL READ "--key-maximum 500");
-	assert_near(plan.phases[1].swap_ins_per_hit, 0, 0);
+	assert_near(swap_ins_per_hit(1), 0, 0);
 }
 
 static void a_rewrite_adds_nothing_and_new_keys_do(void **state)
@@ -56,10 +65,10 @@ static void a_rewrite_adds_nothing_and_new_keys_do(void **state)
 		xasprintf(FILL "%s --key-minimum 1001 --key-maximum 3000\n" READ, again);
 
 	make_plan(same);
-	assert_int_equal(plan.footprint, 67 * MIB + 512 * KIB);
+	assert_int_equal(plan.work.footprint, 67 * MIB + 512 * KIB);
 	make_plan(more);
-	assert_int_equal(plan.footprint, 100 * MIB + 512 * KIB);
-	assert_string_equal(last_word(&plan.phases[2].argv), "--stored-keys=1-3000");
+	assert_int_equal(plan.work.footprint, 100 * MIB + 512 * KIB);
+	assert_string_equal(last_word(&phase_at(2)->argv), "--stored-keys=1-3000");
 }
 
 static void only_keys_that_are_sure_to_be_stored_must_hit(void **state)
@@ -68,13 +77,13 @@ static void only_keys_that_are_sure_to_be_stored_must_hit(void **state)
 					      "--key-prefix other" };
 
 	make_plan(FILL "-t 3\n" READ "--key-maximum 4000");
-	assert_int_equal(plan.phases[1].stored_keys, 2000);
+	assert_int_equal(load_at(1)->stored_keys, 2000);
 	assert_true(warns("their misses are not judged"));
 	for (size_t i = 0; i < ARRAY_SIZE(unsure); i++) {
 		auto_free char *text = xasprintf(FILL "%s\n" READ, unsure[i]);
 
 		make_plan(text);
-		assert_int_equal(plan.phases[1].stored_keys, 0);
+		assert_int_equal(load_at(1)->stored_keys, 0);
 	}
 }
 
@@ -101,7 +110,7 @@ static void existing_disk_swap_is_used_where_it_suffices(void **state)
 	facts.swaps[0].used = facts.swaps[0].size - MIB;
 	assert_int_equal(replan(FILL READ), 0);
 	assert_string_equal(plan.swap.folder, STATE_FOLDER);
-	assert_true(plan.swap.file_size >= plan.guest_memory - plan.limit);
+	assert_true(plan.swap.file_size >= plan.guest_memory - plan.work.limit);
 	assert_int_equal(replan(FILL READ "[host]\nswap = keep"), 0);
 	assert_null(plan.swap.folder);
 	assert_true(warns("only 1M of swap is free"));
@@ -126,15 +135,15 @@ static void compressed_swap_is_warned_of(void **state)
 static void a_duration_replaces_the_count_and_warms_up_on_other_keys(void **state)
 {
 	make_plan(FILL READ "[scenario]\nduration = 50");
-	assert_int_equal(plan.phases[0].requests, 2000);
-	assert_int_equal(plan.phases[0].warm_up.count, 0);
-	assert_int_equal(plan.phases[1].load.test_time, 50);
-	assert_true(strv_contains(&plan.phases[1].warm_up, "--test-time=10"));
-	assert_true(strv_contains(&plan.phases[1].warm_up, "--randomize"));
-	assert_true(strv_contains(&plan.phases[1].warm_up, "--stored-keys=1-2000"));
+	assert_int_equal(phase_at(0)->requests, 2000);
+	assert_null(phase_at(0)->warm_up);
+	assert_int_equal(load_at(1)->flags.test_time, 50);
+	assert_true(strv_contains(&phase_at(1)->warm_up->argv, "--test-time=10"));
+	assert_true(strv_contains(&phase_at(1)->warm_up->argv, "--randomize"));
+	assert_true(strv_contains(&phase_at(1)->warm_up->argv, "--stored-keys=1-2000"));
 	make_plan(FILL READ "--key-pattern P:P\n[scenario]\nduration = 9h");
-	assert_int_equal(plan.phases[1].warm_up_seconds, 600);
-	assert_true(strv_contains(&plan.phases[1].warm_up, "--key-pattern=R:R"));
+	assert_int_equal(phase_at(1)->warm_up->seconds, 600);
+	assert_true(strv_contains(&phase_at(1)->warm_up->argv, "--key-pattern=R:R"));
 }
 
 static void a_flag_is_replaced_however_it_is_spelt(void **state)
@@ -149,7 +158,43 @@ static void a_flag_is_replaced_however_it_is_spelt(void **state)
 	assert_text(strv_join(&args), "memtier_benchmark -R -R --key-prefix -n -t 7 --requests=8");
 }
 
-RUN_TESTS(T(the_limit_follows_from_the_footprint),
+static void the_request_timeout_follows_the_guests_unless_the_user_gives_one(void **state)
+{
+	make_plan(FILL READ);
+	strv_for_each(word, &phase_at(1)->argv)
+		assert_null(strstr(word, "--request-timeout"));
+	make_plan(FILL READ "[guest]\ntimeout = 20");
+	assert_true(strv_contains(&phase_at(0)->argv, "--request-timeout=80"));
+	assert_int_equal(load_at(1)->flags.request_timeout, 80);
+	make_plan(FILL READ "[guest]\ntimeout = 300");
+	assert_int_equal(load_at(1)->flags.request_timeout, 600);
+	make_plan(FILL READ "--request-timeout 7\n[guest]\ntimeout = 300");
+	assert_int_equal(load_at(0)->flags.request_timeout, 600);
+	assert_int_equal(load_at(1)->flags.request_timeout, 7);
+}
+
+/* The kernel uses only whole pages of it, and they may be of 64K. */
+static void the_labs_swap_disk_holds_the_planned_swap_after_its_header(void **state)
+{
+	static const uint64_t sizes[] = { GIB, GIB + 4 * KIB, GIB + 63 * KIB };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sizes); i++) {
+		auto_free char *text =
+			xasprintf(FILL READ "[host]\nswap_size = %" PRIu64 "K", sizes[i] / KIB);
+		uint64_t pages;
+
+		make_plan(text);
+		plan_free(&plan);
+		assert_int_equal(
+			plan_make_for_lab(&plan, &scenario, arch_find("x86_64"), &facts, &err), 0);
+		pages = lab_swap_size(&plan) / (64 * KIB);
+		assert_in_range((pages - 1) * 64 * KIB, sizes[i], sizes[i] + 64 * KIB - 1);
+	}
+}
+
+RUN_TESTS(T(the_request_timeout_follows_the_guests_unless_the_user_gives_one),
+	  T(the_labs_swap_disk_holds_the_planned_swap_after_its_header),
+	  T(the_limit_follows_from_the_footprint),
 	  T(a_skewed_or_shared_load_expects_fewer_swap_ins),
 	  T(a_rewrite_adds_nothing_and_new_keys_do),
 	  T(only_keys_that_are_sure_to_be_stored_must_hit), T(contradictions_are_refused),

@@ -5,8 +5,12 @@
 
 #include "common/units.h"
 #include "plan/fit.h"
+#include "plan/planner.h"
 #include "plan/published.h"
+#include "plan/rules.h"
+#include "scenario/parse.h"
 #include "tests/unit/unit.h"
+#include "workload/load/load.h"
 
 #define KEYS " --key-minimum 1 --key-maximum 2000"
 #define FILL \
@@ -20,7 +24,7 @@ static struct error err;
 
 static inline struct node make_node(unsigned int id, const char *cpus, uint64_t memory)
 {
-	struct node node = { .id = id, .memory = memory, .room = memory / 100 * 97 };
+	struct node node = { .id = id, .memory = memory, .available = memory / 100 * 97 };
 
 	assert_int_equal(idset_parse(&node.cpus, cpus, &err), 0);
 	return node;
@@ -34,10 +38,22 @@ static inline void reset_facts(void)
 	facts.page_size = 4096;
 }
 
+static inline const struct phase *phase_at(size_t index)
+{
+	assert_true(index < plan.work.phases.count);
+	return plan.work.phases.items[index];
+}
+
+static inline const struct load_phase *load_at(size_t index)
+{
+	assert_ptr_equal(phase_at(index)->workload, &load_workload);
+	return load_of(phase_at(index));
+}
+
 static inline bool warns(const char *part)
 {
-	for (size_t i = 0; i < plan.warnings.count; i++)
-		if (strstr(plan.warnings.items[i], part))
+	for (size_t i = 0; i < plan.work.warnings.count; i++)
+		if (strstr(plan.work.warnings.items[i], part))
 			return true;
 	return false;
 }
@@ -53,7 +69,9 @@ static inline int replan(const char *text)
 {
 	plan_free(&plan);
 	scenario_free(&scenario);
-	assert_int_equal(scenario_parse(&scenario, "t.ini", text, &(struct strv){}, &err), 0);
+	assert_int_equal(
+		scenario_parse(&scenario, scenario_rules(), "t.ini", text, &(struct strv){}, &err),
+		0);
 	if (scenario_is_fitted(&scenario) && scenario_fit(&scenario, &facts, &err))
 		return -1;
 	return plan_make(&plan, &scenario, &facts, &err);

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Tests the encoders and parsers of the memcached protocols. */
 #include "tests/fuzz/transcript.h"
 #include "tests/unit/unit.h"
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
+/* Tests the built-in scenarios against the published POWER9 experiment. */
 #include "common/file.h"
-#include "plan/describe.h"
-#include "plan/expect.h"
-#include "plan/footprint.h"
 #include "plan/places.h"
+#include "plan/plan-text.h"
 #include "tests/unit/planned.h"
+#include "workload/load/load.h"
 
 #define BOTH                                                                                \
 	"kvmpress-load -S /var/run/memcached/memcached.sock -P memcache_binary -c 1 -t 92 " \
@@ -27,11 +27,11 @@ static void the_commands_are_the_published_ones(void **state)
 	published_facts(&facts);
 	assert_int_equal(plan_built_in("power9-memcached", ""), 0);
 	assert_text(
-		strv_join(&plan.memcached),
+		strv_join(&plan.work.server.argv),
 		"memcached -u root -t 92 -m 262144 -B binary -s /var/run/memcached/memcached.sock -a 0766");
-	assert_text(strv_join(&plan.phases[0].argv), BOTH " --ratio 1:0 --key-pattern=P:P -d 2000");
+	assert_text(strv_join(&phase_at(0)->argv), BOTH " --ratio 1:0 --key-pattern=P:P -d 2000");
 	assert_text(
-		strv_join(&plan.phases[1].argv), BOTH
+		strv_join(&phase_at(1)->argv), BOTH
 		" --ratio 0:1 --key-pattern=R:R --randomize --distinct-client-seed --stored-keys=1-120000000");
 	qemu_guest_command(&argv, &plan, plan.places, (struct boot_files){ "k", "i" });
 	qemu = strv_join(&argv);
@@ -51,16 +51,16 @@ static void the_sizes_follow_from_them(void **state)
 {
 	published_facts(&facts);
 	assert_int_equal(plan_built_in("power9-memcached", ""), 0);
-	assert_int_equal(item_size(longest_key(&plan.phases[0].load), 2000), 2076);
-	assert_near(item_cost(&plan.phases[0].load), MIB / 451.0, 1e-9);
-	assert_near(plan.phases[1].slab_bytes, 266076 * MIB, 1e-5);
-	assert_near(120e6 - plan.phases[1].items, 1.77e6, 0.005);
-	assert_near(expect_miss_share(&plan.phases[1]), 0.015, 0.02);
-	assert_int_equal(plan.footprint, 262144 * MIB + GIB);
-	assert_near((double)plan.footprint / (double)plan.limit, 1.02, 0.005);
-	assert_int_equal(plan.phases[0].requests, 120000000);
-	assert_int_equal(plan.phases[1].requests, UINT64_C(92) * 120000000);
-	assert_near(plan.phases[1].requests / 721586.10 / 3600, 4.25, 0.001);
+	assert_int_equal(item_size(longest_key(&load_at(0)->flags), 2000), 2076);
+	assert_near(item_cost(&load_at(0)->flags), MIB / 451.0, 1e-9);
+	assert_near(load_at(1)->slab_bytes, 266076 * MIB, 1e-5);
+	assert_near(120e6 - load_at(1)->items, 1.77e6, 0.005);
+	assert_near(expect_miss_share(phase_at(1)), 0.015, 0.02);
+	assert_int_equal(plan.work.footprint, 262144 * MIB + GIB);
+	assert_near((double)plan.work.footprint / (double)plan.work.limit, 1.02, 0.005);
+	assert_int_equal(phase_at(0)->requests, 120000000);
+	assert_int_equal(phase_at(1)->requests, UINT64_C(92) * 120000000);
+	assert_near(phase_at(1)->requests / 721586.10 / 3600, 4.25, 0.001);
 	assert_int_equal(plan.swap.needed, (276480 + 128 - 259152) * MIB);
 	assert_null(plan.swap.folder);
 }
@@ -70,16 +70,16 @@ static void a_larger_node_gets_ballast_and_a_small_one_is_refused(void **state)
 	auto_free char *text = NULL;
 
 	published_facts(&facts);
-	facts.nodes[0].memory = facts.nodes[0].room = 259152 * MIB + 100 * GIB;
+	facts.nodes[0].memory = facts.nodes[0].available = 259152 * MIB + 100 * GIB;
 	assert_null(published_mismatch(&facts));
 	assert_int_equal(plan_built_in("power9-memcached", ""), 0);
-	assert_int_equal(plan.limit, 259152 * MIB);
+	assert_int_equal(plan.work.limit, 259152 * MIB);
 	text = plan_describe(&plan, (struct boot_files){ "k", "i" });
 	assert_contains(text, "about 100G of node 0 is locked");
 
-	facts.nodes[0].room = 250 * GIB;
+	facts.nodes[0].available = 250 * GIB;
 	assert_int_equal(plan_built_in("power9-memcached", ""), 0);
-	assert_int_equal(plan.limit, 250 * GIB);
+	assert_int_equal(plan.work.limit, 250 * GIB);
 
 	facts.nodes[0] = make_node(0, "0-63", 128 * GIB);
 	assert_text(published_mismatch(&facts),
@@ -128,13 +128,13 @@ static void fitting_keeps_the_published_shape(void **state)
 								      ""),
 				 0);
 		assert_int_equal(scenario.guest.vcpus, cases[i].vcpus);
-		assert_int_equal(plan.phases[1].load.threads, cases[i].vcpus);
-		assert_near(plan.limit, cases[i].limit, 0.005);
-		assert_near((double)plan.footprint / (double)plan.limit, 1.016, 0.001);
-		assert_near(expect_miss_share(&plan.phases[1]), 0.015, 0.03);
-		assert_int_equal(plan.phases[0].load.data_size, 2000);
-		assert_true(plan.phases[0].stores_all && plan.phases[0].load.verify &&
-			    plan.phases[1].load.verify);
+		assert_int_equal(load_at(1)->flags.threads, cases[i].vcpus);
+		assert_near(plan.work.limit, cases[i].limit, 0.005);
+		assert_near((double)plan.work.footprint / (double)plan.work.limit, 1.016, 0.001);
+		assert_near(expect_miss_share(phase_at(1)), 0.015, 0.03);
+		assert_int_equal(load_at(0)->flags.data_size, 2000);
+		assert_true(load_at(0)->stores_all && load_at(0)->flags.verify &&
+			    load_at(1)->flags.verify);
 		assert_true(pressure_is_by_node(&scenario));
 	}
 }

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: MIT
-#include "plan/scenario.h"
+/* Tests the parser of a scenario's text and of --set. */
+#include "scenario/scenario.h"
 
 #include "common/units.h"
+#include "plan/rules.h"
+#include "scenario/parse.h"
 #include "tests/unit/unit.h"
 
 #define PHASE "[phase p]\nload = -n 1\n"
@@ -15,7 +18,7 @@ static int parse(const char *text, const char *override)
 
 	strv_add_all(&overrides, override);
 	scenario_free(&scenario);
-	return scenario_parse(&scenario, "t.ini", text, &overrides, &err);
+	return scenario_parse(&scenario, scenario_rules(), "t.ini", text, &overrides, &err);
 }
 
 static void assert_refused(const char *text, const char *override, const char *complaint)
@@ -39,7 +42,7 @@ static void every_spelling_gives_the_same_values(void **state)
 		assert_int_equal(parse(spellings[i], NULL), 0);
 		assert_int_equal(scenario.guest.memory, GIB);
 		assert_string_equal(scenario.phases[0].name, "read");
-		assert_string_equal(scenario.phases[0].load, "-a 1 -b x#y");
+		assert_string_equal(scenario.phases[0].command->value, "-a 1 -b x#y");
 	}
 }
 
@@ -70,7 +73,7 @@ static void set_overrides_the_file(void **state)
 	assert_int_equal(parse(PHASE "[guest]\nvcpus = 2", "Guest.vcpus = 4"), 0);
 	assert_int_equal(scenario.guest.vcpus, 4);
 	assert_int_equal(parse(PHASE, "phase.p.load=--ratio=1:0 ; kept"), 0);
-	assert_string_equal(scenario.phases[0].load, "--ratio=1:0 ; kept");
+	assert_string_equal(scenario.phases[0].command->value, "--ratio=1:0 ; kept");
 	assert_refused(PHASE, "guest.vcpus=0", "--set: guest.vcpus: 0 is out of range");
 	assert_refused(PHASE, "phase.q.load=-n 1", "has no phase \"q\"");
 	assert_refused(PHASE, "guest.vcpus", "is not KEY=VALUE");

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The figures are SciPy's, or were counted by brute force. */
+/* Tests the statistics and the gate against numbers from SciPy or from brute force. */
 #include <math.h>
 
 #include "analysis/gate.h"
@@ -63,32 +63,31 @@ static struct findings simulate(double change, double noise, int runs)
 	struct findings found = {};
 
 	for (int trial = 0; trial < TRIALS; trial++) {
-		struct comparison comparison;
-		struct samples samples;
+		struct comparison comparison = { samples_new(), { .gate = 5 } };
+		const struct trial *first;
 		bool any = false;
 
-		samples_init(&samples);
 		for (int i = 0; i < 2 * runs * METRICS; i++) {
 			bool after = i >= runs * METRICS;
 			double value = 100 * (1 + noise * normal()) *
 				       (1 + (after && i % METRICS == 0 ? change : 0));
 
-			samples_add(&samples,
+			samples_add(comparison.samples,
 				    &(struct sampled){ after ? "B" : "A", "", names[i % METRICS],
 						       "", "higher", value, .judged = true },
 				    &err);
 		}
-		assert_int_equal(comparison_make(&comparison, &samples, NULL, 5, &err), 0);
-		for_each_row(row, &comparison)
-			any |= row->sides[1].outcome != UNCLEAR;
+		assert_int_equal(comparison_make(&comparison, &err), 0);
+		list_for_each(row, &comparison.rows)
+			any |= row->sides.items[1]->outcome != UNCLEAR;
+		first = comparison.trials.items[0];
+		assert_string_equal(first->row->metric, names[0]);
 		found.any += any * 1.0 / TRIALS;
 		found.first +=
-			(comparison.rows->sides[1].outcome == (change < 0 ? WORSE : BETTER)) * 1.0 /
-			TRIALS;
-		found.failed += (gate_side(comparison.rows, 1, 5) == STATUS_FAIL) * 1.0 / TRIALS;
-		found.blind += (gate_side(comparison.rows, 1, 5) == STATUS_INVALID) * 1.0 / TRIALS;
+			(first->side->outcome == (change < 0 ? WORSE : BETTER)) * 1.0 / TRIALS;
+		found.failed += (gate_trial(first, 5) == STATUS_FAIL) * 1.0 / TRIALS;
+		found.blind += (gate_trial(first, 5) == STATUS_INVALID) * 1.0 / TRIALS;
 		comparison_free(&comparison);
-		samples_free(&samples);
 	}
 	print_message(
 		"change %g, noise %g, %d runs: any %.4f, the first %.4f, gate fails %.4f, is blind %.4f\n",

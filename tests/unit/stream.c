@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Tests the keys, sizes and order of the requests that kvmpress-load generates. */
 #include "loadgen/memcached/stream.h"
 
 #include <inttypes.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The assertions and the main() that the unit tests share. */
 #ifndef TESTS_UNIT_H
 #define TESTS_UNIT_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Tests that --verify accepts intact values and describes damaged ones. */
 #include "loadgen/memcached/value.h"
 
 #include "tests/unit/unit.h"

@@ -1,44 +1,59 @@
 // SPDX-License-Identifier: MIT
-#include "run/verdict.h"
-
-#include "host/probes/probe.h"
+/* Tests the verdict on a load, from its totals and the host's counters. */
+#include "run/pressure-evidence.h"
+#include "tests/unit/job.h"
 #include "tests/unit/planned.h"
 
 static struct result result;
 
 static const char *reason(size_t index)
 {
-	return json_string_value(json_array_get(json_object_get(result.json, "reasons"), index)) ?:
-												   "";
+	return index < result.verdict.reasons.count ? result.verdict.reasons.items[index] : "";
+}
+
+/* In the JSON @counters, null stands for a reading that failed. */
+static const struct sample *sample_of(const char *counters)
+{
+	auto_json json_t *readings = json_loads(counters, 0, NULL);
+	static struct sample sample;
+	const char *name;
+	json_t *value;
+
+	assert_non_null(readings);
+	sample.count = 0;
+	json_object_foreach(readings, name, value)
+		sample_add(&sample, streq(name, "kvm_age_hva") ? "guest" : "cgroup", name, "",
+			   json_is_null(value) ? "it is unreadable" : NULL)
+			->value = json_integer_value(value);
+	/* The host's totals are always high, as when something else swaps. */
+	sample_add(&sample, "host", "pswpin", "", NULL)->value = 1000000;
+	sample_add(&sample, "host", "kvm_age_hva", "", NULL)->value = 1000000;
+	return &sample;
 }
 
 /* Judges the plan's second phase. The arguments are JSON; @server may be NULL. */
 static enum status judge(const char *totals, const char *server, const char *counters)
 {
-	auto_json json_t *load = json_loads(totals, 0, NULL), *stats = json_loads(server, 0, NULL);
-	auto_json json_t *readings = json_loads(counters, 0, NULL);
-	auto_json json_t *evidence = json_array();
-	static struct sample sample;
-	const struct measured measured = { &plan.phases[1], load, stats,     &sample,
-					   plan.limit,	    4096, .guest = 3 };
-	const char *name;
-	json_t *value;
+	const struct pressure_seen seen = { sample_of(counters), plan.work.limit, 4096 };
+	auto_job struct job job = job_new(phase_at(1));
+	struct phase_result *about;
+	uint64_t asked;
 
-	assert_true(load && readings);
-	sample.count = 0;
-	json_object_foreach(readings, name, value)
-		sample_add(&sample, streq(name, "kvm_age_hva") ? "guest" : "cgroup", name, "", NULL)
-			->value = json_integer_value(value);
-	/* The host's totals are always high, as when something else swaps. */
-	sample_add(&sample, "host", "pswpin", "", NULL)->value = 1000000;
-	sample_add(&sample, "host", "kvm_age_hva", "", NULL)->value = 1000000;
+	assert_int_equal(job_report(&job, "totals", load_totals_with(totals), &err), 0);
+	if (server)
+		assert_int_equal(
+			job_report(&job, "server",
+				   json_pack("{s:o}", "stats", json_loads(server, 0, NULL)), &err),
+			0);
 	result_free(&result);
 	result_init(&result);
-	judge_data(&result, &measured);
-	judge_evidence(&result, &measured, evidence);
-	judge_work(&result, &measured, evidence);
-	assert_string_equal(json_get_text(json_array_get(evidence, 1), "name"), "aging");
-	return result.verdict;
+	about = add_phase_result(&result, "read");
+	load_workload.judge_data(&job, &result.verdict);
+	judge_pressure(&job, seen, &result.verdict, &about->evidence);
+	load_workload.judge_work(&job, &result.verdict, &about->work);
+	if (!sample_get(seen.rise, "guest.kvm_age_hva", &asked, &err))
+		assert_string_equal(about->evidence.items[1]->name, "aging");
+	return result.verdict.status;
 }
 
 #define ALL_HIT "{\"hits\": 1000, \"stored_gets\": 1000}"
@@ -117,12 +132,46 @@ static void a_miss_fails_unless_evictions_explain_it(void **state)
 static void expiries_explain_misses_only_if_the_scenario_sets_them(void **state)
 {
 	make_plan(FILL READ);
-	assert_int_equal(judge_misses(100, "{\"get_expired\": 200}"), STATUS_FAIL);
+	assert_int_equal(judge_misses(100, "{\"evictions\": 0, \"get_expired\": 200}"),
+			 STATUS_FAIL);
 	make_plan(FILL "--expiry-range 1-9\n" READ);
-	assert_int_equal(judge_misses(100, "{\"get_expired\": 200}"), STATUS_PASS);
+	assert_int_equal(judge_misses(100, "{\"evictions\": 0, \"get_expired\": 200}"),
+			 STATUS_PASS);
 }
 
-RUN_TESTS(T(each_piece_of_evidence_is_needed), T(a_few_stray_swap_ins_prove_nothing),
+static void assert_unmeasured(const char *counters, const char *evidence, const char *complaint)
+{
+	assert_int_equal(judge(ALL_HIT, "{}", counters), STATUS_INVALID);
+	assert_int_equal(result.verdict.reasons.count, 1);
+	assert_contains(reason(0), complaint);
+	list_for_each(it, &result.phases.items[0]->evidence) {
+		assert_string_not_equal(it->name, evidence);
+		assert_int_not_equal(it->value, 0);
+	}
+}
+
+static void a_missing_reading_is_not_taken_for_zero(void **state)
+{
+	make_plan(FILL READ);
+	assert_unmeasured("{\"pswpin\": 10000}", "aging",
+			  "guest.kvm_age_hva could not be measured");
+	assert_unmeasured("{\"kvm_age_hva\": null, \"pswpin\": 10000}", "aging",
+			  "guest.kvm_age_hva could not be measured: it is unreadable");
+	assert_unmeasured("{\"kvm_age_hva\": 1}", "swap_ins", "swap-ins could not be measured");
+	assert_unmeasured("{\"kvm_age_hva\": 1, \"pswpin\": null, \"pgmajfault\": null}",
+			  "swap_ins", "swap-ins could not be measured");
+}
+
+static void stats_without_evictions_cannot_fail_a_miss(void **state)
+{
+	make_plan(FILL READ);
+	assert_int_equal(judge_misses(1, "{\"get_expired\": 0}"), STATUS_INVALID);
+	assert_contains(reason(0), "memcached could not be asked why");
+	assert_int_equal(judge_misses(0, "{\"get_expired\": 0}"), STATUS_PASS);
+}
+
+RUN_TESTS(T(a_missing_reading_is_not_taken_for_zero), T(stats_without_evictions_cannot_fail_a_miss),
+	  T(each_piece_of_evidence_is_needed), T(a_few_stray_swap_ins_prove_nothing),
 	  T(major_faults_count_where_refaults_are_low_but_not_those_of_files),
 	  T(wrong_data_fails_even_without_pressure), T(a_miss_fails_unless_evictions_explain_it),
 	  T(expiries_explain_misses_only_if_the_scenario_sets_them))

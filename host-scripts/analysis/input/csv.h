@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Rows of cells, with quotes as in RFC 4180 and any line ends. */
+/* A reader of CSV, with quotes as in RFC 4180 and any line ends. */
 #ifndef ANALYSIS_INPUT_CSV_H
 #define ANALYSIS_INPUT_CSV_H
 
@@ -15,5 +15,10 @@ struct csv {
 
 /* Gives the next row's @cells, trimmed. Fails if a quote is never closed, or there are too many. */
 bool csv_next_row(struct csv *csv, struct strv *cells);
+
+/* The number may be in groups of thousands, and has the decimal @mark. NAN if @text is none. */
+double csv_number(const char *text, char mark);
+/* The decimal mark that @text can only have, '.' or ','; or 0 if it has none or does not tell. */
+char csv_decimal_mark(const char *text);
 
 #endif

@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* One page, with no script and nothing to fetch. */
+/* Writes a comparison as one HTML page, with no script and nothing to fetch. */
 #include "analysis/report/plots.h"
 #include "analysis/report/report.h"
-#include "analysis/report/setup.h"
-#include "analysis/report/svg.h"
 #include "analysis/report/words.h"
 
 static const char head[] =
@@ -24,95 +22,62 @@ static const char head[] =
 	".c4 { color: #e69f00 } .c5 { color: #56b4e9 } .c6 { color: #000 } .c7 { color: #888 }\n"
 	"</style></head><body>\n<h1>kvmpress report</h1>\n";
 
-static void add_element(struct text *out, const char *tag, const char *text)
-{
-	text_addf(out, "<%s>", tag);
-	add_markup(out, text);
-	text_addf(out, "</%s>", tag);
-}
-
-static void add_list(struct text *out, const struct comparison *comparison, const char *title,
-		     void (*list)(const struct comparison *, struct strv *))
+static void add_list(struct text *out, const struct comparison *comparison, const char *title)
 {
 	auto_strv struct strv lines = {};
 
-	list(comparison, &lines);
+	setup_section(comparison, title, &lines);
 	if (!lines.count)
 		return;
-	add_element(out, "h2", title);
-	text_addf(out, "<ul>\n");
-	for (size_t i = 0; i < lines.count; i++)
-		add_element(out, "li", lines.items[i]);
+	text_addf(out, "<h2>%s</h2><ul>\n", title);
+	strv_for_each(line, &lines)
+		add_markup(out, "<li>", line, "</li>");
 	text_addf(out, "</ul>\n");
 }
 
-static void add_cells(struct text *out, const char *tag, const struct strv *cells)
+static void add_row(struct text *out, const char *const *cells, bool titles)
 {
 	text_addf(out, "<tr>");
-	for (size_t i = 0; i < cells->count; i++)
-		add_element(out, tag, cells->items[i]);
+	for (; *cells; cells++)
+		add_markup(out, titles ? "<th>" : "<td>", *cells, titles ? "</th>" : "</td>");
 	text_addf(out, "</tr>\n");
 }
 
-static void add_table(struct text *out, const struct comparison *comparison, bool headlines)
+static void add_table(struct text *out, const struct comparison *comparison, bool only_headlines)
 {
-	auto_strv struct strv titles = {};
-
-	words_table_row(NULL, 0, &titles);
 	text_addf(out, "<div class=\"table\"><table>");
-	add_cells(out, "th", &titles);
-	for_each_row(row, comparison) {
-		for (size_t i = 0; i < comparison->labels.count; i++) {
-			auto_strv struct strv cells = {};
-
-			if (row->sides[i].about.count &&
-			    (!headlines || row_is_headline(comparison, row))) {
-				words_table_row(row, i, &cells);
-				add_cells(out, "td", &cells);
-			}
-		}
-	}
+	words_table(out, comparison, only_headlines, add_row);
 	text_addf(out, "</table></div>\n");
 }
 
 static void add_plots(struct text *out, const struct comparison *comparison, const char *sweep)
 {
-	add_element(out, "h2", *sweep ? sweep : "Plots");
-	text_addf(out, "<p class=\"legend\">");
-	for (size_t i = 0; i < comparison->labels.count; i++) {
-		text_addf(out, "<b class=\"c%zu\">&#9679; ", i % PLOT_COLOURS);
-		add_markup(out, comparison->labels.items[i]);
-		text_addf(out, "</b> ");
+	add_markup(out, "<section><h2>", *sweep ? sweep : "Plots", "</h2><p class=\"legend\">");
+	list_for_each(label, &comparison->labels) {
+		text_addf(out, "<b class=\"c%zu\">", label->place % PLOT_COLOURS);
+		add_markup(out, "&#9679; ", label->name, "</b> ");
 	}
 	text_addf(out, "</p>\n");
-	plots_over_time(out, comparison, sweep);
-	plots_latency(out, comparison, sweep);
-	for_each_row(row, comparison)
-		if (streq(row->sweep, sweep) && row_is_headline(comparison, row))
-			plots_runs(out, comparison, row);
+	plots_of_point(out, comparison, sweep);
+	text_addf(out, "</section>\n");
 }
 
 char *report_html(const struct comparison *comparison)
 {
 	auto_text struct text plots = {};
 	struct text out = {};
-	const char *sweep;
-	json_t *metrics;
 
-	/* First, as they may add to the notes. */
-	json_object_foreach(comparison->samples->points, sweep, metrics) {
-		text_addf(&plots, "<section>");
-		add_plots(&plots, comparison, sweep);
-		text_addf(&plots, "</section>\n");
-	}
+	/* The plots are made first, as they may add warnings to the notes. */
+	list_for_each(point, &comparison->samples->points)
+		add_plots(&plots, comparison, point->sweep);
 	text_addf(&out, "%s", head);
 	add_table(&out, comparison, true);
-	add_list(&out, comparison, "Findings", words_findings);
-	add_list(&out, comparison, "Notes", setup_notes);
+	add_list(&out, comparison, "Findings");
+	add_list(&out, comparison, "Notes");
 	text_addf(&out, "%s", text_str(&plots));
-	add_list(&out, comparison, "Hardware", setup_hardware);
-	add_list(&out, comparison, "Software", setup_software);
-	add_list(&out, comparison, "Procedure", setup_procedure);
+	add_list(&out, comparison, "Hardware");
+	add_list(&out, comparison, "Software");
+	add_list(&out, comparison, "Procedure");
 	text_addf(&out, "<details><summary>Every metric</summary>\n");
 	add_table(&out, comparison, false);
 	text_addf(&out, "</details></body></html>\n");

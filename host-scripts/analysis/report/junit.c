@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
+/* Writes results, matrices and comparisons as JUnit's XML. */
 #include "analysis/gate.h"
+#include "analysis/matrix-report.h"
 #include "analysis/report/ci.h"
 #include "analysis/report/words.h"
 #include "analysis/summary.h"
@@ -12,92 +14,106 @@ struct suite {
 };
 
 /* What proves nothing is an error, so that no CI shows it as green. */
-static void add_case(struct suite *suite, const char *name, const char *verdict,
-		     const char *message, const char *output)
+static void add_case(struct suite *suite, const char *name, enum status status, const char *message,
+		     const char *output)
 {
-	bool fail = streq(verdict, "fail"), skip = streq(verdict, "skip"),
-	     pass = streq(verdict, "pass");
+	bool fail = status == STATUS_FAIL, skip = status == STATUS_SKIP;
 	const char *tag = fail ? "failure" : skip ? "skipped" : "error";
 	struct text *out = &suite->cases;
 
 	suite->tests++;
 	suite->failures += fail;
 	suite->skipped += skip;
-	suite->errors += !fail && !skip && !pass;
-	text_addf(out, "<testcase classname=\"");
-	add_markup(out, suite->name);
-	text_addf(out, "\" name=\"");
-	add_markup(out, name);
-	text_addf(out, "\">");
-	if (!pass) {
-		text_addf(out, "<%s message=\"%s: ", tag, verdict);
-		add_markup(out, message);
-		text_addf(out, "\"/>");
+	suite->errors += !fail && !skip && status != STATUS_PASS;
+	add_markup(out, "<testcase classname=\"kvmpress ", suite->name, "\"");
+	add_markup(out, " name=\"", name, "\">");
+	if (status != STATUS_PASS) {
+		text_addf(out, "<%s message=\"%s", tag, verdict_name(status));
+		add_markup(out, ": ", message ?: "", "\"/>");
 	}
-	text_addf(out, "<system-out>");
-	add_markup(out, output);
-	text_addf(out, "</system-out></testcase>\n");
+	add_markup(out, "<system-out>", output, "</system-out></testcase>\n");
 }
 
-/* The last case is the whole, so that the file agrees with the exit code. */
-static char *finish(struct suite *suite, const char *name, const struct result *verdict,
-		    const char *output)
+/* A suite's last case is the whole, so that the file agrees with the exit code. */
+static void end_suite(struct text *out, struct suite *suite, const char *name,
+		      const struct verdict *verdict, const char *output)
 {
-	struct text out = {};
-
-	add_case(suite, name, verdict_name(verdict->verdict),
-		 json_text_at(verdict->json, "reasons/0"), output);
-	text_addf(&out,
-		  "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites><testsuite name=\"");
-	add_markup(&out, suite->name);
-	text_addf(
-		&out,
-		"\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n%s</testsuite></testsuites>\n",
-		suite->tests, suite->failures, suite->errors, suite->skipped, suite->cases.data);
+	add_case(suite, name, verdict->status, strv_first(&verdict->reasons), output);
+	add_markup(out, "<testsuite name=\"kvmpress ", suite->name, "\"");
+	text_addf(out,
+		  " tests=\"%zu\" failures=\"%zu\" errors=\"%zu\" skipped=\"%zu\">\n%s</testsuite>",
+		  suite->tests, suite->failures, suite->errors, suite->skipped, suite->cases.data);
 	text_free(&suite->cases);
-	return text_steal(&out);
+}
+
+static char *document_of(const struct text *suites)
+{
+	return xasprintf(
+		"<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>%s</testsuites>\n",
+		text_str(suites));
+}
+
+static void add_result(struct text *out, const char *name, const struct result *result)
+{
+	auto_free char *summary = summary_text(result);
+	struct suite suite = { name };
+
+	list_for_each(check, &result->checks) {
+		auto_free char *details = check_details(check);
+
+		add_case(&suite, check->name, check->verdict.status,
+			 strv_first(&check->verdict.reasons), details);
+	}
+	end_suite(out, &suite, result->scenario.name ?: "", &result->verdict, summary);
 }
 
 char *junit_of_result(const struct result *result)
 {
-	auto_free char *name = xasprintf("kvmpress %s", json_get_text(result->json, "label"));
-	auto_free char *summary = summary_text(result);
-	struct suite suite = { name };
-	json_t *check;
-	size_t i;
+	auto_text struct text suites = {};
 
-	json_array_foreach(checks_of(result), i, check) {
-		auto_free char *details = check_details(check);
-
-		add_case(&suite, json_get_text(check, "name"), json_get_text(check, "verdict"),
-			 json_text_at(check, "reasons/0"), details);
-	}
-	return finish(&suite, json_text_at(result->json, "scenario/name"), result, summary);
+	add_result(&suites, result->label ?: "", result);
+	return document_of(&suites);
 }
 
-char *junit_of_comparison(const struct comparison *comparison, double percent,
-			  const struct result *verdict)
+char *junit_of_variants(const struct matrix_result *matrix)
+{
+	return matrix_as_checks(matrix, junit_of_result);
+}
+
+char *junit_of_matrix(const struct matrix_result *matrix)
+{
+	bool shown = matrix->verdict.status == STATUS_PASS;
+	auto_text struct text suites = {};
+
+	list_for_each(cell, &matrix->cells) {
+		add_result(&suites, cell->name, &cell->result);
+		shown |= cell->result.verdict.status == matrix->verdict.status;
+	}
+	/* No cell shows an interrupt that came between two of them. */
+	if (!shown)
+		end_suite(&suites, &(struct suite){ "matrix" }, "matrix", &matrix->verdict, "");
+	return document_of(&suites);
+}
+
+char *junit_of_comparison(const struct comparison *comparison, const struct verdict *verdict)
 {
 	auto_free char *ending = summary_verdict(verdict);
-	struct suite suite = { "kvmpress compare" };
+	auto_text struct text output = {}, suites = {};
+	double gate = comparison->options.gate;
+	struct suite suite = { "compare" };
 	auto_strv struct strv caveats = {};
-	auto_text struct text output = {};
 
-	for_each_row(row, comparison) {
-		for (size_t i = 1; row->judged && i < comparison->labels.count; i++) {
-			auto_free char *subject = words_subject(row),
-				       *finding = words_finding(comparison, row, i);
-			auto_free char *name = xasprintf("%s: %s", subject, row->sides[i].label);
+	list_for_each(trial, &comparison->trials) {
+		auto_free char *name =
+			xasprintf("%s: %s", trial->row->subject, trial->side->label->name);
+		auto_free char *finding = show_finding(comparison, trial);
 
-			add_case(&suite, name,
-				 verdict_name(percent < 0 ? STATUS_PASS :
-							    gate_side(row, i, percent)),
-				 finding, finding);
-		}
+		add_case(&suite, name, gate < 0 ? STATUS_PASS : gate_trial(trial, gate), finding,
+			 finding);
 	}
 	words_caveats(comparison, &caveats);
-	for (size_t i = 0; i < caveats.count; i++)
-		text_addf(&output, "%s\n", caveats.items[i]);
+	show_lines(&output, "", &caveats);
 	text_addf(&output, "%s", ending);
-	return finish(&suite, "comparison", verdict, output.data);
+	end_suite(&suites, &suite, "comparison", verdict, output.data);
+	return document_of(&suites);
 }

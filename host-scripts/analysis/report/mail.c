@@ -1,30 +1,26 @@
 // SPDX-License-Identifier: MIT
-/*
- * In the sections of the published POWER9 mail. Widths are in bytes, which errs on the safe side.
- */
-#include <math.h>
+/* Writes a comparison as plain text, in the sections of the published POWER9 mail. */
 #include <stdio.h>
 
-#include "analysis/os-tables.h"
 #include "analysis/report/report.h"
-#include "analysis/report/setup.h"
 #include "analysis/report/words.h"
 
-#define WIDTH 72
+#define WIDTH 72 /* in bytes, which are never fewer than the characters */
 #define NAME_WIDTH 26
+#define STATISTICS 5
 
-/* Where a line ends: at a blank, or else within a word and perhaps within that quote. */
+/* Where a long line is broken: at a blank, or else within a word, where @quote may be open. */
 struct line_end {
 	size_t length;
 	bool at_blank;
 	char quote;
 };
 
-static struct line_end find_end(const char *text, size_t room, char quote, bool command)
+static struct line_end find_end(const char *text, size_t width, char quote, bool command)
 {
 	struct line_end end = {};
 
-	for (size_t i = 0; i <= room; i++) {
+	for (size_t i = 0; i <= width; i++) {
 		if (i && text[i] == ' ' && !quote)
 			end = (struct line_end){ i, true };
 		else if (!end.at_blank && ((text[i] & 0xc0) != 0x80 || end.length + 4 < i))
@@ -63,22 +59,21 @@ static void add_heading(struct text *out, const char *title)
 		  "==========");
 }
 
-static void add_section(struct text *out, const struct comparison *comparison, const char *title,
-			void (*list)(const struct comparison *, struct strv *))
+static void add_section(struct text *out, const struct comparison *comparison, const char *title)
 {
 	auto_strv struct strv lines = {};
 
-	list(comparison, &lines);
+	setup_section(comparison, title, &lines);
 	add_heading(out, title);
-	for (size_t i = 0; i < lines.count; i++)
-		add_wrapped(out, lines.items[i], list == setup_procedure);
+	strv_for_each(line, &lines)
+		add_wrapped(out, line, streq(title, "Procedure"));
 	if (!lines.count)
-		text_addf(out, "%s\n", list == setup_notes ? "None." : "The samples do not say.");
+		text_addf(out, "%s\n", streq(title, "Notes") ? "None." : "The samples do not say.");
 }
 
-static void add_prose(struct text *out, const char *first, const char *second)
+static PRINTF(2, 3) void add_prose(struct text *out, const char *format, ...)
 {
-	auto_free char *line = xasprintf("%s%s", first, second);
+	auto_free char *line = FORMAT_ARGS(format);
 
 	add_wrapped(out, line, false);
 }
@@ -86,46 +81,41 @@ static void add_prose(struct text *out, const char *first, const char *second)
 /* A name that is too long for its column gets a line to itself. */
 static void add_name(struct text *out, const struct row *row)
 {
-	auto_free char *name = xasprintf("%s%s%s%s", row->metric, *row->unit ? " (" : "", row->unit,
-					 *row->unit ? ")" : "");
-	bool fits = strlen(name) <= NAME_WIDTH;
+	auto_free char *name = xasprintf(*row->unit ? "%s (%s)" : "%s%s", row->metric, row->unit);
 
-	if (!fits)
+	if (strlen(name) > NAME_WIDTH)
 		add_wrapped(out, name, false);
-	text_addf(out, "%-*s", NAME_WIDTH, fits ? name : "");
+	text_addf(out, "%-*s", NAME_WIDTH, strlen(name) > NAME_WIDTH ? "" : name);
 }
 
-static struct formatted mean_of(const struct side *side)
-{
-	return words_number(side->about.count ? side->about.mean : NAN);
-}
-
-/* With a single label, @after is 0. */
+/* @after is the place of the label that is set against the base; with a single label it is 0. */
 static void add_table(struct text *out, const struct comparison *comparison, size_t after)
 {
 	const char *sweep = "";
 
-	add_prose(out, after ? "Before: " : "", comparison->labels.items[0]);
+	add_prose(out, "%s%s", after ? "Before: " : "", comparison->labels.items[0]->name);
 	if (after) {
-		add_prose(out, "After:  ", comparison->labels.items[after]);
+		add_prose(out, "After:  %s", comparison->labels.items[after]->name);
 		text_addf(out, "\n%*s %11s %11s %10s Verdict\n", NAME_WIDTH, "", "Before", "After",
 			  "Change");
 	}
-	for_each_row(row, comparison) {
-		if (!row_is_headline(comparison, row))
+	list_for_each(row, &comparison->rows) {
+		const struct side *side = row->sides.items[after];
+
+		if (!row->headline)
 			continue;
 		if (!streq(sweep, row->sweep))
-			add_prose(out, row->sweep, ":");
+			add_prose(out, "%s:", row->sweep);
 		sweep = row->sweep;
 		add_name(out, row);
-		text_addf(out, " %11s", mean_of(row->sides).s);
+		text_addf(out, " %11s", show_number(row->sides.items[0]->about.mean).s);
 		if (after)
-			text_addf(out, " %11s %10s %s\n", mean_of(&row->sides[after]).s,
-				  words_percent(row->sides[after].mean_change).s,
-				  words_verdict(row, after));
+			text_addf(out, " %11s %10s %s\n", show_number(side->about.mean).s,
+				  show_percent(side->mean_change).s, show_outcome(row, side));
 		else
 			text_addf(out, "%s\n", row->emulated ? " emulated" : "");
 	}
+	text_addf(out, "\n");
 }
 
 static void add_findings(struct text *out, const struct comparison *comparison)
@@ -133,110 +123,93 @@ static void add_findings(struct text *out, const struct comparison *comparison)
 	auto_strv struct strv lines = {};
 
 	words_findings(comparison, &lines);
-	for (size_t i = 0; i < lines.count; i++)
-		add_prose(out, "- ", lines.items[i]);
-	if (!lines.count)
-		text_addf(out, "%s\n",
-			  comparison->labels.count > 1 ?
-				  "No metric is judged." :
-				  "There is one label, so nothing is compared.");
+	strv_for_each(line, &lines)
+		add_prose(out, "- %s", line);
+	if (comparison->labels.count < 2)
+		text_addf(out, "There is one label, so nothing is compared.\n");
+	else if (!lines.count)
+		text_addf(out, "No metric is judged.\n");
 }
 
-static struct formatted letter_of(size_t label)
+static struct formatted letter_of(const struct label *label)
 {
-	struct formatted out;
+	struct formatted out = { { (char)('A' + label->place) } };
 
-	if (label < 26)
-		snprintf(out.s, sizeof(out.s), "%c", 'A' + (int)label);
-	else
-		snprintf(out.s, sizeof(out.s), "%zu", label + 1);
+	if (label->place >= 26)
+		snprintf(out.s, sizeof(out.s), "%zu", label->place + 1);
 	return out;
 }
 
 /* As in the published report on vm-scalability, the deviation divides by the count. */
-static void list_figures(const struct description *about, double figures[5])
+static double statistic(struct description about, size_t column)
 {
-	double count = (double)about->count;
+	double count = (double)about.count;
+	double spread = count > 1 ? about.deviation * sqrt((count - 1) / count) : 0;
 
-	memcpy(figures,
-	       (double[]){ about->min, about->max, about->mean, about->median,
-			   about->deviation * sqrt((count - 1) / count) },
-	       5 * sizeof(double));
+	return (double[]){ about.min, about.max, about.mean, about.median, spread }[column];
 }
 
-static void add_statistics(struct text *out, const struct comparison *comparison,
-			   const struct row *row)
+static void add_side(struct text *out, const struct side *side, const struct side *base)
 {
-	auto_free char *subject = words_subject(row);
-	double base[5], figures[5];
+	auto_text struct text changes = {};
 
+	text_addf(out, "%-5s %5zu", letter_of(side->label).s, side->about.count);
+	for (size_t i = 0; i < STATISTICS; i++) {
+		double value = statistic(side->about, i), before = statistic(base->about, i);
+
+		text_addf(out, " %11s", show_number(value).s);
+		text_addf(&changes, " %11s", show_percent(percent_of(value - before, before)).s);
+	}
 	text_addf(out, "\n");
-	add_prose(out, subject, row->emulated ? " (emulated)" : "");
+	if (side->compared)
+		text_addf(out, "change     %s\n", changes.data);
+}
+
+/* Only for a headline of which some label has several values. Returns whether it is one. */
+static bool add_statistics(struct text *out, const struct row *row)
+{
+	const char *good = streq(row->better, "higher") ? "+" : "-";
+	bool repeats = false;
+
+	list_for_each(side, &row->sides)
+		repeats |= side->about.count > 1;
+	if (!repeats || !row->headline)
+		return false;
+	text_addf(out, "\n");
+	add_prose(out, "%s%s", row->subject, row->emulated ? " (emulated)" : "");
 	text_addf(out, "%-5s %5s %11s %11s %11s %11s %11s\n", "LABEL", "COUNT", "MIN", "MAX",
 		  "MEAN", "MEDIAN", "STDDEV");
-	list_figures(&row->sides[0].about, base);
-	for (size_t i = 0; i < comparison->labels.count; i++) {
-		if (!row->sides[i].about.count)
-			continue;
-		list_figures(&row->sides[i].about, figures);
-		text_addf(out, "%-5s %5zu", letter_of(i).s, row->sides[i].about.count);
-		for (size_t f = 0; f < ARRAY_SIZE(figures); f++)
-			text_addf(out, " %11s", words_number(figures[f]).s);
-		text_addf(out, "\n%s", row_compares(row, i) ? "change     " : "");
-		for (size_t f = 0; row_compares(row, i) && f < ARRAY_SIZE(figures); f++)
-			text_addf(out, " %11s%s",
-				  words_percent(percent_of(figures[f] - base[f], base[f])).s,
-				  f + 1 < ARRAY_SIZE(figures) ? "" : "\n");
-	}
-	text_addf(out, "DIRECTION: %s\n",
-		  streq(row->better, "neither") ? "neither is good" :
-		  streq(row->better, "higher")	? "+ is good" :
-						  "- is good");
-}
-
-static bool has_repeats(const struct comparison *comparison, const struct row *row)
-{
-	for (size_t i = 0; i < comparison->labels.count; i++)
-		if (row->sides[i].about.count > 1)
-			return row_is_headline(comparison, row);
-	return false;
-}
-
-static void add_kernels_and_tags(struct text *out, const struct comparison *comparison)
-{
-	auto_strv struct strv lines = {};
-	size_t kernels;
-
-	strv_add(&lines, "KERNELS");
-	for (size_t i = 0; i < comparison->labels.count; i++) {
-		strv_addf(&lines, "%s: %s", letter_of(i).s, comparison->labels.items[i]);
-		setup_kernel(samples_first_result(comparison->samples, comparison->labels.items[i],
-						  NULL),
-			     &lines);
-	}
-	kernels = lines.count;
-	setup_tags(comparison, &lines);
-	for (size_t i = 0; i < lines.count; i++) {
-		text_addf(out, "%s", i == kernels ? "\nTAGS\n" : "");
-		add_wrapped(out, lines.items[i], false);
-	}
+	list_for_each(side, &row->sides)
+		if (side->about.count)
+			add_side(out, side, row->sides.items[0]);
+	text_addf(out, "DIRECTION: %s is good\n", streq(row->better, "neither") ? "neither" : good);
+	return true;
 }
 
 static void add_results(struct text *out, const struct comparison *comparison)
 {
+	auto_strv struct strv lines = {}, tags = {};
 	bool repeats = false;
 
 	os_tables_of_comparison(out, comparison);
-	add_kernels_and_tags(out, comparison);
-	text_addf(out, "\nMETRICS\n");
-	for_each_row(row, comparison) {
-		if (has_repeats(comparison, row))
-			add_statistics(out, comparison, row);
-		repeats |= has_repeats(comparison, row);
+	strv_add(&lines, "KERNELS");
+	list_for_each(label, &comparison->labels) {
+		strv_addf(&lines, "%s: %s", letter_of(label).s, label->name);
+		setup_kernel(label, &lines);
 	}
-	text_addf(out, "\n%s\n",
-		  repeats ? "STDDEV divides by COUNT." :
-			    "There is one run of each, whose figures are above.");
+	setup_section(comparison, "TAGS", &tags);
+	if (tags.count)
+		strv_add_all(&lines, "", "TAGS");
+	strv_concat(&lines, &tags);
+	strv_for_each(line, &lines)
+		add_wrapped(out, line, false);
+	text_addf(out, "\nMETRICS\n");
+	list_for_each(row, &comparison->rows)
+		repeats |= add_statistics(out, row);
+	if (repeats)
+		text_addf(out, "\nSTDDEV divides by COUNT.\n");
+	else
+		text_addf(out, "\nThere is one run of each, whose figures are above.\n");
 }
 
 char *report_mail(const struct comparison *comparison)
@@ -244,16 +217,14 @@ char *report_mail(const struct comparison *comparison)
 	struct text out = {};
 
 	add_heading(&out, "TLDR");
-	for (size_t i = comparison->labels.count > 1; i < comparison->labels.count; i++) {
+	for (size_t i = comparison->labels.count > 1; i < comparison->labels.count; i++)
 		add_table(&out, comparison, i);
-		text_addf(&out, "\n");
-	}
 	add_findings(&out, comparison);
-	add_section(&out, comparison, "Hardware", setup_hardware);
-	add_section(&out, comparison, "Software", setup_software);
-	add_section(&out, comparison, "Procedure", setup_procedure);
+	add_section(&out, comparison, "Hardware");
+	add_section(&out, comparison, "Software");
+	add_section(&out, comparison, "Procedure");
 	add_heading(&out, "Results");
 	add_results(&out, comparison);
-	add_section(&out, comparison, "Notes", setup_notes);
+	add_section(&out, comparison, "Notes");
 	return make_printable(text_steal(&out));
 }

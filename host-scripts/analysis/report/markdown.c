@@ -1,95 +1,89 @@
 // SPDX-License-Identifier: MIT
+/* Writes results, matrices and comparisons as Markdown. */
+#include "analysis/matrix-report.h"
 #include "analysis/report/ci.h"
 #include "analysis/report/words.h"
 #include "analysis/summary.h"
 #include "result/checks.h"
 
-static void add_plain(struct text *out, const char *text)
+/* Adds @before, then @text escaped and on one line, then @after. */
+static void add_plain(struct text *out, const char *before, const char *text, const char *after)
 {
+	text_addf(out, "%s", before);
 	for (const char *at = text; *at; at++) {
-		if (strchr("\\`*_[]<>|~&#$!@", *at))
-			text_addf(out, "\\%c", *at);
+		if (*at == '\n')
+			text_addf(out, "; ");
 		else
-			text_addf(out, "%.*s", *at == '\n' ? 2 : 1, *at == '\n' ? "; " : at);
+			text_addf(out, "%s%c", strchr("\\`*_[]<>|~&#$!@", *at) ? "\\" : "", *at);
 	}
+	text_addf(out, "%s", after);
 }
 
-static void add_cells(struct text *out, const struct strv *cells, bool titles)
+static void add_row(struct text *out, const char *const *cells, bool titles)
 {
-	for (size_t i = 0; i < cells->count; i++) {
-		text_addf(out, "| ");
-		add_plain(out, cells->items[i]);
-		text_addf(out, " ");
-	}
-	text_addf(out, "|\n");
-	for (size_t i = 0; titles && i < cells->count; i++)
-		text_addf(out, "|---%s", i + 1 < cells->count ? "" : "|\n");
+	for (size_t i = 0; cells[i]; i++)
+		add_plain(out, "| ", cells[i], cells[i + 1] ? " " : " |\n");
+	for (size_t i = 0; titles && cells[i]; i++)
+		text_addf(out, "|---%s", cells[i + 1] ? "" : "|\n");
 }
 
-/* Indented, since no text can close such a block. */
+/* It is marked by its indent, since no text can close such a block. */
 static void add_block(struct text *out, const char *text)
 {
 	text_addf(out, "\n");
-	for_each_line(line, text)
-		text_addf(out, "    %.*s\n", (int)strcspn(line, "\n"), line);
+	show_indented(out, "    ", text);
 }
 
 char *markdown_of_result(const struct result *result)
 {
 	auto_free char *summary = summary_text(result);
-	auto_strv struct strv titles = {};
 	struct text out = {};
-	json_t *check;
-	size_t i;
 
-	text_addf(&out, "### kvmpress ");
-	add_plain(&out, json_text_at(result->json, "scenario/name"));
-	text_addf(&out, " on ");
-	add_plain(&out, json_get_text(result->json, "label"));
-	text_addf(&out, ": %s\n\n", verdict_name(result->verdict));
-	strv_add_all(&titles, "check", "verdict", "details");
-	if (checks_of(result))
-		add_cells(&out, &titles, true);
-	json_array_foreach(checks_of(result), i, check) {
+	add_plain(&out, "### kvmpress ", result->scenario.name ?: "", " on ");
+	add_plain(&out, "", result->label ?: "", ": ");
+	text_addf(&out, "%s\n\n", verdict_name(result->verdict.status));
+	if (result->checks.count)
+		add_row(&out, (const char *[]){ "check", "verdict", "details", NULL }, true);
+	list_for_each(check, &result->checks) {
 		auto_free char *details = trim(check_details(check));
-		auto_strv struct strv cells = {};
+		const char *verdict = verdict_name(check->verdict.status);
 
-		strv_add_all(&cells, json_get_text(check, "name"), json_get_text(check, "verdict"),
-			     details);
-		add_cells(&out, &cells, false);
+		add_row(&out, (const char *[]){ check->name, verdict, details, NULL }, false);
 	}
 	add_block(&out, summary);
 	return make_printable(text_steal(&out));
 }
 
-char *markdown_of_comparison(const struct comparison *comparison, const struct result *verdict)
+char *markdown_of_variants(const struct matrix_result *matrix)
 {
-	auto_strv struct strv titles = {};
+	return matrix_as_checks(matrix, markdown_of_result);
+}
+
+char *markdown_of_matrix(const struct matrix_result *matrix)
+{
+	auto_free char *table = matrix_table(matrix);
+	struct text out = {};
+
+	add_plain(&out, matrix->label ? "### kvmpress matrix on " : "### kvmpress matrix",
+		  matrix->label ?: "", ": ");
+	text_addf(&out, "%s\n", verdict_name(matrix->verdict.status));
+	add_block(&out, table);
+	return make_printable(text_steal(&out));
+}
+
+char *markdown_of_comparison(const struct comparison *comparison, const struct verdict *verdict)
+{
 	auto_strv struct strv lines = {};
 	struct text out = {};
 
 	text_addf(&out, "### kvmpress%s%s\n\n", verdict ? " compare: " : "",
-		  verdict ? verdict_name(verdict->verdict) : "");
-	words_table_row(NULL, 0, &titles);
-	add_cells(&out, &titles, true);
-	for_each_row(row, comparison) {
-		for (size_t i = 0; i < comparison->labels.count && row_is_headline(comparison, row);
-		     i++) {
-			auto_strv struct strv cells = {};
-
-			if (!row->sides[i].about.count)
-				continue;
-			words_table_row(row, i, &cells);
-			add_cells(&out, &cells, false);
-		}
-	}
-	json_to_strv(verdict ? json_object_get(verdict->json, "reasons") : NULL, &lines);
+		  verdict ? verdict_name(verdict->status) : "");
+	words_table(&out, comparison, true, add_row);
+	if (verdict)
+		strv_concat(&lines, &verdict->reasons);
 	words_caveats(comparison, &lines);
 	text_addf(&out, "\n");
-	for (size_t i = 0; i < lines.count; i++) {
-		text_addf(&out, "- ");
-		add_plain(&out, lines.items[i]);
-		text_addf(&out, "\n");
-	}
+	strv_for_each(line, &lines)
+		add_plain(&out, "- ", line, "\n");
 	return make_printable(text_steal(&out));
 }

@@ -1,14 +1,13 @@
 /* SPDX-License-Identifier: MIT */
-/* A comparison in each of its forms. All return new strings. */
+/* The forms in which a comparison is reported, in new strings. */
 #ifndef ANALYSIS_REPORT_REPORT_H
 #define ANALYSIS_REPORT_REPORT_H
 
 #include "analysis/comparison.h"
-#include "result/result.h"
 
 /* Every metric, for a terminal. */
 char *report_text(const struct comparison *comparison);
-char *report_json(const struct comparison *comparison, const struct result *verdict);
+char *report_json(const struct comparison *comparison, const struct verdict *verdict);
 /* In lines of at most 72 columns. */
 char *report_mail(const struct comparison *comparison);
 char *report_html(const struct comparison *comparison);

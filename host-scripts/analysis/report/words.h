@@ -1,35 +1,33 @@
 /* SPDX-License-Identifier: MIT */
-/* How every report says a number, a change or a finding. NAN reads as "-". */
+/* The lists, sections, table and escaping that several forms of a report share. */
 #ifndef ANALYSIS_REPORT_WORDS_H
 #define ANALYSIS_REPORT_WORDS_H
 
-#include "analysis/comparison.h"
-#include "common/text.h"
-#include "common/units.h"
+#include "analysis/show.h"
 
-struct formatted words_number(double value);
-struct formatted words_percent(double percent);
-struct formatted words_p(double p);
-/* "+3.10% to +8.90%", or "-". */
-char *words_interval(const struct side *side);
-/* The outcome, or why there is none. */
-const char *words_verdict(const struct row *row, size_t side);
-/* The metric, and the point of a sweep. */
-char *words_subject(const struct row *row);
-/* A sentence on one side of a row. */
-char *words_finding(const struct comparison *comparison, const struct row *row, size_t index);
-/* Adds one for each side that is judged. */
+/* Adds a sentence for each label that is judged against the base. */
 void words_findings(const struct comparison *comparison, struct strv *lines);
-/* Adds the cells of one side in a table or, if @row is NULL, their titles. */
-void words_table_row(const struct row *row, size_t index, struct strv *cells);
 /* Adds a line for each run that was left out, and for each warning. */
 void words_caveats(const struct comparison *comparison, struct strv *lines);
-/*
- * Whether it belongs in a short report: its scenario names it, or it is one of the published four.
- */
-bool row_is_headline(const struct comparison *comparison, const struct row *row);
+/* Calls @add_row for the titles, and then for each label's values of each metric. */
+void words_table(struct text *out, const struct comparison *comparison, bool only_headlines,
+		 void (*add_row)(struct text *out, const char *const *cells, bool titles));
 
-/* For HTML and XML alike. */
-void add_markup(struct text *out, const char *text);
+/*
+ * Adds the lines of the section with this title. Facts come from each label's first run, and those
+ * that differ between labels come once for each.
+ *
+ * Findings            a sentence for each label that is judged against the base
+ * Hardware, Software  facts, such as "CPU: POWER9"
+ * Procedure           "HOST $ command" and "GUEST $ command"
+ * Notes               the limits of the result, and the caveats
+ * TAGS                facts, as the published report on vm-scalability names them
+ */
+void setup_section(const struct comparison *comparison, const char *section, struct strv *lines);
+/* The lines of one label in that report's block KERNELS. */
+void setup_kernel(const struct label *label, struct strv *lines);
+
+/* Adds @before, then @text escaped for HTML and XML alike, then @after. */
+void add_markup(struct text *out, const char *before, const char *text, const char *after);
 
 #endif

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Chooses the I/O engine. */
 #include "loadgen/memcached/engines/engine.h"
 
 static const struct engine *const engines[] = {

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* Sends at once, and waits for room only when the socket is full. */
+/*
+ * The I/O engine that uses libevent.
+ *
+ * Sends at once, and waits for room only when the socket is full.
+ */
 #include <event2/event.h>
 
 #include "loadgen/memcached/engines/engine.h"

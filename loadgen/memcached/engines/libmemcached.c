@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* One blocking connection per thread, through a client library that shares no code with ours. */
+/*
+ * The I/O engine that uses libmemcached.
+ *
+ * One blocking connection per thread, through a client library that shares no code with ours.
+ */
 #include <dirent.h>
 #include <fcntl.h>
 
@@ -20,13 +24,13 @@ struct blocking {
 static void *libmemcached_open(struct worker *worker, struct error *err)
 {
 	const struct load_options *options = worker->options;
-	size_t room = MAX_REQUEST_OVERHEAD + MAX_KEY_LENGTH + load_value_sizes(options).max;
+	size_t buffer_size = MAX_REQUEST_OVERHEAD + MAX_KEY_LENGTH + load_value_sizes(options).max;
 	memcached_st *handle = control_open(&worker->team->endpoint, options, err);
 	struct blocking *blocking;
 
 	if (!handle)
 		return NULL;
-	blocking = xcalloc(1, sizeof(*blocking) + room);
+	blocking = xcalloc(1, sizeof(*blocking) + buffer_size);
 	blocking->handle = handle;
 	blocking->client = worker->clients;
 	blocking->protocol = protocol_get(options->protocol);
@@ -37,7 +41,7 @@ static void libmemcached_close(void *state)
 {
 	struct blocking *blocking = state;
 
-	/* Its goodbye would wait for a server that has stopped. */
+	/* The library's quit command would wait for a server that has stopped. */
 	memcached_behavior_set(blocking->handle, MEMCACHED_BEHAVIOR_POLL_TIMEOUT,
 			       TICK_NS / NS_PER_MS);
 	memcached_free(blocking->handle);
@@ -45,8 +49,8 @@ static void libmemcached_close(void *state)
 }
 
 /*
- * The library waits on after a signal, and hides its descriptors. But with this engine it has made
- * every socket that we did not inherit, and those that we did inherit lack FD_CLOEXEC.
+ * The library keeps waiting after a signal, and hides its descriptors. But with this engine it has
+ * made every socket that we did not inherit, and those that we did inherit limitation FD_CLOEXEC.
  */
 static void libmemcached_unblock(void)
 {

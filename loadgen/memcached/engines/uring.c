@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* Each client has at most one send and one receive under way. */
+/*
+ * The I/O engine that uses io_uring.
+ *
+ * Each client has at most one send and one receive under way.
+ */
 #include <liburing.h>
 
 #include "loadgen/memcached/engines/engine.h"

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Writes the CSV files of --client-stats. */
 #include "loadgen/memcached/output/client-log.h"
 
 #include <inttypes.h>

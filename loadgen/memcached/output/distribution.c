@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Picks the percentiles at which a latency distribution is printed. */
 #include "loadgen/memcached/output/distribution.h"
 
 #include <math.h>

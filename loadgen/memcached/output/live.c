@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Reports progress during a run, to the launcher or on stderr. */
 #include "loadgen/memcached/output/live.h"
 
 #include <inttypes.h>

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* News of a run as it goes: reports for the launcher if it listens, else progress on stderr. */
+/* Messages during a run: reports for the launcher if it listens, else progress on stderr. */
 #ifndef LOAD_LIVE_H
 #define LOAD_LIVE_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Helpers that the output formats share. */
 #include "loadgen/memcached/output/load-output.h"
 #include "common/shared-path.h"
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Describes the settings under memtier_benchmark's names. */
 #include <inttypes.h>
 
 #include "common/text.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * --json-out-file. The outer braces are written by hand and each second is dumped by itself,
+ * Writes --json-out-file. The outer braces are written by hand and each second is dumped by itself,
  * because a long run's series would take gigabytes as one jansson tree.
  */
 #include <math.h>
@@ -87,7 +87,7 @@ static json_t *describe_second(const struct digest *digest, const struct percent
 	return second;
 }
 
-static void put_figures(struct writer *writer, const struct outcome *outcome,
+static void put_metrics(struct writer *writer, const struct outcome *outcome,
 			const struct tally *tally)
 {
 	double in = outcome_per_second(outcome, tally->bytes_in) / 1024;
@@ -121,7 +121,7 @@ static void put_row(struct writer *writer, const struct outcome *outcome, const 
 	json_t *latencies = json_object();
 
 	open_object(writer, name);
-	put_figures(writer, outcome, tally);
+	put_metrics(writer, outcome, tally);
 	open_object(writer, "Time-Serie");
 	for (size_t second = 0; second < outcome->seconds; second++) {
 		auto_free char *key = xasprintf("%zu", second);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
+ * Prints the results as memtier_benchmark's table.
+ *
  * Scripts read the columns by position and find the rows by their first word. So add no column, and
  * start no other line with a row's name, SET, GET or ---.
  */

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Prints the errors and warnings that the replies of a run give rise to. */
 #include "loadgen/memcached/output/problems.h"
 
 #include <inttypes.h>

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The summary of wrong and suspicious replies at the end of a run. */
 #ifndef LOAD_PROBLEMS_H
 #define LOAD_PROBLEMS_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Parses the reply lines that the text and meta protocols share. */
 #include "loadgen/memcached/protocols/line.h"
 
 #include <ctype.h>
@@ -75,7 +76,8 @@ ssize_t line_take_value(struct line *line, struct reply *reply, struct error *er
 
 ssize_t line_take_complaint(struct line *line, struct reply *reply, struct error *err)
 {
-	/* After ERROR or CLIENT_ERROR the server may read a value as a command, so all is lost. */
+	/* After ERROR or CLIENT_ERROR the server may read a value as a command, so the connection
+	 * fails. */
 	if (!line_is(line, "NOT_STORED") && !line_is(line, "NS") &&
 	    !line_take(line, "SERVER_ERROR "))
 		return line_reject(line, err);

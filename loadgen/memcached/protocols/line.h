@@ -23,7 +23,7 @@ struct line {
 	const char *limit;	 /* the end of all bytes received */
 };
 
-/* Those that return ssize_t do so as protocol.parse does. */
+/* An ssize_t result means the same as that of protocol.parse. */
 ssize_t line_open(struct line *line, const char *bytes, size_t count, struct error *err);
 
 /* Reads a string literal, if that comes next. */

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: MIT */
+/* The operations that each memcached protocol provides. */
 #ifndef LOAD_PROTOCOL_H
 #define LOAD_PROTOCOL_H
 

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Names the measurements of the os workload, and prints their tables. */
 #include "loadgen/micro/os/columns.h"
 
 #include <ctype.h>

@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Opens pipes and sockets to a child process, for the measurements of IPC. */
 #include "loadgen/micro/os/os-channel.h"
 
 #include <signal.h>

@@ -1,5 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* A token goes round a ring of pipes, and each process reads its own memory when it has it. */
+/*
+ * Measures context switches.
+ *
+ * A token goes round a ring of pipes, and each process reads its own memory when it has it.
+ */
 #include "common/process.h"
 #include "loadgen/micro/os/os-channel.h"
 

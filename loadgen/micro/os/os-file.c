@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Small files, and a large one that is read and mapped. */
+/* Measures creating and deleting small files, and reading and mapping a large one. */
 #include <inttypes.h>
 #include <sys/mman.h>
 
@@ -65,7 +65,7 @@ static int make_large_file(const struct trial *trial)
 	for (uint64_t at = 0; at < trial->size; at += OS_CHUNK) {
 		if (write_all(fd, os->buffer, OS_CHUNK))
 			return -1;
-		work_goes_on(os->work);
+		work_continues(os->work);
 	}
 	os->file = fsync(fd) ? -1 : fcntl(fd, F_DUPFD_CLOEXEC, 0);
 	return os->file < 0 ? -1 : 0;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Pipes and sockets between two processes. */
+/* Measures pipes and sockets between two processes. */
 #include <sys/select.h>
 #include <sys/socket.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The memory's own bandwidth and latency. Volatile keeps the loops as they are written. */
+/* Measures memory bandwidth and latency. Volatile keeps the loops as they are written. */
 #include <sys/mman.h>
 
 #include "loadgen/micro/cycle.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The cheapest system calls, and new processes. */
+/* Measures the cheapest system calls, and starting processes. */
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
@@ -98,7 +98,7 @@ static int fork_and_wait(void *context, uint64_t count)
 	return 0;
 }
 
-/* Given as a path, true is no built-in of the shell. */
+/* true is given as a path, so that the shell cannot use its built-in. */
 int os_fork(struct trial *trial)
 {
 	char *tiny = access("/bin/true", X_OK) ? "/usr/bin/true" : "/bin/true";

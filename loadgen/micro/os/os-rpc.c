@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A Sun RPC call, over sockets that are connected already, so that it takes no rpcbind. */
+/* Measures a Sun RPC call, over sockets that are already connected and so need no rpcbind. */
 #include <rpc/rpc.h>
 
 #include "loadgen/micro/os/os-channel.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Signals, and the protection fault that ends in one. */
+/* Measures signals and protection faults. */
 #include <setjmp.h>
 #include <signal.h>
 #include <sys/mman.h>

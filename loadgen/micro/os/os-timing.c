@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+/* Times an operation repeatedly, and takes the median. */
 #include "loadgen/micro/os/os.h"
 
 #define TRY_NS (20 * NS_PER_MS)
@@ -16,13 +17,13 @@ static int time_term(const struct timed *timed, size_t term, uint64_t count, dou
 	return !term && timed->after ? timed->after(timed->context, count) : 0;
 }
 
-/* It warms the caches too. One slow pass may be a first touch or a stall, so it takes two. */
+/* This also warms the caches. One slow pass may be a first touch or a stall, so two must be. */
 static int calibrate(const struct work *work, const struct timed *timed, uint64_t *count)
 {
 	double ns;
 
 	*count = 1;
-	for (int slow = 0; slow < 2 && work_goes_on(work);) {
+	for (int slow = 0; slow < 2 && work_continues(work);) {
 		if (time_term(timed, 0, *count, &ns))
 			return -1;
 		slow = timed->once || ns >= 0.75 * TRY_NS ? slow + 1 : 0;
@@ -49,7 +50,7 @@ int os_time(struct trial *trial, const struct timed *timed)
 		return -1;
 	for (size_t i = 0; i < tries; i++) {
 		errno = EINTR;
-		if (!work_goes_on(work))
+		if (!work_continues(work))
 			return -1;
 		for (size_t term = 0; term < ARRAY_SIZE(timed->terms) && timed->terms[term].loop;
 		     term++) {

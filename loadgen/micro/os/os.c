@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* os: the columns of the tables from 2007, one after another. */
+/* os: measures the chosen latencies and bandwidths of the kernel, one after another. */
 #include "loadgen/micro/os/os.h"
 
 #include <sys/statvfs.h>
@@ -95,11 +95,11 @@ int os_run(struct work *work, struct error *err)
 	if (chdir(work->folder))
 		return error_sys(err, "cannot enter %s", work->folder);
 	work_begin(work);
-	for (size_t i = 0; i < OS_COLUMNS && work_goes_on(work); i++) {
+	for (size_t i = 0; i < OS_COLUMNS && work_continues(work); i++) {
 		if (!(columns >> i & 1))
 			continue;
 		done += measure(&os, i);
-		work->vitals->done = (double)done / (double)wanted;
+		work->progress->done = (double)done / (double)wanted;
 		work_publish(work);
 	}
 	close_fd(&os.file);

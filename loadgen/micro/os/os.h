@@ -20,7 +20,7 @@ struct trial {
 	unsigned int how;
 	uint64_t size;
 	double ns;	/* the outcome: the time of one operation */
-	uint64_t bytes; /* that one moves, for a bandwidth */
+	uint64_t bytes; /* that one operation moves, for a bandwidth */
 };
 
 typedef int os_method(struct trial *trial);

@@ -1,0 +1,94 @@
+// SPDX-License-Identifier: MIT
+/* Formats the numbers, sentences and lines that the reports share. */
+#include "analysis/show.h"
+
+#include <stdio.h>
+
+static PRINTF(2, 3) struct formatted unless_nan(double value, const char *format, ...)
+{
+	auto_free char *text = FORMAT_ARGS(format);
+	struct formatted out;
+
+	snprintf(out.s, sizeof(out.s), "%s", isnan(value) ? "-" : text);
+	return out;
+}
+
+/* At most 11 characters, and at least five significant digits. */
+struct formatted show_number(double value)
+{
+	double size = fabs(value);
+	int decimals = size >= 100 ? 2 : size >= 1 ? 4 : size >= 0.1 ? 5 : 7;
+
+	if (size >= 1e10 || (size < 1e-3 && size > 0))
+		return unless_nan(value, "%.4e", value);
+	return unless_nan(value, "%.*f", value == floor(value) || size >= 1e7 ? 0 : decimals,
+			  value);
+}
+
+struct formatted show_count(struct number count)
+{
+	return unless_nan(count.known ? count.value : NAN, "%.0f", count.value);
+}
+
+/* At most 11 characters. */
+struct formatted show_percent(double percent)
+{
+	return unless_nan(percent, fabs(percent) < 1e5 ? "%+.2f%%" : "%+.1e%%", percent);
+}
+
+struct formatted show_p(double p)
+{
+	return unless_nan(p, "%.2g", p);
+}
+
+struct formatted show_interval(const struct side *side)
+{
+	return unless_nan(side->low, "%s to %s", show_percent(side->low).s,
+			  show_percent(side->high).s);
+}
+
+const char *show_outcome(const struct row *row, const struct side *side)
+{
+	if (!row->judged)
+		return row->emulated ? "emulated" : "not judged";
+	return outcome_names[side->outcome];
+}
+
+char *show_finding(const struct comparison *comparison, const struct trial *trial)
+{
+	const struct side *side = trial->side;
+	struct text out = {};
+
+	text_addf(&out, "%s, %s against %s: %s", trial->row->subject, side->label->name,
+		  trial->base->label->name,
+		  side->compared ? outcome_names[side->outcome] : "one side lacks it");
+	if (!side->compared)
+		return text_steal(&out);
+	if (isnan(side->mean_change))
+		text_addf(&out, ", from 0 to %s", show_number(side->about.mean).s);
+	else
+		text_addf(&out, ", %s", show_percent(side->mean_change).s);
+	if (!isnan(side->low))
+		text_addf(&out, " (95%%: %s)", show_interval(side).s);
+	if (isnan(side->p_adjusted))
+		text_addf(&out, "; too few runs, as a test needs 2 a side");
+	else
+		text_addf(&out, ", p = %s", show_p(side->p_adjusted).s);
+	if (side->runs_needed)
+		text_addf(&out, "; too few runs, as a change of %.3g%% takes %s %zu a side",
+			  fmax(fabs(side->mean_change), comparison->interest),
+			  side->runs_needed < MOST_RUNS ? "about" : "at least", side->runs_needed);
+	return text_steal(&out);
+}
+
+void show_indented(struct text *out, const char *prefix, const char *text)
+{
+	for_each_line(line, text)
+		text_addf(out, "%s%.*s\n", prefix, (int)strcspn(line, "\n"), line);
+}
+
+void show_lines(struct text *out, const char *prefix, const struct strv *lines)
+{
+	strv_for_each(line, lines)
+		text_addf(out, "%s%s\n", prefix, line);
+}

@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT
+/* arm64. */
+#include "arch/arch.h"
+#include "common/text.h"
+#include "common/units.h"
+
+/* Documentation/arch/arm64/booting.rst. QEMU unpacks gzip, and from 8.0 on EFI's zboot. */
+static int inspect_kernel(const unsigned char *image, size_t size, char release[RELEASE_SIZE],
+			  struct error *err)
+{
+	if (!has_magic(image, size, 0x38, "ARM\x64") && !has_magic(image, size, 0, "\x1f\x8b") &&
+	    !has_magic(image, size, 4, "zimg"))
+		return kernel_image_refuse("aarch64", "arch/arm64/boot/Image", err);
+	find_banner(image, size, release);
+	return 0;
+}
+
+/*
+ *	CPU implementer	: 0x41
+ *	CPU part	: 0xd0c
+ */
+static char *cpu_model(const char *cpuinfo)
+{
+	auto_free char *maker = keyed_string(cpuinfo, "CPU implementer");
+	auto_free char *part = keyed_string(cpuinfo, "CPU part");
+
+	return maker && part ? xasprintf("implementer %s, part %s", maker, part) : NULL;
+}
+
+/* The CPU has no bit for it, so go by the names that virtual boards give themselves. */
+static enum runs_on runs_on(void)
+{
+	bool virtual = firmware_says("/proc/device-tree/compatible", "dummy-virt") ||
+		       firmware_says("/sys/class/dmi/id/sys_vendor", "QEMU") ||
+		       firmware_says("/sys/class/dmi/id/product_name", "Virtual");
+
+	return virtual ? RUNS_ON_VM : RUNS_ON_METAL;
+}
+
+const struct arch aarch64_arch = {
+	.name = "aarch64",
+	.debian_name = "arm64",
+	.triplet = "aarch64-linux-gnu",
+	.kernel_flavours = "arm64",
+	.built_image = "arch/arm64/boot/Image",
+	.inspect_kernel = inspect_kernel,
+	.cpu_model = cpu_model,
+	.cpu_flags = "Features",
+	.runs_on = runs_on,
+	.qemu = "qemu-system-aarch64",
+	.qemu_package = "qemu-system-arm",
+	.console = "ttyAMA0",
+	.kvm_advice = "the firmware must start the kernel at EL2",
+	.kvm_counters = STRINGS(TLB_COUNTERS, "exits", "mmio_exit_user", "mmio_exit_kernel"),
+	.kvm_levels = STRINGS(NULL),
+
+	.guest.machine = STRINGS("-M", "virt,gic-version=host", "-accel", "kvm", "-cpu", "host"),
+	.guest.emulated_append = QUICK_BOOT,
+	.guest.firmware = STRINGS(NULL),
+	.guest.ram_base = GIB,
+	.guest.memory_step = MIB,
+
+	.lab.machine = "virt,virtualization=on,gic-version=3",
+	/* With max, emulating pointer authentication takes most of the time. */
+	.lab.cpu = "neoverse-n1",
+	.lab.options = "KVM SERIAL_AMBA_PL011_CONSOLE PCI_HOST_GENERIC",
+	.lab.kvm_modules = "kvm",
+	.lab.page_size = 4 * KIB,
+	.lab.memory_step = 2 * MIB,
+};

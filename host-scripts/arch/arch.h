@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: MIT */
+/* Every fact that differs between architectures. Each has a file here that fills this in. */
+#ifndef ARCH_ARCH_H
+#define ARCH_ARCH_H
+
+#include "common/error.h"
+#include "common/list.h"
+
+#define RELEASE_SIZE 65
+#define ARCH_NAMES "x86_64, aarch64 or ppc64le"
+
+#define STRINGS(...) ((const char *const[]){ __VA_ARGS__, NULL })
+#define TLB_COUNTERS "remote_tlb_flush", "remote_tlb_flush_requests"
+#define QUICK_BOOT "mitigations=off nokaslr rodata=off cryptomgr.notests"
+
+enum runs_on {
+	RUNS_ON_METAL,
+	RUNS_ON_VM,
+	RUNS_ON_EMULATOR
+};
+
+/* Lists of strings end with NULL. */
+struct arch {
+	const char *name; /* as uname gives it */
+	const char *debian_name, *triplet;
+	const char *kernel_flavours; /* Debian's, the best first */
+	const char *built_image;     /* within a build tree */
+	/* Fails with STATUS_USAGE. Gives the release, or "" if the image hides it. */
+	int (*inspect_kernel)(const unsigned char *image, size_t size, char release[RELEASE_SIZE],
+			      struct error *err);
+
+	enum runs_on (*runs_on)(void);		 /* only ever called for this machine's own */
+	char *(*cpu_model)(const char *cpuinfo); /* NULL if /proc/cpuinfo names none */
+	const char *cpu_flags;			 /* its line with the CPU's features; may be NULL */
+	const char *harmless_splat;		 /* a pattern; may be NULL */
+	const char *const *kvm_parameters; /* that users write without their module; may be NULL */
+	const char *qemu, *qemu_package;
+	const char *console;
+	const char *kvm_advice;	 /* for when there is no /dev/kvm */
+	bool untraced_spinlocks; /* they may not hit lock:contention_begin */
+	const char *const *kvm_counters, *const *kvm_levels; /* in debugfs */
+
+	struct {
+		const char *const *machine;
+		const char *const *on_4k_pages; /* more arguments on such a host */
+		/* Both skip what is slow, or missing, only in an emulator. */
+		const char *const *emulated_machine;
+		const char *emulated_append;
+		const char *const *firmware; /* the files that its QEMU needs */
+		uint64_t ram_base; /* the guest-physical address of the first byte of RAM */
+		uint64_t memory_step;
+	} guest;
+
+	struct {
+		const char *machine, *cpu, *append; /* the last two may be NULL */
+		/* May be NULL. It may take from the guests a feature that a distribution needs. */
+		const char *emulated_append;
+		/* May be NULL. More for an emulated lab's command line, measured here. */
+		const char *(*clock_append)(void);
+		const char *kvm_modules;
+		const char *hardware_modules; /* more of them for lab.accel = kvm; may be NULL */
+		/* Those of its kernel's configuration, beyond what every lab needs. */
+		const char *options;
+		const char *fragment; /* our file that turns them all on; may be NULL */
+		/* How it dies if the emulator runs text that is being patched; may be NULL. */
+		const char *patching_crash;
+		uint64_t page_size;   /* with Debian's kernel */
+		uint64_t memory_step; /* of each node */
+		/* A board with its own PCI ports, on which each socket is a node. */
+		bool real_board;
+	} lab;
+};
+
+/* It ends with NULL. */
+extern const struct arch *const arches[];
+/* That of the host in the published experiment. */
+extern const struct arch *const published_arch;
+
+/* NULL if there is no row for @name, which may be Debian's too. */
+const struct arch *arch_find(const char *name);
+/* This machine's row; NULL, with STATUS_SKIP, if there is none. */
+const struct arch *host_arch(struct error *err);
+
+/* For runs_on(): whether the file at @path holds @part. */
+bool firmware_says(const char *path, const char *part);
+
+/* The rest are for inspect_kernel(). Bytes past the end read as 0. */
+uint64_t little_endian(const unsigned char *image, size_t size, uint64_t at, size_t count);
+bool has_magic(const unsigned char *image, size_t size, size_t at, const char *magic);
+void copy_release(char release[RELEASE_SIZE], const unsigned char *from, size_t most);
+
+/* Takes the release from the "Linux version" line. */
+void find_banner(const unsigned char *image, size_t size, char release[RELEASE_SIZE]);
+
+/* Both fail with STATUS_USAGE. @kind is the file that the user should have named. */
+int kernel_image_refuse(const char *arch, const char *kind, struct error *err);
+int kernel_image_cut_short(struct error *err);
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: MIT
+/* POWER9, little-endian, with KVM-HV. */
+#include <elf.h>
+#include <stddef.h>
+
+#include "arch/arch.h"
+#include "common/text.h"
+#include "common/units.h"
+
+#define ELF_FIELD(field) \
+	little_endian(image, size, offsetof(Elf64_Ehdr, field), sizeof(((Elf64_Ehdr *)0)->field))
+
+/* A program is an ELF file too, but it starts in user space. */
+static int inspect_kernel(const unsigned char *image, size_t size, char release[RELEASE_SIZE],
+			  struct error *err)
+{
+	if (!has_magic(image, size, 0, ELFMAG) || ELF_FIELD(e_machine) != EM_PPC64 ||
+	    ELF_FIELD(e_entry) >> 60 != 0xc)
+		return kernel_image_refuse("ppc64le", "a vmlinux", err);
+	if (ELF_FIELD(e_shoff) > size)
+		return kernel_image_cut_short(err);
+	find_banner(image, size, release);
+	return 0;
+}
+
+/*	cpu		: POWER9, altivec supported */
+static char *cpu_model(const char *cpuinfo)
+{
+	return keyed_string(cpuinfo, "cpu");
+}
+
+/* QEMU calls every pseries machine emulated, and adds a hypervisor node where KVM runs it. */
+static enum runs_on runs_on(void)
+{
+	if (firmware_says("/proc/device-tree/model", "qemu") &&
+	    access("/proc/device-tree/hypervisor", F_OK))
+		return RUNS_ON_EMULATOR;
+	return access("/sys/firmware/opal", F_OK) ? RUNS_ON_VM : RUNS_ON_METAL;
+}
+
+const struct arch ppc64le_arch = {
+	.name = "ppc64le",
+	.debian_name = "ppc64el",
+	.triplet = "powerpc64le-linux-gnu",
+	/* Pages of 64K, as on Ubuntu. In 6.1 the plain flavour has them. */
+	.kernel_flavours = "powerpc64le-64k powerpc64le",
+	.built_image = "vmlinux",
+	.inspect_kernel = inspect_kernel,
+	.cpu_model = cpu_model,
+	.runs_on = runs_on,
+	/* QEMU's firmware leaves the NVRAM blank. */
+	.harmless_splat = "WARNING: nvram corruption detected*",
+	.qemu = "qemu-system-ppc64",
+	.qemu_package = "qemu-system-ppc",
+	.console = "hvc0",
+	.kvm_advice = "sudo modprobe kvm_hv, on a PowerNV machine",
+	.untraced_spinlocks = true,
+	.kvm_counters =
+		STRINGS(TLB_COUNTERS, "sum_exits", "mmio_exits", "pf_storage", "pf_instruc"),
+	.kvm_levels = STRINGS("num_2M_pages", "num_1G_pages"),
+
+	.guest.machine = STRINGS("-M", "pseries,accel=kvm,kvm-type=HV", "-cpu", "host"),
+	.guest.on_4k_pages = STRINGS("-M", "cap-hpt-max-page-size=4k"),
+	/* The emulator has no Spectre mitigations to offer, and VOF boots faster than SLOF. */
+	.guest.emulated_machine = STRINGS(
+		"-M", "cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off,x-vof=on"),
+	.guest.emulated_append = QUICK_BOOT,
+	.guest.firmware = STRINGS("slof.bin", "vof.bin"),
+	.guest.memory_step = 256 * MIB,
+
+	.lab.machine = "powernv9",
+	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",
+	.lab.kvm_modules = "kvm_hv",
+	.lab.page_size = 64 * KIB,
+	.lab.memory_step = GIB,
+	.lab.real_board = true,
+};
+
+const struct arch *const published_arch = &ppc64le_arch;

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: MIT
+/* x86-64. */
+#include <elf.h>
+#include <stdio.h>
+
+#include "arch/arch.h"
+#include "common/clock.h"
+#include "common/text.h"
+#include "common/units.h"
+
+/* In QEMU 7.2 that instruction can spoil the flags, as when it follows a fault. */
+#define NO_CMPXCHG16B "clearcpuid=141"
+
+/* The fields are those of the kernel's Documentation/arch/x86/boot.rst. */
+#define SETUP_SECTS 0x1f1
+#define SYSSIZE 0x1f4
+#define MAGIC 0x202
+#define VERSION 0x20e
+#define SECTOR 512
+
+static int inspect_kernel(const unsigned char *image, size_t size, char release[RELEASE_SIZE],
+			  struct error *err)
+{
+	uint64_t whole = (little_endian(image, size, SETUP_SECTS, 1) + 1) * SECTOR +
+			 16 * little_endian(image, size, SYSSIZE, 4);
+	uint64_t version = SECTOR + little_endian(image, size, VERSION, 2);
+
+	if (!has_magic(image, size, MAGIC, "HdrS")) {
+		kernel_image_refuse("x86_64", "a bzImage", err);
+		if (has_magic(image, size, 0, ELFMAG))
+			error_fix(
+				err,
+				"for a vmlinux, give arch/x86/boot/bzImage or the build tree; or check --arch");
+		return -1;
+	}
+	/* The size is rounded up to 16 bytes. */
+	if (size + 16 <= whole)
+		return kernel_image_cut_short(err);
+	release[0] = '\0';
+	if (version > SECTOR && version < size)
+		copy_release(release, image + version, size - version);
+	return 0;
+}
+
+/*	model name	: AMD EPYC 7B12 */
+static char *cpu_model(const char *cpuinfo)
+{
+	return keyed_string(cpuinfo, "model name");
+}
+
+#ifdef __x86_64__
+#include <cpuid.h>
+
+static enum runs_on runs_on(void)
+{
+	unsigned int eax, ebx, ecx, edx, signature[3];
+
+	__cpuid(1, eax, ebx, ecx, edx);
+	if (!(ecx >> 31))
+		return RUNS_ON_METAL;
+	__cpuid(0x40000000, eax, signature[0], signature[1], signature[2]);
+	return !memcmp(signature, "TCGTCGTCGTCG", sizeof(signature)) ? RUNS_ON_EMULATOR :
+								       RUNS_ON_VM;
+}
+
+/* The clock beside the counter. Of several tries, the one that was disturbed least counts. */
+static uint64_t read_tsc_at(uint64_t *ns)
+{
+	uint64_t least = UINT64_MAX, ticks = 0;
+
+	for (int i = 0; i < 16; i++) {
+		uint64_t before = __builtin_ia32_rdtsc(), now = clock_ns();
+		uint64_t spent = __builtin_ia32_rdtsc() - before;
+
+		if (spent < least) {
+			least = spent;
+			ticks = before + spent / 2;
+			*ns = now;
+		}
+	}
+	return ticks;
+}
+
+/*
+ * An emulated CPU's TSC is this machine's own. The lab's kernel first estimates its rate against an
+ * emulated timer, often 0.1% off, and corrects that a second later. KVM keeps the rate that it saw
+ * when it started, and a guest's timers stall if that is more than 0.025% too low. So the kernel is
+ * told the rate. It is measured once, and rounded to 100 kHz.
+ */
+static const char *tsc_append(void)
+{
+	static char word[48];
+	uint64_t start_ns = 0, end_ns = 0, ticks;
+
+	if (*word)
+		return word;
+	ticks = read_tsc_at(&start_ns);
+	sleep_ms(20);
+	ticks = read_tsc_at(&end_ns) - ticks;
+	snprintf(word, sizeof(word), "tsc_early_khz=%.0f00",
+		 (double)ticks * 1e4 / (double)(end_ns - start_ns));
+	return word;
+}
+#endif
+
+const struct arch x86_64_arch = {
+	.name = "x86_64",
+	.debian_name = "amd64",
+	.triplet = "x86_64-linux-gnu",
+	.kernel_flavours = "amd64",
+	.built_image = "arch/x86/boot/bzImage",
+	.inspect_kernel = inspect_kernel,
+	.cpu_model = cpu_model,
+	.cpu_flags = "flags",
+	.kvm_parameters = STRINGS("kvm_amd.npt=", "kvm_intel.ept=", "kvm.tdp_mmu="),
+	.qemu = "qemu-system-x86_64",
+	.qemu_package = "qemu-system-x86",
+	.console = "ttyS0",
+	.kvm_advice =
+		"sudo modprobe kvm_intel (or kvm_amd), with virtualisation on in the firmware",
+	.kvm_counters = STRINGS(TLB_COUNTERS, "exits", "pf_taken", "pf_fixed", "pf_fast",
+				"tlb_flush", "mmu_shadow_zapped"),
+	.kvm_levels = STRINGS("pages_4k", "pages_2m"),
+
+	.guest.machine = STRINGS("-M", "pc", "-accel", "kvm", "-cpu", "host"),
+	.guest.emulated_append =
+		QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux " NO_CMPXCHG16B,
+	.guest.firmware = STRINGS("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
+	.guest.memory_step = MIB,
+
+	.lab.machine = "q35",
+	/* TCG is slow at five-level walks, and at the "rep movsb" that ERMS makes Linux use. */
+	.lab.cpu = "max,la57=off,erms=off",
+	/* TCG emulates AMD's virtualisation, and not Intel's. */
+	.lab.kvm_modules = "kvm_amd",
+	.lab.hardware_modules = "kvm_intel",
+	.lab.fragment = "kernel-configs/lab-x86_64.config",
+	.lab.patching_crash = "Oops: int3",
+	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",
+	/* An NMI then prints the stack of every CPU. */
+	.lab.append = "unknown_nmi_panic panic_print=64",
+	.lab.emulated_append = NO_CMPXCHG16B,
+#ifdef __x86_64__
+	.runs_on = runs_on,
+	.lab.clock_append = tsc_append,
+#endif
+	.lab.page_size = 4 * KIB,
+	.lab.memory_step = MIB,
+};

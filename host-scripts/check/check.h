@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A check is a short script over a guest, the drivers and the probes. Each has a file, with its
+ * method in the opening comment, and a row in stress.c. These are the steps that they share.
+ */
+#ifndef CHECK_CHECK_H
+#define CHECK_CHECK_H
+
+#include "run/aging.h"
+#include "run/phase.h"
+
+/* The phases of the checks' scenario, in stress.c. */
+enum check_load {
+	LOAD_FILL, /* stores every value */
+	LOAD_READ, /* reads every value once */
+	LOAD_HOT,  /* reads a fifth of them again and again, until it is stopped */
+};
+
+/* What the checks of one run share. */
+struct checker {
+	struct run *run;
+	uint64_t seconds;	     /* the least time that a racy check takes */
+	struct check_result *result; /* of the check under way */
+	uint64_t seed;		     /* of the values that the guest holds */
+	bool guest_is_used; /* it has been under pressure; the check that does so sets this */
+	bool any_pressure;  /* some earlier check did */
+};
+
+struct check {
+	const char *name;
+	/*
+	 * It judges with check_expect(). If it fails, the status of @err is its verdict. Afterwards
+	 * the agers are stopped, the guest's limit is lifted, and what it journalled is undone.
+	 */
+	int (*run)(struct checker *checker, struct error *err);
+};
+
+/* Each makes sure of a guest that holds every value: any, one never under pressure, or a new one.
+ */
+int check_any_guest(struct checker *checker, struct error *err);
+int check_unused_guest(struct checker *checker, struct error *err);
+int check_new_guest(struct checker *checker, struct error *err);
+/* A new guest that holds nothing yet. */
+int check_empty_guest(struct checker *checker, struct error *err);
+/* Stops the guest, if there is one, and lifts its limit. */
+int check_stop_guest(struct checker *checker, struct error *err);
+int check_lift_limit(const struct checker *checker, struct error *err);
+
+/* NULL if none runs. */
+static inline struct machine *check_guest(const struct checker *checker)
+{
+	return checker->run->machines.count ? checker->run->machines.items[0] : NULL;
+}
+
+/* Runs a load in the guest. It is recorded as the phase @name, unless that is NULL. */
+int check_load(struct checker *checker, enum check_load which, const char *name,
+	       struct side_work *side_work, struct error *err);
+/* How many keys it has, and how many of the host's pages their values take. */
+uint64_t check_keys(const struct checker *checker, enum check_load which);
+uint64_t check_pages(const struct checker *checker, enum check_load which);
+
+/* Fails with STATUS_SKIP unless this kernel has @driver. */
+int check_needs(const struct checker *checker, const struct aging_driver *driver,
+		struct error *err);
+/* Does that many passes of lru_gen. */
+int check_age(struct checker *checker, uint64_t passes, struct error *err);
+/* Does one, and gives the number of the guest's pages that it found young. */
+int check_count_promotions(struct checker *checker, uint64_t *pages, struct error *err);
+/* Has memory.reclaim take half of what the guest has in memory, in one pass. */
+int check_plan_reclaim(const struct checker *checker, struct aging_order *order, struct error *err);
+int check_wait(struct checker *checker, double seconds, struct error *err);
+
+/* One of the guest's readings as it is now. Fails with STATUS_INVALID if it cannot be read. */
+int check_read(const struct checker *checker, const char *name, uint64_t *value, struct error *err);
+
+/* Records that @value should be in @relation to @bound. If not, the verdict becomes @otherwise. */
+void check_expect(struct checker *checker, enum status otherwise, const char *name, uint64_t value,
+		  const char *relation, uint64_t bound, const char *unit);
+void check_note(struct checker *checker, const char *format, ...) PRINTF(2, 3);
+/* For a racy check: notes it if the host has only one CPU. */
+void check_note_cpus(struct checker *checker);
+
+static inline bool check_has_failed(const struct checker *checker)
+{
+	return checker->run->findings->status == STATUS_FAIL;
+}
+
+#endif

@@ -1,0 +1,27 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Did the host's kernel complain? It must have logged no splat during the checks or, in the lab,
+ * since its boot. If no earlier check has aged and evicted a guest, this one does so first.
+ */
+#include "check/churn.h"
+#include "result/checks.h"
+
+static int run(struct checker *checker, struct error *err)
+{
+	struct kernel_log *log = &checker->run->log;
+
+	if (!checker->any_pressure) {
+		check_note_cpus(checker);
+		if (churn(checker, (struct churn_order){ "thp-off", (double)checker->seconds },
+			  err))
+			return -1;
+	}
+	if (check_stop_guest(checker, err))
+		return -1;
+	kernel_log_read(log, checker->run->record);
+	check_expect(checker, STATUS_FAIL, "splats in the host's log", log->splats, "<=", 0,
+		     "events");
+	return 0;
+}
+
+const struct check kernel_log_clean = { LOG_CHECK, run };

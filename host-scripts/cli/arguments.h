@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+/* The launcher's command lines. */
+#ifndef CLI_ARGUMENTS_H
+#define CLI_ARGUMENTS_H
+
+#include "common/flags.h"
+#include "run/ab.h"
+
+/* The flags of the commands that boot something, and of those that report to CI. */
+#define FLAGS_WHERE "lab native arch set "
+#define FLAGS_RUN FLAGS_WHERE "output dry-run fit duration image "
+#define FLAGS_CI "junit markdown bisect "
+
+struct arguments {
+	struct run_spec spec; /* the flags that describe one run */
+	struct ab_order ab;   /* the spec has the first of each of its kernels, sweeps and labels */
+	struct strv matrix;
+	struct command_line line; /* its words are the inputs, for a command that takes those */
+	const char *base, *fail_if_worse, *junit, *markdown, *html, *better;
+	bool lab, dry_run, print_jobs, json, mail, csv, benchmark_json, bisect, help, version;
+};
+
+struct command {
+	const char *name, *summary, *example; /* one without a summary is left out of --help */
+	enum {
+		NO_WORDS,
+		A_SCENARIO,
+		INPUTS
+	} words;	    /* the arguments that are not flags */
+	const char *flags;  /* as for flag_parser.only */
+	const char *hidden; /* a switch that it accepts only for old scripts, or NULL */
+	/* Returns the exit code, or -1 with @err. */
+	int (*run)(struct arguments *arguments, struct error *err);
+};
+
+/* @args follow the command's name. Free @arguments after a failure too. */
+int arguments_parse(struct arguments *arguments, const struct command *command, char *const *args,
+		    struct error *err);
+void arguments_free(struct arguments *arguments);
+void arguments_print_help(const struct command *command);
+
+#endif

@@ -1,0 +1,73 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress ab. */
+#include <errno.h>
+
+#include "cli/cmd-compare.h"
+#include "cli/launch.h"
+#include "image/bundle.h"
+#include "support/interrupt.h"
+
+static int print_commands(const struct schedule *schedule, const char *joint)
+{
+	auto_free char *text = schedule_commands(
+		schedule, getenv(BUNDLE_VARIABLE) ? "kvmpress" : program_invocation_name, joint);
+
+	fputs(text, stdout);
+	return STATUS_PASS;
+}
+
+static int print_jobs(const struct arguments *arguments, const struct schedule *schedule,
+		      struct error *err)
+{
+	if (arguments->junit || arguments->markdown || arguments->bisect || arguments->json ||
+	    arguments->fail_if_worse)
+		return error_usage(
+			err,
+			"--print-jobs compares nothing; give the flags for that to kvmpress compare");
+	return schedule_check_keys(schedule, err) ?: print_commands(schedule, " && ");
+}
+
+static int run_and_compare(const struct arguments *arguments, struct schedule *schedule,
+			   struct error *err)
+{
+	struct batch *batch = &schedule->batch;
+	struct comparison_options options = { schedule->labels.items[0], .own_runs = true,
+					      .warnings = &batch->warnings };
+	auto_strv struct strv inputs = {};
+	int code;
+
+	if (compare_parse_gate(arguments, &options.gate, err) ||
+	    batch_plan(batch, schedule->round, false, NULL, err))
+		return -1;
+	if (arguments->dry_run)
+		return print_commands(schedule, "\n");
+	interrupt_catch();
+	code = schedule_run(schedule, announce_verdict, err);
+	if (code)
+		return code;
+	fprintf(stderr, "the results are in %s\n\n", batch->root);
+	strv_add(&inputs, batch->root);
+	return compare_inputs(arguments, &inputs, &options, err);
+}
+
+static int ab(struct arguments *arguments, struct error *err)
+{
+	struct schedule schedule;
+	int code = schedule_make(&schedule, &arguments->spec, &arguments->ab, err);
+
+	if (!code)
+		code = arguments->print_jobs ? print_jobs(arguments, &schedule, err) :
+					       run_and_compare(arguments, &schedule, err);
+	schedule_free(&schedule);
+	return code;
+}
+
+const struct command ab_command = {
+	.name = "ab",
+	.summary = "Run variants in turn, several times each, and compare them",
+	.example = "kvmpress ab --kernel ~/before --kernel ~/after --runs 5 -o results",
+	.words = A_SCENARIO,
+	.flags = FLAGS_RUN FLAGS_CI
+	"kernel... vary... sweep... label... runs print-jobs json fail-if-worse",
+	.run = ab,
+};

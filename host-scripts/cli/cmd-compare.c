@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress compare. */
+#include "cli/cmd-compare.h"
+
+#include "analysis/gate.h"
+#include "analysis/report/ci.h"
+#include "analysis/report/report.h"
+#include "analysis/summary.h"
+#include "cli/output-files.h"
+#include "common/units.h"
+
+int compare_parse_gate(const struct arguments *arguments, double *percent, struct error *err)
+{
+	auto_free char *number = xstrdup(arguments->fail_if_worse ?: "");
+
+	*percent = -1;
+	if (has_suffix(number, "%"))
+		*strrchr(number, '%') = '\0';
+	if (arguments->fail_if_worse && parse_real(number, 0, 1000, percent, err))
+		return error_wrap(err, "--fail-if-worse");
+	return 0;
+}
+
+static int print_comparison(const struct arguments *arguments, const struct comparison *comparison,
+			    struct error *err)
+{
+	auto_free char *text = NULL, *ending = NULL;
+	auto_verdict struct verdict verdict = {};
+
+	gate_judge(comparison, &verdict);
+	text = arguments->json ? report_json(comparison, &verdict) : report_text(comparison);
+	ending = summary_verdict(&verdict);
+	printf("%s%s", text,
+	       !arguments->json && !verdict.status && arguments->fail_if_worse ? ending : "");
+	fflush(stdout);
+	if (verdict.status)
+		fprintf(stderr, "kvmpress: %s", ending);
+	if (outputs_write_for_ci(arguments, junit_of_comparison(comparison, &verdict),
+				 markdown_of_comparison(comparison, &verdict), err))
+		return -1;
+	return verdict.status;
+}
+
+int compare_inputs(const struct arguments *arguments, const struct strv *inputs,
+		   const struct comparison_options *options, struct error *err)
+{
+	struct comparison comparison;
+	int code = comparison_load(&comparison, inputs, options, err) ?:
+			   print_comparison(arguments, &comparison, err);
+
+	comparison_free(&comparison);
+	return code;
+}
+
+static int compare(struct arguments *arguments, struct error *err)
+{
+	struct comparison_options options = { arguments->base };
+
+	return compare_parse_gate(arguments, &options.gate, err) ?:
+		       compare_inputs(arguments, &arguments->line.words, &options, err);
+}
+
+const struct command compare_command = {
+	.name = "compare",
+	.summary = "Compare results, and say whether they really differ",
+	.example = "kvmpress compare before/ after/ --fail-if-worse 5",
+	.words = INPUTS,
+	.flags = FLAGS_CI "base json fail-if-worse",
+	.run = compare,
+};

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+/* What ab shares with compare. */
+#ifndef CLI_CMD_COMPARE_H
+#define CLI_CMD_COMPARE_H
+
+#include "analysis/comparison.h"
+#include "cli/arguments.h"
+
+/* Gives --fail-if-worse, or a negative number. */
+int compare_parse_gate(const struct arguments *arguments, double *percent, struct error *err);
+
+/* Compares, prints, and writes the files that @arguments name. Returns the exit code, or -1. */
+int compare_inputs(const struct arguments *arguments, const struct strv *inputs,
+		   const struct comparison_options *options, struct error *err);
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress report. */
+#include "analysis/report/ci.h"
+#include "analysis/report/report.h"
+#include "analysis/report/words.h"
+#include "cli/output-files.h"
+
+static int check_flags(const struct arguments *arguments, struct error *err)
+{
+	const char *better = arguments->better;
+
+	if (arguments->mail + arguments->csv + arguments->benchmark_json > 1)
+		return error_usage(err, "--mail, --csv and --benchmark-json all print; keep one");
+	if (better &&
+	    (!arguments->benchmark_json || (!streq(better, "higher") && !streq(better, "lower"))))
+		return error_usage(
+			err, "--better takes higher or lower, and goes with --benchmark-json");
+	return 0;
+}
+
+static int write_reports(const struct arguments *arguments, const struct comparison *comparison,
+			 struct error *err)
+{
+	auto_free char *text = NULL;
+
+	if (!comparison->labels.count)
+		return error_set(err, STATUS_INVALID,
+				 "no run counts, so there is nothing to report");
+	if (arguments->html && output_write(arguments->html, report_html(comparison), err))
+		return -1;
+	if (arguments->markdown &&
+	    output_write(arguments->markdown, markdown_of_comparison(comparison, NULL), err))
+		return -1;
+	if (arguments->csv)
+		text = report_csv(comparison);
+	else if (arguments->benchmark_json)
+		text = report_benchmark(comparison, arguments->better);
+	else if (arguments->mail || (!arguments->html && !arguments->markdown))
+		text = report_mail(comparison);
+	fputs(text ?: "", stdout);
+	return STATUS_PASS;
+}
+
+static int report(struct arguments *arguments, struct error *err)
+{
+	const struct comparison_options options = { arguments->base, .gate = -1 };
+	struct comparison comparison = {};
+	auto_strv struct strv caveats = {};
+	int code = check_flags(arguments, err) ?:
+			   comparison_load(&comparison, &arguments->line.words, &options, err);
+
+	if (!code) {
+		code = write_reports(arguments, &comparison, err);
+		words_caveats(&comparison, &caveats);
+	}
+	strv_for_each(line, &caveats)
+		fprintf(stderr, "kvmpress: %s\n", make_printable(line));
+	comparison_free(&comparison);
+	return code;
+}
+
+const struct command report_command = {
+	.name = "report",
+	.summary = "Write results up for a mail, a browser, a spreadsheet or a trend",
+	.example = "kvmpress report --mail --html report.html results/",
+	.words = INPUTS,
+	.flags = "base mail csv benchmark-json better html markdown",
+	.run = report,
+};

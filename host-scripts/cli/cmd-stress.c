@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress stress. */
+#include <stdio.h>
+
+#include "check/stress.h"
+#include "cli/launch.h"
+
+static int stress(struct arguments *arguments, struct error *err)
+{
+	arguments->spec.task = &stress_task;
+	if (arguments->spec.fit)
+		fputs("kvmpress: --fit changes nothing: the checks fit any machine\n", stderr);
+	return launch(arguments, true, err);
+}
+
+const struct command stress_command = {
+	.name = "stress",
+	.summary = "Check that the host ages a guest's pages correctly and safely, as KTAP",
+	.example = "kvmpress stress --kernel ~/linux --set probe.require=kvm_age_gfn",
+	.flags = FLAGS_WHERE FLAGS_CI "kernel label output dry-run duration image only matrix",
+	.hidden = "fit",
+	.run = stress,
+};

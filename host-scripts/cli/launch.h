@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* What the commands run and stress share: one run or a batch of them, and what they print. */
+#ifndef CLI_LAUNCH_H
+#define CLI_LAUNCH_H
+
+#include "cli/arguments.h"
+
+/* With @ktap it prints KTAP, and else a summary. Returns the exit code, or -1. */
+int launch(const struct arguments *arguments, bool ktap, struct error *err);
+
+/* Prints a verdict other than pass on stderr, for whoever sends the results to a file. */
+void announce_verdict(const struct result *result);
+
+#endif

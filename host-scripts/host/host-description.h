@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+/* The description of the host in a result. */
+#ifndef HOST_HOST_DESCRIPTION_H
+#define HOST_HOST_DESCRIPTION_H
+
+#include "common/json.h"
+#include "host/facts.h"
+
+/* The "host" of a result: the machine and its settings as they are now. */
+json_t *host_describe(const struct facts *facts);
+
+/* Finds the build id in the kernel's ELF notes. Returns it in hex, or NULL. */
+char *notes_build_id(const char *notes, size_t size);
+
+#endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* Undoing the changes that the journal lists. */
+#ifndef HOST_UNDO_H
+#define HOST_UNDO_H
+
+#include "host/journal.h"
+#include "support/progress.h"
+
+#define KDAMONDS "/sys/kernel/mm/damon/admin/kdamonds"
+
+/*
+ * Undoes all but the first @keep of them, newest first. Those that cannot be undone stay in the
+ * journal. Names each to @tell, unless that is NULL.
+ */
+int undo_changes(struct journal *journal, size_t keep, struct progress *tell, struct error *err);
+
+/* Stops and removes our kdamond. @folder is the one that holds nr_kdamonds. */
+int kdamond_remove(const char *folder, const char *unused, struct error *err);
+
+#endif

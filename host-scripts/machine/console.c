@@ -1,0 +1,112 @@
+// SPDX-License-Identifier: MIT
+/* Cuts a machine's output into lines, logs them, and keeps those that explain a failure. */
+#include "machine/console.h"
+
+#include "common/units.h"
+#include "host/kmsg.h"
+
+#define MAX_LINE 500
+#define MAX_LOGGED (64 * MIB)
+
+static const char *find_fatal(const char *line, enum console_source source)
+{
+	if (source == FROM_QEMU)
+		return strstr(line, "KVM internal error")	 ?:
+			       strstr(line, "KVM: entry failed") ?:
+								   strstr(line, "kvm run failed");
+	return source == FROM_CONSOLE ? strstr(line, "Kernel panic") : NULL;
+}
+
+static void log_line(struct console *console, const char *line)
+{
+	auto_free char *whole = xasprintf("%s\n", line);
+
+	if (!console->log || console->logged > MAX_LOGGED)
+		return;
+	console->log(console->context, whole);
+	console->logged += strlen(whole);
+	if (console->logged > MAX_LOGGED)
+		console->log(console->context,
+			     "kvmpress: the console floods, so the rest is left out\n");
+}
+
+/* A panic's trace may be long gone from the tail, and the first splat is the one that tells. */
+static void keep_trace(struct console *console, const char *line)
+{
+	const char *after_time = *line == '[' ? strstr(line, "] ") : NULL;
+
+	if (console->trace.count >= CONSOLE_TRACE ||
+	    (!console->trace.count && !is_splat(after_time ? after_time + 2 : line)))
+		return;
+	if (!console->trace.count)
+		console->trace_start = console->lines;
+	strv_add(&console->trace, line);
+}
+
+static void end_line(struct console *console, enum console_source source)
+{
+	char *line = text_steal(&console->partial[source]);
+	char **slot = &console->tail[console->lines % CONSOLE_TAIL];
+	const char *fatal = find_fatal(line, source);
+
+	keep_trace(console, line);
+	console->lines++;
+	if (fatal && !console->fatal)
+		console->fatal = xstrdup(fatal);
+	free(console->last[source]);
+	console->last[source] = xstrdup(line);
+	free(*slot);
+	*slot = line;
+	log_line(console, line);
+}
+
+void console_add(struct console *console, enum console_source source, const char *bytes,
+		 size_t count)
+{
+	struct text *partial = &console->partial[source];
+
+	for (const char *at = bytes; at < bytes + count; at++) {
+		if (*at != '\n' && *at != '\r')
+			text_add(partial, (*at >= ' ' && *at <= '~') || *at == '\t' ? at : "?", 1);
+		if (partial->length && (*at == '\n' || partial->length == MAX_LINE))
+			end_line(console, source);
+	}
+}
+
+void console_flush(struct console *console)
+{
+	for (size_t i = 0; i < CONSOLE_SOURCES; i++)
+		console_add(console, i, "\n", 1);
+}
+
+void console_keep(const struct console *console, struct result *result, const char *name)
+{
+	size_t tail = console->lines - MIN(console->lines, CONSOLE_TAIL);
+	bool apart = console->trace.count && console->trace_start < tail;
+	size_t traced = apart ? console->trace_start + console->trace.count : 0;
+	struct strv *lines;
+
+	if (!console->lines)
+		return;
+	lines = &list_get(&result->console, name)->lines;
+	strv_free(lines);
+	if (apart)
+		strv_concat(lines, &console->trace);
+	if (apart && traced < tail)
+		strv_add(lines, "...");
+	for (size_t i = MAX(tail, traced); i < console->lines; i++)
+		strv_add(lines, console->tail[i % CONSOLE_TAIL]);
+}
+
+void console_free(struct console *console)
+{
+	for (size_t i = 0; i < CONSOLE_SOURCES; i++) {
+		text_free(&console->partial[i]);
+		free(console->last[i]);
+	}
+	for (size_t i = 0; i < CONSOLE_TAIL; i++)
+		free(console->tail[i]);
+	free(console->fatal);
+	strv_free(&console->trace);
+	*console = (struct console){};
+}

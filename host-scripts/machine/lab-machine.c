@@ -1,0 +1,132 @@
+// SPDX-License-Identifier: MIT
+/* Boots the lab, sets it up as a host, and gets a trace out of it if it hangs. */
+#include "machine/lab-machine.h"
+
+#include <sys/sysinfo.h>
+
+#include "plan/lab-plan.h"
+#include "scenario/user-programs.h"
+
+#define USE_TCG "--set lab.accel=tcg"
+#define TRACE_SECONDS 5
+
+int lab_check_fits(const struct plan *plan, struct error *err)
+{
+	uint64_t have = (uint64_t)get_phys_pages() * getpagesize();
+
+	if (lab_uses_kvm(plan->scenario) && access("/dev/kvm", R_OK | W_OK)) {
+		error_sys_as(err, STATUS_SKIP, "lab.accel = kvm: cannot use /dev/kvm");
+		return error_fix(err, "join the group kvm, or " USE_TCG);
+	}
+	if (lab_memory(plan) <= have)
+		return 0;
+	error_set(err, STATUS_SKIP, "the lab would take %s, and this machine has %s",
+		  format_size(lab_memory(plan)).s, format_size(have).s);
+	return error_fix(
+		err, "scale it down with --fit, or use --native on a machine that is large enough");
+}
+
+static bool is_emulated(const struct machine *lab)
+{
+	return !lab_uses_kvm(lab->plan->scenario);
+}
+
+static int start(struct machine *lab, struct error *err)
+{
+	const struct plan *plan = lab->plan;
+	bool files = workloads_need_files(plan->scenario, true);
+	auto_close int swap = disk_create(lab_swap_size(plan), err);
+	auto_close int scratch =
+		files && swap >= 0 ? disk_create(plan->work.scratch_size, err) : -1;
+	struct agent *agent = &lab->agent;
+	auto_strv struct strv argv = {};
+
+	if (swap < 0 || (files && scratch < 0))
+		return -1;
+	qemu_lab_command(&argv, plan, image_files(&lab->images->lab));
+	agent->timeout_key = "lab.timeout";
+	agent->boot_timeout = agent->stall_timeout = plan->scenario->lab.timeout;
+	agent->memory = lab_memory(plan);
+	agent->loses_interrupts = is_emulated(lab);
+	agent->untrusted = false;
+	return agent_start(
+		agent,
+		&(struct launch){ &argv, .disks = { swap, scratch }, .disk_count = 1 + files },
+		err);
+}
+
+static int boot(struct machine *lab, const struct event *event, struct error *err)
+{
+	lab->ready = event->kind == EVENT_HELLO;
+	if (lab->ready)
+		agent_order_host(&lab->agent, LAB_SWAP_DEVICE,
+				 lab->plan->facts->arch->lab.patching_crash);
+	if (lab->ready && workloads_need_files(lab->plan->scenario, true))
+		agent_order_scratch(&lab->agent, STATE_FOLDER);
+	return 0;
+}
+
+/* A launcher in the lab finds its guests' image as a bundle. */
+static int adapt(const struct machine *lab, struct program_order *order, struct error *err)
+{
+	auto_free char *manifest =
+		bundle_manifest(lab->plan->facts->arch, &lab->images->guest, &(struct image){});
+
+	strv_add_all(&order->files, LAB_BUNDLE "/" BUNDLE_MANIFEST, manifest);
+	strv_add_all(&order->env, "PATH=/bin:" PROBE_FOLDER, BUNDLE_VARIABLE "=" LAB_BUNDLE,
+		     is_emulated(lab) ? LAB_VARIABLE "=1" : NULL);
+	return 0;
+}
+
+const struct machine_kind lab_kind = { .start = start, .boot = boot, .adapt = adapt };
+
+int lab_boot(struct machine *lab, struct error *err)
+{
+	auto_event struct event event = {};
+	int result;
+
+	progress_step(lab->agent.progress, "booting the lab");
+	result = start(lab, err);
+	while (!result && !lab->ready)
+		result = agent_receive(&lab->agent, &event, err) ?: boot(lab, &event, err);
+	if (!result || is_emulated(lab) || lab->agent.console.last[FROM_CONSOLE] ||
+	    err->status == STATUS_INTERRUPTED)
+		return result;
+	/* Where KVM runs no guest at all, that is no fault of the kernel under test. */
+	err->status = STATUS_SKIP;
+	return error_fix(err, "this machine's KVM may not run it: " USE_TCG);
+}
+
+void lab_extract_trace(struct machine *lab)
+{
+	struct agent *agent = &lab->agent;
+	auto_event struct event event = {};
+	uint64_t begun;
+	struct error ignored;
+
+	if (agent->pid <= 0 || agent->ended || agent->console.fatal)
+		return;
+	agent->stall_timeout = TRACE_SECONDS;
+	if (qmp_inject_nmi(agent, &ignored))
+		return;
+	agent->last_heard = agent->watched;
+	begun = clock_ns();
+	while (seconds_since(begun) < 2 * TRACE_SECONDS && !agent_receive(agent, &event, &ignored))
+		;
+}
+
+/* QEMU can run a breakpoint that the kernel had only put in to patch its own text. */
+void lab_blame_emulator(const struct machine *lab, struct error *err)
+{
+	const char *crash = lab->plan->facts->arch->lab.patching_crash;
+	const char *splat = strv_first(&lab->agent.console.trace);
+
+	if (!crash || !splat || !strstr(splat, crash) || !is_emulated(lab) ||
+	    lab->plan->scenario->lab.cpus == 1)
+		return;
+	err->status = STATUS_ERROR;
+	error_fix(
+		err,
+		"\"%s\" is a fault of the emulator with several CPUs: try again, or --set lab.cpus=1",
+		crash);
+}

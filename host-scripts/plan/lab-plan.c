@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+/* Works out the facts of a lab that is large enough for a scenario. */
+#include "plan/lab-plan.h"
+
+#include <inttypes.h>
+
+#include "common/text.h"
+#include "common/units.h"
+
+/* The lab's kernel, and its image, which is there twice while it is unpacked. */
+#define LAB_LEAST_OWN (256 * MIB)
+#define LAB_AMPLE_OWN (640 * MIB)
+
+/* The nodes are alike, so each can hold what the fullest must. */
+static int size_lab(const struct plan *plan, struct facts *facts, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+	const char *one = plan->places ? "a guest" : "a phase";
+	uint64_t guest = guest_host_memory(plan->guest_memory), nodes = facts->node_count;
+	uint64_t fullest =
+		(plan->places ? plan->places[0].neighbours * guest : 0) + plan->work.host_demand;
+	uint64_t each = ROUND_UP(scenario->lab.memory / nodes ?: fullest + LAB_AMPLE_OWN,
+				 facts->arch->lab.memory_step);
+
+	facts->swaps[0].size =
+		scenario->host.swap_size ?:
+			2 * (scenario->guest.count * guest + plan->work.host_demand) + 256 * MIB;
+	for (size_t i = 0; i < nodes; i++) {
+		facts->nodes[i].memory = each;
+		facts->nodes[i].available = each - MIN(each, LAB_LEAST_OWN);
+	}
+	if (each >= fullest + LAB_LEAST_OWN)
+		return 0;
+	error_usage(err, "%s cannot hold %s of %s and the lab itself",
+		    format_size(scenario->lab.memory).s,
+		    scenario->guest.count > 1 ? "the guests" : one,
+		    format_size(plan->guest_memory ?: plan->work.host_demand).s);
+	error_fix(err, "give at least %" PRIu64 "M, or leave it out and it is derived",
+		  nodes * (fullest + LAB_LEAST_OWN) / MIB);
+	return scenario_blame(scenario, "lab.memory", err);
+}
+
+int lab_facts(struct facts *facts, const struct scenario *scenario, const struct arch *arch,
+	      struct error *err)
+{
+	uint64_t cpus = scenario->lab.cpus, nodes = scenario->lab.nodes;
+
+	/* With one CPU, the other nodes have only memory. */
+	if (cpus % nodes && (cpus > 1 || arch->lab.real_board)) {
+		error_usage(err, "%" PRIu64 " CPU%s cannot be split evenly among %" PRIu64 " nodes",
+			    cpus, plural(cpus), nodes);
+		error_fix(err, "try --set lab.cpus=%" PRIu64, ROUND_UP(cpus, nodes));
+		return scenario_blame(scenario, "lab.nodes", err);
+	}
+	memset(facts, 0, sizeof(*facts));
+	facts->arch = arch;
+	facts->runs_on = lab_uses_kvm(scenario) ? RUNS_ON_VM : RUNS_ON_EMULATOR;
+	facts->page_size = arch->lab.page_size;
+	if (arch->lab.clock_append && !lab_uses_kvm(scenario))
+		facts->clock_append = arch->lab.clock_append();
+	facts->numa = true;
+	facts->node_count = nodes;
+	for (unsigned int i = 0; i < nodes; i++)
+		facts->nodes[i] =
+			(struct node){ .id = i, .memory = UINT64_MAX, .available = UINT64_MAX };
+	for (unsigned int cpu = 0; cpu < cpus; cpu++)
+		idset_add(&facts->nodes[cpu * nodes / cpus].cpus, cpu);
+	facts->swap_count = 1;
+	facts->swaps[0] = (struct swap_area){ LAB_SWAP_DEVICE, .size = UINT64_MAX };
+	return 0;
+}
+
+int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,
+		      struct facts *facts, struct error *err)
+{
+	if (scenario->host.swap[0] == '/') {
+		error_usage(err, "the lab swaps to a disk of its own, and cannot see %s",
+			    scenario->host.swap);
+		error_fix(err, "use --native, or --set host.swap=auto");
+		return scenario_blame(scenario, "host.swap", err);
+	}
+	/* The guests' size decides the lab's, so plan on a boundless one first. */
+	if (lab_facts(facts, scenario, arch, err) || plan_make(plan, scenario, facts, err) ||
+	    size_lab(plan, facts, err))
+		return -1;
+	plan_free(plan);
+	return plan_make(plan, scenario, facts, err);
+}

@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: MIT
+/* Plans the size of the guests, their limit, the aging, the time-outs and the swap. */
+#include "plan/planner.h"
+
+#include <inttypes.h>
+
+#include "common/units.h"
+#include "driver/drivers.h"
+#include "plan/places.h"
+#include "probe/probes.h"
+
+/* What a guest needs for its kernel and image: with less it cannot work, and with more it does. */
+#define GUEST_LEAST_OWN (96 * MIB)
+#define GUEST_AMPLE_OWN (192 * MIB)
+#define GUEST_PER_VCPU (8 * MIB)
+#define QEMU_OWN_MEMORY (128 * MIB)
+
+/* A node may fall this far short of the limit before the run is another experiment. */
+#define LEAST_SHARE_OF_LIMIT 0.75
+#define AGING_SHARE 32 /* a pass of memory.reclaim asks for this part of the footprint */
+
+static int plan_guest_memory(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+	/* struct page and page tables take about 2%. */
+	uint64_t ample = ROUND_UP(plan->work.guest_demand + plan->work.guest_demand / 25 +
+					  GUEST_AMPLE_OWN + scenario->guest.vcpus * GUEST_PER_VCPU,
+				  64 * MIB);
+
+	plan->guest_memory =
+		ROUND_UP(scenario->guest.memory ?: ample, plan->facts->arch->guest.memory_step);
+	if (plan->guest_memory >= plan->work.guest_demand + GUEST_LEAST_OWN)
+		return 0;
+	error_usage(err, "%s cannot hold the %s that the phases store, and the guest's own %s",
+		    format_size(plan->guest_memory).s, format_size(plan->work.guest_demand).s,
+		    format_size(GUEST_LEAST_OWN).s);
+	error_fix(err, "try --set guest.memory=%" PRIu64 "M, or store less", ample / MIB);
+	return scenario_blame(scenario, "guest.memory", err);
+}
+
+/* A full node puts its guests under pressure, whatever was asked for. The smallest decides. */
+static int fit_limit_to_nodes(struct plan *plan, struct error *err)
+{
+	const struct place *least = plan->places;
+	uint64_t wanted = plan->work.guest_demand, share;
+
+	if (pressure_is_asked(plan->scenario))
+		wanted = MIN(plan->work.limit, plan->work.footprint);
+	for (size_t i = 0; i < plan->scenario->guest.count; i++)
+		if (place_available(&plan->places[i]) < place_available(least))
+			least = &plan->places[i];
+	share = place_available(least);
+	if (!pressure_is_by_node(plan->scenario)) {
+		if (share < wanted)
+			plan_warn(plan,
+				  "node %u has only %s free for each guest, so it will run out%s",
+				  least->node->id, format_size(share).s,
+				  plan->work.limit ? " before the limit is reached" : "");
+		return 0;
+	}
+	plan->work.limit = MIN(plan->work.limit, share);
+	if ((double)share >= LEAST_SHARE_OF_LIMIT * (double)wanted)
+		return 0;
+	error_set(err, STATUS_SKIP, "node %u has %s free for each guest, and the scenario needs %s",
+		  least->node->id, format_size(share).s, format_size(wanted).s);
+	return error_fix(err, "scale it to this machine with --fit");
+}
+
+/* The host's own phases are bound to no node. */
+static int check_host_memory(const struct plan *plan, struct error *err)
+{
+	uint64_t limit = plan->scenario->guest.count ? 0 : plan->work.limit;
+	double available = 0;
+
+	for (size_t i = 0; i < plan->facts->node_count; i++)
+		available += (double)plan->facts->nodes[i].available;
+	if ((double)MIN(plan->work.host_demand, limit ?: UINT64_MAX) <= available)
+		return 0;
+	error_set(err, STATUS_SKIP, "the host has %s free, and its phases need %s",
+		  format_size((uint64_t)available).s, format_size(plan->work.host_demand).s);
+	return error_fix(err, "scale it to this machine with --fit");
+}
+
+static int refuse_without_guests(const struct scenario *scenario, const char *key,
+				 struct error *err)
+{
+	error_usage(err, "this needs a guest, and every phase is on the host");
+	return scenario_blame(scenario, key, err);
+}
+
+static int plan_guests(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+
+	if (scenario->guest.count) {
+		if (plan_guest_memory(plan, err) || plan_places(plan, err))
+			return -1;
+		return fit_limit_to_nodes(plan, err);
+	}
+	if (pressure_is_by_node(scenario))
+		return refuse_without_guests(scenario, "pressure.by", err);
+	if (driver_of(scenario))
+		return refuse_without_guests(scenario, driver_key.name, err);
+	list_for_each(setting, &scenario->settings)
+		if (skip_prefix(setting->key, "guest."))
+			plan_warn(plan, "%s does nothing, as every phase is on the host",
+				  setting->key);
+	return 0;
+}
+
+static int check_probes(const struct scenario *scenario, struct error *err)
+{
+	for_each_entry(probe, probe_table) {
+		if (!probe->most_guests || !probe_is_wanted(probe, scenario))
+			continue;
+		if (!scenario->guest.count)
+			return refuse_without_guests(scenario, probe->key.name, err);
+		if (scenario->guest.count > probe->most_guests) {
+			error_usage(err, "it can watch at most %u guests; lower guest.count",
+				    probe->most_guests);
+			return scenario_blame(scenario, probe->key.name, err);
+		}
+	}
+	return 0;
+}
+
+static void plan_pressure(struct plan *plan)
+{
+	struct workplan *work = &plan->work;
+	bool asked = pressure_is_asked(work->scenario), proves = false;
+	uint64_t page = work->facts->page_size;
+
+	if (work->limit || asked)
+		work->limit = MAX(work->limit / page, 1) * page;
+	list_for_each(phase, &work->phases)
+		proves |= phase_proves(work, phase);
+	if (!proves)
+		plan_warn(plan, "no phase reads anything back, so the run will be invalid");
+	if (asked && work->limit >= work->footprint)
+		plan_warn(
+			plan,
+			"the guest may keep its whole workload resident, so the run will be invalid");
+	if (!asked && scenario_sets(work->scenario, "pressure.overcommit"))
+		plan_warn(plan, "pressure.overcommit does nothing with pressure.by = none");
+}
+
+static void plan_aging(struct plan *plan)
+{
+	const struct scenario *scenario = plan->scenario;
+	const struct aging_driver *driver = driver_of(scenario);
+
+	plan->aging_amount =
+		ROUND_UP(scenario->aging.amount ?: plan->work.footprint / AGING_SHARE + 1,
+			 plan->facts->page_size);
+	if (!driver && scenario_sets(scenario, "aging.interval"))
+		plan_warn(plan, "aging.interval does nothing without an aging.driver");
+	if (scenario->aging.amount && !(driver && driver->takes_amount))
+		plan_warn(plan, "aging.amount is only for aging.driver = memory.reclaim");
+}
+
+static void plan_timeouts(struct plan *plan)
+{
+	const struct scenario *scenario = plan->scenario;
+	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
+	uint64_t for_size = plan->guest_memory / GIB + scenario->guest.vcpus - 1;
+	/* The guests boot at the same time, and may share their CPUs. */
+	uint64_t others = MAX(scenario->guest.count, 1) - 1;
+	uint64_t boot = emulated ? 90 + 10 * for_size + 60 * others : 30 + for_size + others;
+
+	plan->boot_timeout = scenario->guest.timeout ?: boot;
+	plan->stall_timeout = scenario->guest.timeout ?: 60;
+}
+
+static bool swap_is_zram(const struct swap_area *area)
+{
+	return skip_prefix(area->path, "/dev/zram");
+}
+
+uint64_t guest_host_memory(uint64_t memory)
+{
+	return memory + QEMU_OWN_MEMORY;
+}
+
+static uint64_t free_swap(const struct facts *facts, bool with_zram)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < facts->swap_count; i++)
+		if (with_zram || !swap_is_zram(&facts->swaps[i]))
+			sum += facts->swaps[i].size - facts->swaps[i].used;
+	return sum;
+}
+
+static void warn_of_compression(struct plan *plan)
+{
+	const struct facts *facts = plan->facts;
+
+	/* A file of ours has the highest priority, so then no page goes to zram. */
+	for (size_t i = 0; !plan->swap.folder && i < facts->swap_count; i++)
+		if (swap_is_zram(&facts->swaps[i]))
+			plan_warn(
+				plan,
+				"%s is zram, which hides the cost of swapping; to swap to disk: --set host.swap=" STATE_FOLDER,
+				facts->swaps[i].path);
+	if (facts->zswap)
+		plan_warn(
+			plan,
+			"zswap is on, which hides the cost of swapping; to turn it off: echo N > /sys/module/zswap/parameters/enabled");
+}
+
+static int check_size(const struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+
+	if (!scenario->host.swap_size || scenario->host.swap_size >= plan->swap.needed)
+		return 0;
+	error_usage(err,
+		    "%s is too small: each guest has %s and may keep %s, so %s can be swapped out",
+		    format_size(scenario->host.swap_size).s, format_size(plan->guest_memory).s,
+		    format_size(plan->work.limit).s, format_size(plan->swap.needed).s);
+	error_fix(err, "raise it, or leave it out and it is derived");
+	return scenario_blame(scenario, "host.swap_size", err);
+}
+
+/* Decides between the swap that there is and a file of our own. Needs the size and limit. */
+static int plan_swap(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+	uint64_t count = MAX(scenario->guest.count, 1), wanted;
+	uint64_t each = scenario->guest.count ? plan->guest_memory : plan->work.host_demand;
+	uint64_t whole = count * guest_host_memory(each);
+	struct swap_plan *swap = &plan->swap;
+
+	if (pressure_is_asked(scenario))
+		swap->needed = ROUND_UP(whole - count * MIN(plan->work.limit, each), MIB);
+	else if (!scenario->host.swap_size)
+		return 0;
+	if (check_size(plan, err))
+		return -1;
+	wanted = scenario->host.swap_size ?: swap->needed;
+	if (scenario->host.swap[0] == '/')
+		swap->folder = scenario->host.swap;
+	else if (streq(scenario->host.swap, "auto") && free_swap(plan->facts, false) < wanted)
+		swap->folder = STATE_FOLDER;
+	/* A page that was swapped in may keep its slot, so add some where that is cheap. */
+	if (swap->folder)
+		swap->file_size = scenario->host.swap_size ?: MIN(whole, 2 * swap->needed);
+	else if (free_swap(plan->facts, true) < wanted)
+		plan_warn(
+			plan,
+			"only %s of swap is free, and %s may be needed; to add a file: --set host.swap=auto",
+			format_size(free_swap(plan->facts, true)).s, format_size(wanted).s);
+	warn_of_compression(plan);
+	return 0;
+}
+
+int plan_make(struct plan *plan, const struct scenario *scenario, const struct facts *facts,
+	      struct error *err)
+{
+	*plan = (struct plan){ scenario, facts };
+	if (workloads_plan(&plan->work, scenario, facts, err) || plan_guests(plan, err) ||
+	    check_probes(scenario, err) || check_host_memory(plan, err))
+		return -1;
+	plan_pressure(plan);
+	plan_timeouts(plan);
+	plan_aging(plan);
+	return plan_swap(plan, err);
+}
+
+void plan_free(struct plan *plan)
+{
+	workplan_free(&plan->work);
+	free(plan->places);
+	*plan = (struct plan){};
+}

@@ -1,0 +1,177 @@
+// SPDX-License-Identifier: MIT
+/* Writes QEMU's command lines for a guest and for the lab. */
+#include "plan/qemu-command.h"
+
+#include <inttypes.h>
+
+#include "common/message.h"
+#include "common/text.h"
+#include "common/units.h"
+#include "plan/lab-plan.h"
+
+#define SCRATCH_PORT 3
+
+struct board {
+	uint64_t cpus, sockets, memory;
+	const char *append;
+	bool real_board;
+};
+
+/* Adds an option, and a value that is formatted as by printf(). */
+static PRINTF(3, 4) void add_option(struct strv *argv, const char *option, const char *format, ...)
+{
+	auto_free char *value = FORMAT_ARGS(format);
+
+	strv_add_all(argv, option, value);
+}
+
+/* On a real board, each device needs a port of its own. */
+static void add_pci_device(struct strv *argv, struct board board, int port, const char *device)
+{
+	if (board.real_board)
+		add_option(argv, "-device", "%s,bus=pcie.%d", device, port);
+	else
+		strv_add_all(argv, "-device", device);
+}
+
+/* A panic reboots at once, and a reboot ends QEMU. */
+static void add_machine(struct strv *argv, const struct arch *arch, struct board board,
+			struct boot_files files)
+{
+	if (board.sockets)
+		add_option(argv, "-smp",
+			   "%" PRIu64 ",sockets=%" PRIu64 ",cores=%" PRIu64 ",threads=1",
+			   board.cpus, board.sockets, board.cpus / board.sockets);
+	else
+		add_option(argv, "-smp", "%" PRIu64, board.cpus);
+	add_option(argv, "-m", "%" PRIu64 "M", board.memory / MIB);
+	/* A real board would lose its PCI ports. */
+	if (!board.real_board)
+		strv_add(argv, "-nodefaults");
+	strv_add_all(argv, "-no-user-config", "-display", "none", "-nic", "none", "-no-reboot");
+	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd, "-append");
+	strv_addf(argv, "console=%s quiet panic=-1%s%s", arch->console, *board.append ? " " : "",
+		  board.append);
+	add_option(argv, "-chardev", "socket,id=agent,fd=%d", QEMU_FD_AGENT);
+	add_pci_device(argv, board, 0, "virtio-serial-pci");
+	add_option(argv, "-device", "virtserialport,chardev=agent,name=%s", AGENT_PORT);
+	add_option(argv, "-chardev", "socket,id=console,fd=%d", QEMU_FD_CONSOLE);
+	strv_add_all(argv, "-serial", "chardev:console");
+	add_option(argv, "-chardev", "socket,id=monitor,fd=%d", QEMU_FD_MONITOR);
+	strv_add_all(argv, "-mon", "chardev=monitor,mode=control");
+}
+
+/* The "./" keeps a colon in the name from passing for a protocol, and a comma is written twice. */
+static void add_disk(struct strv *argv, struct board board, int port, const char *path,
+		     const char *options)
+{
+	auto_free char *device = xasprintf("virtio-blk-pci,drive=disk%d%s", port,
+					   port == SCRATCH_PORT ? ",serial=" SCRATCH_SERIAL : "");
+	auto_text struct text file = {};
+
+	for (const char *at = path; *at; at++)
+		text_addf(&file, "%c%s", *at, *at == ',' ? "," : "");
+	add_option(argv, "-drive", "if=none,id=disk%d,%s,file=%s%s", port, options,
+		   *path == '/' ? "" : "./", text_str(&file));
+	add_pci_device(argv, board, port, device);
+}
+
+static void add_own_disk(struct strv *argv, struct board board, int port, int fd)
+{
+	auto_free char *path = xasprintf("/proc/self/fd/%d", fd);
+
+	add_disk(argv, board, port, path, "format=raw,cache=unsafe");
+}
+
+/*
+ * The process's policy is not enough. KVM swaps pages in from a worker thread of the kernel's,
+ * which heeds only a policy on the memory itself, and would fall back to another node when ours is
+ * full.
+ */
+static void bind_ram(struct strv *argv, const struct plan *plan, const struct place *place)
+{
+	const char *own = plan->scenario->guest.qemu_args;
+
+	if (plan->facts->node_count < 2 || strstr(own, "memory-backend") ||
+	    strstr(own, "-mem-path") || strstr(own, "-numa"))
+		return;
+	strv_add_all(argv, "-M", "memory-backend=ram", "-object");
+	strv_addf(argv, "memory-backend-ram,id=ram,size=%" PRIu64 "M,policy=bind,host-nodes=%u",
+		  plan->guest_memory / MIB, place->node->id);
+}
+
+void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct place *place,
+			struct boot_files files)
+{
+	const struct scenario *scenario = plan->scenario;
+	const struct arch *arch = plan->facts->arch;
+	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
+	/* An oops in a guest may be a page that the host lost, so it must not go unseen. */
+	auto_free char *append =
+		xasprintf("oops=panic %s", emulated ? arch->guest.emulated_append : "");
+	const struct board board = {
+		.cpus = scenario->guest.vcpus,
+		.memory = plan->guest_memory,
+		.append = trim(append),
+	};
+	struct error checked_already;
+
+	strv_add(argv, *scenario->host.qemu ? scenario->host.qemu : arch->qemu);
+	strv_extend(argv, arch->guest.machine);
+	strv_extend(argv, emulated ? arch->guest.emulated_machine : NULL);
+	strv_extend(argv, plan->facts->page_size == 4 * KIB ? arch->guest.on_4k_pages : NULL);
+	add_machine(argv, arch, board, files);
+	bind_ram(argv, plan, place);
+	/* Not read-only, since a journal may need replaying. Writes go to a file with no name. */
+	if (*scenario->guest.disk)
+		add_disk(argv, board, 1, scenario->guest.disk, "snapshot=on");
+	if (workloads_need_files(scenario, false))
+		add_own_disk(argv, board, SCRATCH_PORT, QEMU_FD_DISKS);
+	strv_split(argv, scenario->guest.qemu_args, &checked_already);
+}
+
+static void add_lab_nodes(struct strv *argv, const struct facts *facts)
+{
+	for (size_t i = 0; i < facts->node_count; i++) {
+		const struct node *node = &facts->nodes[i];
+		auto_free char *cpus = idset_format(&node->cpus);
+
+		add_option(argv, "-object", "memory-backend-ram,id=node%u,size=%" PRIu64 "M",
+			   node->id, node->memory / MIB);
+		add_option(argv, "-numa", "node,memdev=node%u%s%s", node->id, *cpus ? ",cpus=" : "",
+			   cpus);
+	}
+}
+
+void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files)
+{
+	const struct scenario *scenario = plan->scenario;
+	const struct arch *arch = plan->facts->arch;
+	const char *clock = plan->facts->clock_append;
+	const char *workaround =
+		lab_uses_kvm(scenario) || *scenario->guest.disk ? NULL : arch->lab.emulated_append;
+	auto_free char *append =
+		xasprintf("%s%s%s%s%s %s", arch->lab.append ?: "", workaround ? " " : "",
+			  workaround ?: "", clock ? " " : "", clock ?: "", scenario->lab.append);
+	const char *cpu = lab_uses_kvm(scenario) ? "host" : arch->lab.cpu;
+	const struct board board = {
+		.cpus = scenario->lab.cpus,
+		.sockets = MIN(scenario->lab.nodes, scenario->lab.cpus),
+		.memory = lab_memory(plan),
+		.append = trim(append),
+		.real_board = arch->lab.real_board,
+	};
+
+	strv_add_all(argv, arch->qemu, "-M", arch->lab.machine, "-accel", scenario->lab.accel);
+	if (*scenario->lab.cpu || cpu)
+		strv_add_all(argv, "-cpu", *scenario->lab.cpu ? scenario->lab.cpu : cpu);
+	add_machine(argv, arch, board, files);
+	if (scenario->lab.nodes > 1 && !board.real_board)
+		add_lab_nodes(argv, plan->facts);
+	add_own_disk(argv, board, 1, QEMU_FD_DISKS);
+	/* Its bytes pass through as they are. The guest's QEMU tells their format. */
+	if (*scenario->guest.disk)
+		add_disk(argv, board, 2, scenario->guest.disk, "format=raw,readonly=on");
+	if (workloads_need_files(scenario, true))
+		add_own_disk(argv, board, SCRATCH_PORT, QEMU_FD_DISKS + 1);
+}

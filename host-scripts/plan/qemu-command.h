@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: MIT */
+/* QEMU's command lines. It reaches us only through descriptors, so no file can be left behind. */
+#ifndef PLAN_QEMU_COMMAND_H
+#define PLAN_QEMU_COMMAND_H
+
+#include "common/process.h"
+#include "plan/plan.h"
+
+/* As QEMU numbers them. */
+enum {
+	QEMU_FD_AGENT = FIRST_EXTRA_FD,
+	QEMU_FD_CONSOLE,
+	QEMU_FD_MONITOR,
+	QEMU_FD_DISKS /* the lab's swap, and then any scratch disk */
+};
+
+struct boot_files {
+	const char *kernel, *initrd;
+};
+
+void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct place *place,
+			struct boot_files files);
+/* @plan is from plan_make_for_lab(). */
+void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files);
+
+#endif

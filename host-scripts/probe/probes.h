@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: MIT */
+/* The table of probes, and those of them that are at work on one site. */
+#ifndef PROBE_PROBES_H
+#define PROBE_PROBES_H
+
+#include "probe/probe.h"
+
+/* It ends with NULL. */
+extern const struct probe_ops *const probe_table[];
+
+bool probe_is_wanted(const struct probe_ops *ops, const struct scenario *scenario);
+
+/* All zeroes is none. It must not move. */
+struct probes {
+	struct probe_site site;
+	LIST_OF(struct probe) list;
+};
+
+/* Call probes_close() afterwards, whether this fails or not. */
+int probes_open(struct probes *probes, struct probe_site site, struct error *err);
+/* @guests must last until the next call. */
+int probes_attach(struct probes *probes, const struct target *guests, size_t count,
+		  struct error *err);
+int probes_prepare(struct probes *probes, const char *phase, struct error *err);
+void probes_read(const struct probes *probes, struct sample *sample);
+void probes_close(struct probes *probes);
+
+/* Calls an operation that cannot fail on each probe that has it. */
+#define probes_call(probes, operation, ...)                                    \
+	do {                                                                   \
+		list_for_each(probe_, &(probes)->list)                         \
+			if (probe_->ops->operation)                            \
+				probe_->ops->operation(probe_, ##__VA_ARGS__); \
+	} while (0)
+
+#endif

@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+/* What a run puts out, wherever that goes. */
+#include "result/record.h"
+
+#include "common/text.h"
+
+/* A guest can cause warnings. */
+#define MOST_WARNINGS 200
+#define LONGEST_WARNING 2047
+
+static void log_progress(void *record, const char *line)
+{
+	record_append(record, FILE_PROGRESS, line);
+}
+
+void record_init(struct record *record, const struct record_ops *ops)
+{
+	*record = (struct record){ ops };
+	progress_init(&record->progress);
+	record->progress.log = log_progress;
+	record->progress.context = record;
+	result_init(&record->result);
+}
+
+void record_append_bytes(struct record *record, const char *file, const void *bytes, size_t count)
+{
+	struct error later;
+
+	if (record->ops->append(record, file, bytes, count,
+				record->failed ? &later : &record->failure))
+		record->failed = true;
+}
+
+void record_append(struct record *record, const char *file, const char *text)
+{
+	record_append_bytes(record, file, text, strlen(text));
+}
+
+int record_check(const struct record *record, struct error *err)
+{
+	return record->failed ? FAILING(*err = record->failure) : 0;
+}
+
+int record_save(struct record *record, struct error *err)
+{
+	if (!record->ops->save(record, err))
+		return 0;
+	record->failed = true;
+	return FAILING(record->failure = *err);
+}
+
+void record_warning(struct record *record, const char *format, ...)
+{
+	struct strv *warnings = &record->result.warnings;
+	auto_free char *text = FORMAT_ARGS(format);
+
+	if (warnings->count > MOST_WARNINGS)
+		return;
+	strv_addf(warnings, "%.*s", LONGEST_WARNING,
+		  warnings->count < MOST_WARNINGS ? make_printable(text) :
+						    "any further warnings are left out");
+	progress_note(&record->progress, "warning: %s", warnings->items[warnings->count - 1]);
+}

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: MIT */
+/* The verdict on a run, a check or a comparison, with its reasons. */
+#ifndef RESULT_VERDICT_H
+#define RESULT_VERDICT_H
+
+#include "common/schema.h"
+
+/* All zeroes is a pass. */
+struct verdict {
+	enum status status; /* the gravest so far */
+	enum status latest; /* that of the last reason */
+	struct strv reasons;
+};
+
+extern const struct choice verdict_names[];
+
+/* The two fields of a schema for the member "verdict" of @type. */
+#define VERDICT_FIELDS(type)                                                                   \
+	{ "verdict", FIELD_CHOICE, offsetof(type, verdict.status), .choices = verdict_names }, \
+		FIELD_NAMED("reasons", type, verdict.reasons, WRITTEN)
+
+/* Adds a reason, and raises the verdict to @status if that is graver. */
+void verdict_add(struct verdict *verdict, enum status status, const char *format, ...) PRINTF(3, 4);
+void verdict_add_error(struct verdict *verdict, const struct error *err);
+
+/* Adds each reason of @part, with @name in front. A part that was skipped adds none. */
+void verdict_add_part(struct verdict *verdict, const char *name, const struct verdict *part);
+
+/* "pass", "fail", and so on. Bad input that shows only during a run counts as "error". */
+const char *verdict_name(enum status status);
+
+/* The first line of the first reason, or "". */
+char *verdict_headline(const struct verdict *verdict);
+
+void verdict_free(struct verdict *verdict);
+
+#define auto_verdict __attribute__((cleanup(verdict_free)))
+
+#endif

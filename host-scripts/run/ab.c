@@ -1,0 +1,273 @@
+// SPDX-License-Identifier: MIT
+/* Lays out the runs of kvmpress ab, carries them out, and resumes them after an interruption. */
+#include "run/ab.h"
+
+#include <fcntl.h>
+#include <sys/file.h>
+
+#include "common/file.h"
+#include "result/folder.h"
+#include "scenario/matrix.h"
+#include "support/interrupt.h"
+
+/* What the folder was started with. Its name keeps compare from reading it. */
+#define MARK "ab.txt"
+
+static bool chooses_variant(const struct strv *settings)
+{
+	return settings->count && same_key(settings->items[0], "scenario.variant");
+}
+
+/* The scenario's variants are what ab varies or, if something else is, the points of a sweep. */
+static int add_variants(const struct run_spec *base, struct ab_order *order, struct error *err)
+{
+	bool vary = !order->varied.count && order->kernels.count < 2;
+	auto_strv struct strv names = {};
+
+	if (spec_list_variants(
+		    &(struct run_spec){ base->task, base->scenario, .overrides = base->overrides },
+		    &names, err))
+		return -1;
+	if (!names.count || chooses_variant(&order->varied) || chooses_variant(&order->sweeps))
+		return 0;
+	if (!vary && order->sweeps.count) {
+		error_usage(err, "the scenario's variants would be a second sweep");
+		return error_fix(err, "choose one: --set scenario.variant=%s", names.items[0]);
+	}
+	strv_for_each(name, &names)
+		strv_addf(vary ? &order->varied : &order->sweeps, "scenario.variant=%s", name);
+	if (vary && !order->labels.count)
+		strv_concat(&order->labels, &names);
+	return 0;
+}
+
+/* Of two values for a key the last would win, and the sides would be the same. */
+static int check_clashes(const struct run_spec *base, const struct ab_order *order,
+			 struct error *err)
+{
+	for (size_t i = 0; i < order->sweeps.count; i++)
+		for (size_t j = 0; j < i; j++)
+			if (streq(order->sweeps.items[i], order->sweeps.items[j]))
+				return error_usage(err, "--sweep %s is given twice; keep one",
+						   order->sweeps.items[i]);
+	strv_for_each(varied, &order->varied) {
+		if (base->duration && same_key(varied, "scenario.duration"))
+			return error_usage(err, "--duration would undo --vary %s; keep one",
+					   varied);
+		strv_for_each(sweep, &order->sweeps)
+			if (same_key(varied, sweep))
+				return error_usage(err, "%s and %s set the same key; keep one",
+						   varied, sweep);
+	}
+	return 0;
+}
+
+static int choose_labels(struct strv *labels, const struct ab_order *order, struct error *err)
+{
+	const struct strv *variants = order->varied.count ? &order->varied : &order->kernels;
+
+	if (order->varied.count && order->kernels.count > 1) {
+		error_usage(err, "vary one thing: the kernel, or a key");
+		return error_fix(err,
+				 "to compare the kernels at several values of a key, use --sweep");
+	}
+	if (variants->count < 2) {
+		error_usage(err, "give --kernel or --vary once for each of at least two variants");
+		return error_fix(
+			err, "as in: --vary pressure.overcommit=1.5 --vary pressure.overcommit=4");
+	}
+	if (order->labels.count && order->labels.count != variants->count)
+		return error_usage(err,
+				   "give --label once for each of the %zu variants, or not at all",
+				   variants->count);
+	/* The same variant twice shows the noise. */
+	strv_for_each(name, order->labels.count ? &order->labels : variants) {
+		if (strv_contains(labels, name))
+			strv_addf(labels, "%s (%zu)", name, labels->count + 1);
+		else
+			strv_add(labels, name);
+	}
+	return 0;
+}
+
+/* Each round starts one variant later than the last, so that each takes each place as often. */
+static void add_run(struct schedule *schedule, const struct run_spec *base,
+		    const struct ab_order *order, size_t number)
+{
+	size_t variants = schedule->labels.count, round = number / schedule->round;
+	size_t point = number % schedule->round / variants, variant = (number + round) % variants;
+	const char *sweep = order->sweeps.count ? order->sweeps.items[point] : NULL;
+	const char *label = schedule->labels.items[variant];
+	auto_free char *name = xasprintf("%s%s%s", label, sweep ? " at " : "", sweep ?: "");
+	auto_text struct text folder = {};
+	struct run_spec *spec;
+
+	if (sweep) {
+		batch_name_folder(&folder, point, sweep);
+		text_addf(&folder, "/");
+	}
+	batch_name_folder(&folder, variant, label);
+	text_addf(&folder, "/%zu", round + 1);
+	spec = batch_add(&schedule->batch, base, name, folder.data);
+	replace_string(&spec->label, label);
+	replace_string(&spec->sweep, sweep);
+	if (order->varied.count)
+		strv_add(&spec->overrides, order->varied.items[variant]);
+	else
+		replace_string(&spec->kernel, order->kernels.items[variant]);
+}
+
+int schedule_make(struct schedule *schedule, const struct run_spec *base, struct ab_order *order,
+		  struct error *err)
+{
+	*schedule = (struct schedule){};
+	batch_init(&schedule->batch, base, NULL);
+	if (add_variants(base, order, err) || choose_labels(&schedule->labels, order, err) ||
+	    check_clashes(base, order, err))
+		return -1;
+	schedule->round = MAX(order->sweeps.count, 1) * schedule->labels.count;
+	for (size_t i = 0; i < order->rounds * schedule->round; i++)
+		add_run(schedule, base, order, i);
+	return 0;
+}
+
+void schedule_free(struct schedule *schedule)
+{
+	batch_free(&schedule->batch);
+	strv_free(&schedule->labels);
+}
+
+int schedule_check_keys(const struct schedule *schedule, struct error *err)
+{
+	auto_strv struct strv unused = {};
+
+	for (size_t i = 0; i < schedule->round; i++)
+		if (spec_list_variants(&schedule->batch.runs.items[i]->spec, &unused, err))
+			return -1;
+	return 0;
+}
+
+static void add_command(struct text *out, const char *program, const struct run_spec *spec,
+			bool with_folder)
+{
+	auto_strv struct strv argv = {};
+	auto_free char *line = NULL;
+
+	strv_add(&argv, program);
+	spec_to_arguments(spec, &argv);
+	if (with_folder)
+		strv_add_all(&argv, "-o", spec->output);
+	line = strv_join(&argv);
+	text_addf(out, "%s", line);
+}
+
+char *schedule_commands(const struct schedule *schedule, const char *program, const char *joint)
+{
+	struct text out = {};
+	size_t count = 0;
+
+	list_for_each(run, &schedule->batch.runs) {
+		add_command(&out, program, &run->spec, true);
+		text_addf(&out, "%s", ++count % schedule->labels.count ? joint : "\n");
+	}
+	return text_steal(&out);
+}
+
+/* The first round's commands, and the scenario. More rounds may be added later. */
+static char *describe(const struct schedule *schedule, struct error *err)
+{
+	struct batch_run **runs = schedule->batch.runs.items;
+	struct scenario scenario;
+	struct text out = {};
+
+	for (size_t i = 0; i < schedule->round; i++) {
+		add_command(&out, "kvmpress", &runs[i]->spec, false);
+		text_addf(&out, "\n");
+	}
+	if (!spec_read_scenario(&runs[0]->spec, &scenario, err))
+		text_addf(&out, "\n%s", scenario.text);
+	scenario_free(&scenario);
+	return text_steal(&out);
+}
+
+static int start_or_resume(const struct schedule *schedule, int dir, struct error *err)
+{
+	auto_free char *wanted = describe(schedule, err);
+	const char *root = schedule->batch.root;
+	auto_text struct text found = {};
+
+	if (flock(dir, LOCK_EX | LOCK_NB))
+		return error_usage(err, "-o %s: another kvmpress ab is at work in it", root);
+	if (file_load(dir, MARK, 2 * MAX_SCENARIO_SIZE + strlen(wanted), &found))
+		return folder_check_new(root, err) ?: file_replace(dir, MARK, wanted, 0666, err);
+	if (streq(text_str(&found), wanted))
+		return 0;
+	error_usage(err, "-o %s: it was started with other variants, flags or another scenario",
+		    root);
+	return error_fix(err, "%s/" MARK " has those; give the same, or name a new folder", root);
+}
+
+static bool kernel_had_its_say(enum status status)
+{
+	return status == STATUS_PASS || status == STATUS_FAIL || status == STATUS_INVALID;
+}
+
+/* Unless the run in @folder is @done, whatever is there is kept under another name. */
+static int settle_folder(const char *folder, bool *done, struct error *err)
+{
+	auto_free char *path = xasprintf("%s/" RESULT_FILE, folder);
+	auto_json json_t *json = json_load_file(path, 0, NULL);
+
+	*done = false;
+	for (const struct choice *verdict = verdict_names; verdict->name; verdict++)
+		*done |= streq(verdict->name, json_get_text(json, "verdict")) &&
+			 kernel_had_its_say(verdict->value);
+	for (int n = 1; !*done && !access(folder, F_OK); n++) {
+		auto_free char *aside = xasprintf("%s-stopped-%d", folder, n);
+
+		if (access(aside, F_OK) && rename(folder, aside))
+			return error_sys(err, "cannot move %s aside", folder);
+	}
+	return 0;
+}
+
+static int run_all(const struct batch *batch, void (*ended)(const struct result *result),
+		   struct error *err)
+{
+	for (size_t i = 0; i < batch->runs.count; i++) {
+		const struct run_spec *spec = &batch->runs.items[i]->spec;
+		struct result result;
+		enum status code;
+		bool done;
+
+		if (interrupt_check(err) || settle_folder(spec->output, &done, err))
+			return -1;
+		fprintf(stderr, "run %zu of %zu: %s%s\n", i + 1, batch->runs.count, spec->output,
+			done ? " is done already" : "");
+		if (done)
+			continue;
+		code = batch_run_child(spec, &result);
+		ended(&result);
+		result_free(&result);
+		if (kernel_had_its_say(code) && !interrupt_signal())
+			continue;
+		fprintf(stderr, "kvmpress: to go on from here, give the same command with -o %s\n",
+			batch->root);
+		return interrupt_signal() ? STATUS_INTERRUPTED : code;
+	}
+	return 0;
+}
+
+int schedule_run(const struct schedule *schedule, void (*ended)(const struct result *result),
+		 struct error *err)
+{
+	const char *root = schedule->batch.root;
+	auto_close int dir = -1;
+
+	if (batch_create_root(&schedule->batch, err))
+		return -1;
+	dir = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (dir < 0)
+		return error_sys_as(err, STATUS_USAGE, "-o %s", root);
+	return start_or_resume(schedule, dir, err) ?: run_all(&schedule->batch, ended, err);
+}

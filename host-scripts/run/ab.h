@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: MIT */
+/* The runs of kvmpress ab. A block has one run of each variant, at one point of the sweep. */
+#ifndef RUN_AB_H
+#define RUN_AB_H
+
+#include "run/batch.h"
+
+/* The flags of ab that are not part of one run. Each list may be empty. */
+struct ab_order {
+	struct strv kernels, varied, sweeps, labels;
+	uint64_t rounds;
+};
+
+struct schedule {
+	struct batch batch; /* all runs, in their order */
+	struct strv labels; /* one for each variant; the first is the base */
+	size_t round;	    /* the runs in one round */
+};
+
+/* The scenario's variants may be added to @order. Free @schedule after a failure too. */
+int schedule_make(struct schedule *schedule, const struct run_spec *base, struct ab_order *order,
+		  struct error *err);
+void schedule_free(struct schedule *schedule);
+
+/* Checks only the keys and their values, since the runs may be for other machines. */
+int schedule_check_keys(const struct schedule *schedule, struct error *err);
+/* Every run as a command of @program. @joint stands between those of a block. */
+char *schedule_commands(const struct schedule *schedule, const char *program, const char *joint);
+
+/* Does the runs that its folder still lacks. Returns 0, -1, or the exit code of one that broke. */
+int schedule_run(const struct schedule *schedule, void (*ended)(const struct result *result),
+		 struct error *err);
+
+#endif

@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: MIT
+/* Multiplies a run by its matrix and its variants, and runs the cells. */
+#include "run/cells.h"
+
+#include "common/text.h"
+#include "scenario/matrix.h"
+#include "support/interrupt.h"
+
+/* Of two values for a key the last would win, in silence. */
+static int check_clashes(const struct run_spec *base, const char *key, struct error *err)
+{
+	strv_for_each(override, &base->overrides)
+		if (same_key(key, override))
+			return error_usage(err, "--matrix and --set both set %s; keep one", key);
+	if (base->sweep && same_key(key, base->sweep))
+		return error_usage(err, "--matrix and --sweep both set %s; keep one", key);
+	if (base->duration && streq(key, "scenario.duration"))
+		return error_usage(err, "--duration would undo --matrix %s; keep one", key);
+	return 0;
+}
+
+/* @settings are the cell's, and @variant may be NULL. Variants alone have folders of their names.
+ */
+static void add_cell(struct batch *batch, const struct run_spec *base, const struct strv *settings,
+		     const char *variant)
+{
+	auto_text struct text name = {}, folder = {};
+	auto_free char *label = NULL;
+	struct run_spec *spec;
+
+	strv_for_each(setting, settings)
+		text_addf(&name, "%s%s", name.length ? "," : "", setting);
+	if (variant)
+		text_addf(&name, "%s%s", name.length ? "/" : "", variant);
+	if (settings->count)
+		batch_name_folder(&folder, batch->runs.count, text_str(&name));
+	spec = batch_add(batch, base, text_str(&name), folder.data ?: variant);
+	label = xasprintf("%s%s%s", base->label ?: "", base->label ? "/" : "", text_str(&name));
+	replace_string(&spec->label, label);
+	strv_concat(&spec->overrides, settings);
+	if (variant)
+		strv_addf(&spec->overrides, "scenario.variant=%s", variant);
+}
+
+static int add_cells(struct batch *batch, const struct run_spec *base, const struct matrix *matrix,
+		     size_t index, struct error *err)
+{
+	auto_strv struct strv settings = {}, variants = {};
+	struct run_spec cell;
+	int result;
+
+	matrix_cell(matrix, index, &settings);
+	spec_copy(&cell, base);
+	strv_concat(&cell.overrides, &settings);
+	result = spec_list_variants(&cell, &variants, err);
+	spec_free(&cell);
+	if (result && settings.count) {
+		auto_free char *name = strv_join(&settings);
+
+		return error_wrap(err, "cell %s", name);
+	}
+	strv_for_each(variant, &variants)
+		add_cell(batch, base, &settings, variant);
+	if (settings.count && !variants.count)
+		add_cell(batch, base, &settings, NULL);
+	return result;
+}
+
+int cells_list(struct batch *batch, const struct run_spec *base, const struct strv *values,
+	       struct error *err)
+{
+	struct matrix matrix = {};
+	int result = 0;
+
+	batch_init(batch, base, values->count ? "cell" : "variant");
+	strv_for_each(text, values)
+		result = result ?: matrix_add(&matrix, text, err);
+	list_for_each(dimension, &matrix.dimensions)
+		result = result ?: check_clashes(base, dimension->key, err);
+	for (size_t i = 0; !result && i < matrix_cells(&matrix); i++)
+		result = add_cells(batch, base, &matrix, i, err);
+	matrix_free(&matrix);
+	return result;
+}
+
+void cells_run(const struct batch *batch, struct matrix_result *outcome,
+	       void (*ended)(const struct matrix_result *outcome, const void *context),
+	       const void *context)
+{
+	bool all_skipped = true;
+
+	interrupt_catch();
+	outcome->folder = xstrdup(batch->root);
+	strv_concat(&outcome->warnings, &batch->warnings);
+	list_for_each(run, &batch->runs) {
+		struct cell_result *cell = list_add(&outcome->cells);
+
+		cell->name = make_printable(xstrdup(run->name));
+		if (interrupt_signal()) {
+			verdict_add(&cell->result.verdict, STATUS_SKIP, "the run ended before it");
+		} else {
+			fprintf(stderr, "%s %zu of %zu: %s\n", batch->noun, outcome->cells.count,
+				batch->runs.count, cell->name);
+			batch_run_child(&run->spec, &cell->result);
+		}
+		verdict_add_part(&outcome->verdict, cell->name, &cell->result.verdict);
+		all_skipped &= cell->result.verdict.status == STATUS_SKIP;
+		ended(outcome, context);
+	}
+	if (interrupt_signal() && outcome->verdict.status != STATUS_INTERRUPTED)
+		verdict_add(&outcome->verdict, STATUS_INTERRUPTED, "interrupted");
+	else if (all_skipped)
+		verdict_add(&outcome->verdict, STATUS_SKIP, "every %s was skipped", batch->noun);
+}
+
+void matrix_result_free(struct matrix_result *outcome)
+{
+	list_for_each(cell, &outcome->cells) {
+		free(cell->name);
+		result_free(&cell->result);
+	}
+	list_free(&outcome->cells);
+	verdict_free(&outcome->verdict);
+	strv_free(&outcome->warnings);
+	free(outcome->folder);
+}

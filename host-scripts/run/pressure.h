@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* The memory pressure of a run. */
+#ifndef RUN_PRESSURE_H
+#define RUN_PRESSURE_H
+
+#include "run/run.h"
+
+/* Returns once the machines are within their limit, if the plan has one. */
+int pressure_apply(struct run *run, struct error *err);
+/* Adds to a failure that a kill for memory caused. */
+void pressure_explain(struct run *run, struct error *err);
+
+#endif

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: MIT
+/* A scenario's settings, and questions about them. */
+#include "scenario/scenario.h"
+
+#include "common/schema.h"
+
+/* What a scenario owns, for schema_free(). */
+/* clang-format off */
+static const struct schema setting_schema = SCHEMA(struct setting,
+	FIELD(struct setting, key), FIELD(struct setting, value), FIELD(struct setting, origin));
+
+static const struct schema variant_schema = SCHEMA(struct variant,
+	FIELD(struct variant, name), FIELD_OF(FIELD_LIST, setting_schema, struct variant, settings));
+
+static const struct schema scenario_schema = SCHEMA(struct scenario,
+	FIELD(struct scenario, file), FIELD(struct scenario, name), FIELD(struct scenario, text),
+	FIELD(struct scenario, overrides), FIELD(struct scenario, fit_changes),
+	FIELD_OF(FIELD_LIST, setting_schema, struct scenario, settings),
+	FIELD_OF(FIELD_LIST, variant_schema, struct scenario, variants));
+/* clang-format on */
+
+void setting_put(setting_list *settings, const char *key, const char *value, const char *origin)
+{
+	struct setting *setting = list_get(settings, key);
+
+	replace_string(&setting->value, value);
+	replace_string(&setting->origin, origin);
+}
+
+void setting_remove(setting_list *settings, const char *key)
+{
+	for (size_t i = settings->count; i--;) {
+		if (streq(settings->items[i]->key, key)) {
+			schema_free(&setting_schema, settings->items[i]);
+			list_remove(settings, i);
+		}
+	}
+}
+
+const char *scenario_value(const struct scenario *scenario, const char *key)
+{
+	const struct setting *setting = list_find(&scenario->settings, key);
+
+	return setting ? setting->value : "";
+}
+
+bool scenario_overrides(const struct scenario *scenario, const char *key)
+{
+	const struct setting *setting = list_find(&scenario->settings, key);
+
+	return setting && skip_prefix(setting->origin, "--");
+}
+
+bool scenario_has_phases(const struct scenario *scenario, bool on_host)
+{
+	for_each_written_phase(phase, scenario)
+		if (phase_is_on_host(phase) == on_host)
+			return true;
+	return false;
+}
+
+int scenario_blame(const struct scenario *scenario, const char *key, struct error *err)
+{
+	const struct setting *setting = list_find(&scenario->settings, key);
+
+	return setting ? error_wrap(err, "%s: %s", setting->origin, key) :
+			 error_wrap(err, "%s", key);
+}
+
+void scenario_free(struct scenario *scenario)
+{
+	for_each_written_phase(phase, scenario)
+		free(phase->name);
+	schema_free(&scenario_schema, scenario);
+	*scenario = (struct scenario){};
+}

@@ -1,0 +1,153 @@
+/* SPDX-License-Identifier: MIT */
+/* A scenario as the user wrote it: checked key by key, with nothing derived. */
+#ifndef SCENARIO_SCENARIO_H
+#define SCENARIO_SCENARIO_H
+
+#include "common/list.h"
+#include "common/strv.h"
+#include "support/idset.h"
+
+#define SCENARIO_FORMAT 1
+#define MAX_SCENARIO_SIZE (1 << 20)
+#define MAX_PHASES 64
+#define DEFAULT_KERNEL "apt:6.12"
+#define MAX_GUESTS 4096
+#define MAX_VCPUS 255
+#define MAX_EXTRA_KEYS 64
+
+/* A key with the value that the user gave it. */
+struct setting {
+	char *key, *value;
+	char *origin; /* "FILE:LINE", or a flag such as "--set" */
+};
+
+typedef LIST_OF(struct setting) setting_list;
+
+struct variant {
+	char *name;
+	setting_list settings;
+};
+
+/* A key that a workload, a probe or a driver owns. Its owner reads it with scenario_value(). */
+struct extra_key {
+	const char *name; /* "phase.load" stands for the key "load" in every phase */
+	int (*check)(const char *value, struct error *err); /* may be NULL */
+	bool names_program; /* its first word is the user's program, which an image must hold */
+};
+
+struct scenario;
+
+/* What the layers above add to the keys in keys.c. */
+struct scenario_rules {
+	const struct extra_key *keys[MAX_EXTRA_KEYS + 1]; /* they end with NULL */
+	/* Is called whenever the keys have been read or changed. */
+	int (*finish)(struct scenario *scenario, struct error *err);
+};
+
+struct scenario_phase {
+	char *name;
+	const char *where;
+	uint64_t footprint, timeout; /* of a program */
+
+	/* The rules fill these in, from the one key of a workload that the phase has. */
+	const struct workload *workload;
+	const struct setting *command;
+};
+
+static inline bool phase_is_on_host(const struct scenario_phase *phase)
+{
+	return streq(phase->where, "host");
+}
+
+#define for_each_written_phase(it, scenario)                         \
+	for (const struct scenario_phase *(it) = (scenario)->phases; \
+	     (it) < (scenario)->phases + (scenario)->phase_count; (it)++)
+
+/* A number that was not given is 0, and the plan derives it. */
+struct scenario {
+	const struct scenario_rules *rules;
+	char *file, *name, *text;
+	struct strv overrides;
+	struct strv fit_changes; /* as sentences */
+	setting_list settings;	 /* they own the strings below */
+	LIST_OF(struct variant) variants;
+
+	uint64_t format;
+	const char *description, *judge, *fit, *published, *variant;
+	uint64_t duration;
+	struct {
+		const char *lru_gen, *thp, *swap, *qemu;
+		uint64_t swap_size;
+	} host;
+	struct {
+		uint64_t count; /* 0 if every phase is on the host */
+		uint64_t vcpus, memory, timeout;
+		const char *kernel, *disk, *pin, *qemu_args;
+		struct idset nodes; /* empty for auto */
+	} guest;
+	struct {
+		const char *by, *knob;
+		double overcommit;
+		uint64_t limit;
+	} pressure;
+	struct {
+		uint64_t interval_ms, amount;
+	} aging;
+	struct {
+		uint64_t cpus, nodes, memory, timeout;
+		const char *append, *cpu, *accel;
+	} lab;
+	struct scenario_phase phases[MAX_PHASES];
+	size_t phase_count;
+};
+
+void scenario_free(struct scenario *scenario);
+
+/* Adds a setting, or replaces the one for @key. */
+void setting_put(setting_list *settings, const char *key, const char *value, const char *origin);
+void setting_remove(setting_list *settings, const char *key);
+
+/* The value of @key as the user wrote it, or "" if it is not set. */
+const char *scenario_value(const struct scenario *scenario, const char *key);
+
+static inline bool scenario_sets(const struct scenario *scenario, const char *key)
+{
+	return list_find(&scenario->settings, key);
+}
+
+/* Whether @key was given on the command line. */
+bool scenario_overrides(const struct scenario *scenario, const char *key);
+
+static inline bool scenario_is_fitted(const struct scenario *scenario)
+{
+	return !streq(scenario->fit, "no");
+}
+
+/* Whether a kernel without MGLRU cannot honour it. */
+static inline bool scenario_wants_lru_gen(const struct scenario *scenario)
+{
+	return streq(scenario->host.lru_gen, "y") || strtoul(scenario->host.lru_gen, NULL, 0);
+}
+
+static inline bool lab_uses_kvm(const struct scenario *scenario)
+{
+	return streq(scenario->lab.accel, "kvm");
+}
+
+static inline bool pressure_is_by_node(const struct scenario *scenario)
+{
+	return streq(scenario->pressure.by, "node");
+}
+
+static inline bool pressure_is_asked(const struct scenario *scenario)
+{
+	return !streq(scenario->pressure.by, "none");
+}
+
+/* Whether any phase runs on the host or, without @on_host, in the guests. */
+bool scenario_has_phases(const struct scenario *scenario, bool on_host);
+
+/* Puts @key, and where it was set, in front of @err. Returns -1. */
+int scenario_blame(const struct scenario *scenario, const char *key, struct error *err);
+
+#endif

@@ -1,0 +1,153 @@
+// SPDX-License-Identifier: MIT
+/* The table of workloads. Add a row for a new one. */
+#include "workload/workloads.h"
+
+extern const struct workload load_workload, micro_workload, exec_workload;
+
+const struct workload *const workloads[] = { &load_workload, &micro_workload, &exec_workload,
+					     NULL };
+
+static int choose_workload(const struct scenario *scenario, struct scenario_phase *phase,
+			   struct error *err)
+{
+	auto_text struct text choices = {};
+	size_t found = 0;
+
+	for (size_t i = 0; workloads[i]; i++) {
+		const char *name = workload_name(workloads[i]),
+			   *joint = workloads[i + 1] ? ", " : " or ";
+		auto_free char *key = xasprintf("phase.%s.%s", phase->name, name);
+
+		text_addf(&choices, "%s%s = %s", i ? joint : "", name, workloads[i]->value);
+		if (*scenario_value(scenario, key)) {
+			phase->workload = workloads[i];
+			phase->command = list_find(&scenario->settings, key);
+			found++;
+		}
+	}
+	if (found == 1)
+		return 0;
+	return error_usage(err, "%s: [phase %s] needs %s, and only one of them", scenario->file,
+			   phase->name, choices.data);
+}
+
+static int check_keys(const struct scenario *scenario, const struct scenario_phase *phase,
+		      struct error *err)
+{
+	auto_free char *key = NULL;
+
+	if (phase->workload->guest_only && phase_is_on_host(phase)) {
+		key = xasprintf("phase.%s.where", phase->name);
+		error_usage(err, "%s", phase->workload->guest_only);
+	} else if (!phase->workload->sized_by_user && (phase->footprint || phase->timeout)) {
+		key = xasprintf("phase.%s.%s", phase->name,
+				phase->footprint ? "footprint" : "timeout");
+		error_usage(err, "this is only for a phase with exec; drop it");
+	}
+	return key ? scenario_blame(scenario, key, err) : 0;
+}
+
+int workloads_assign(struct scenario *scenario, struct error *err)
+{
+	bool pressure = scenario_sets(scenario, "pressure.by") ||
+			scenario_sets(scenario, "pressure.limit") ||
+			scenario_sets(scenario, "pressure.overcommit");
+
+	for (size_t i = 0; i < scenario->phase_count; i++) {
+		struct scenario_phase *phase = &scenario->phases[i];
+
+		if (choose_workload(scenario, phase, err) || check_keys(scenario, phase, err))
+			return -1;
+		pressure |= phase->workload->pressure_is_default;
+	}
+	if (!pressure)
+		scenario->pressure.by = "none";
+	return 0;
+}
+
+static int add_up_sizes(struct workplan *work, struct error *err)
+{
+	const struct scenario *scenario = work->scenario;
+	uint64_t server = work->server.footprint;
+
+	work->footprint = work->guest_demand = server;
+	list_for_each(phase, &work->phases) {
+		uint64_t own = phase->in_server ? 0 : phase->footprint;
+
+		if (phase->on_host)
+			work->host_demand = MAX(work->host_demand, own);
+		else
+			work->guest_demand = MAX(work->guest_demand, server + own);
+		if (phase->under_pressure)
+			work->footprint = MAX(work->footprint, own);
+	}
+	if (!pressure_is_asked(scenario))
+		return 0;
+	work->limit =
+		work->limit ?: (uint64_t)((double)work->footprint / scenario->pressure.overcommit);
+	if (work->footprint)
+		return 0;
+	error_usage(
+		err,
+		"no phase can show pressure: that takes a load, chase, anon-wx-rand-mt, or a program with a footprint");
+	error_fix(err, "--set pressure.by=none, under which pressure.limit still holds");
+	return scenario_blame(scenario, "pressure.by", err);
+}
+
+int workloads_plan(struct workplan *work, const struct scenario *scenario,
+		   const struct facts *facts, struct error *err)
+{
+	*work = (struct workplan){ scenario, facts, .limit = scenario->pressure.limit,
+				   .scratch_size = GIB };
+	for_each_written_phase(written, scenario) {
+		struct phase *phase = list_add(&work->phases);
+
+		*phase = (struct phase){ written->name, written->workload, written,
+					 phase_is_on_host(written) };
+		if (phase->workload->plan(work, phase, written->command->value, err))
+			return phase_blame(work, phase, err);
+	}
+	for_each_entry(workload, workloads)
+		if (workload->plan_server && workload->plan_server(work, err))
+			return -1;
+	return add_up_sizes(work, err);
+}
+
+void workplan_free(struct workplan *work)
+{
+	list_for_each(phase, &work->phases) {
+		for (struct phase *part = phase; part; part = part->warm_up) {
+			strv_free(&part->argv);
+			free(part->own);
+		}
+		free(phase->warm_up);
+	}
+	list_free(&work->phases);
+	strv_free(&work->server.argv);
+	strv_free(&work->warnings);
+}
+
+void workloads_pack(struct contents *contents, const struct scenario *scenario, bool on_host)
+{
+	for_each_entry(workload, workloads)
+		if (!scenario && !(on_host && workload->guest_only))
+			workload->pack(contents, NULL);
+	for (size_t i = 0; scenario && i < scenario->phase_count; i++)
+		if (phase_is_on_host(&scenario->phases[i]) == on_host)
+			scenario->phases[i].workload->pack(contents,
+							   scenario->phases[i].command->value);
+}
+
+void contents_free(struct contents *contents)
+{
+	strv_free(&contents->own);
+	strv_free(&contents->installed);
+}
+
+bool workloads_need_files(const struct scenario *scenario, bool on_host)
+{
+	auto_contents struct contents contents = {};
+
+	workloads_pack(&contents, scenario, on_host);
+	return contents.files;
+}
