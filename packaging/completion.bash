@@ -24,7 +24,7 @@ _kvmpress() {
 	elif ((COMP_CWORD == 1)); then
 		words=$(_kvmpress_words names "$1")
 	elif [[ $previous == --arch ]]; then
-		words='x86_64 aarch64 ppc64le'
+		words=$("$1" run --help | sed -n 's/^  --arch .*: //p' | sed 's/,//g; s/ or / /')
 	elif [[ $previous == --better ]]; then
 		words='higher lower'
 	elif [[ ${command[1]:-} =~ ^(run|ab|image)$ && $previous =~ ^(run|ab|image|--native|--lab|--fit)$ ]]; then

@@ -183,7 +183,9 @@ class Launcher(LoadCase):
                          ("skip", "mine", {}))
         done = run("./kvmpress", "stress", "--native", cwd=self.tmp, **UNPRIVILEGED)
         self.assertExit(done, 4)
-        self.assertEqual(len(re.findall(r"\nok \d \S+ # SKIP --native needs root", done.stdout)), 8)
+        skips = re.findall(r"\nok \d+ \S+ # SKIP --native needs root", done.stdout)
+        self.assertIn(f"\n1..{len(skips)}\n", done.stdout)
+        self.assertIn(" kernel-log-clean ", skips[-1])
 
     def test_doctor_names_what_is_missing_and_its_fix(self):
         done = run(SANITIZED / "kvmpress", "doctor",
