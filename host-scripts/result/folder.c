@@ -92,11 +92,7 @@ static int create(struct folder *folder, struct error *err)
 
 static int open_subfolder(struct record *record, const char *name, struct error *err)
 {
-	int parent = ((struct folder *)record)->dir, dir = -1;
-
-	if (!mkdirat(parent, name, 0777) || errno == EEXIST)
-		dir = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	return dir < 0 ? error_sys(err, "cannot create the folder %s", name) : dir;
+	return subfolder_open(((struct folder *)record)->dir, name, err);
 }
 
 static int append(struct record *record, const char *file, const void *bytes, size_t count,

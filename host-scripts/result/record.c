@@ -2,6 +2,9 @@
 /* What a run puts out, wherever that goes. */
 #include "result/record.h"
 
+#include <errno.h>
+#include <fcntl.h>
+
 #include "common/text.h"
 
 /* A guest can cause warnings. */
@@ -20,6 +23,15 @@ void record_init(struct record *record, const struct record_ops *ops)
 	record->progress.log = log_progress;
 	record->progress.context = record;
 	result_init(&record->result);
+}
+
+int subfolder_open(int parent, const char *name, struct error *err)
+{
+	int dir = -1;
+
+	if (!mkdirat(parent, name, 0777) || errno == EEXIST)
+		dir = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	return dir < 0 ? error_sys(err, "cannot create the folder %s", name) : dir;
 }
 
 void record_append_bytes(struct record *record, const char *file, const void *bytes, size_t count)

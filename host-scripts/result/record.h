@@ -39,6 +39,9 @@ struct record {
 
 void record_init(struct record *record, const struct record_ops *ops);
 
+/* For open_subfolder(). Creates @name in @parent if need be, and follows no link. */
+int subfolder_open(int parent, const char *name, struct error *err);
+
 /* A failure is kept for record_check(), so that the many callers need not handle it. */
 void record_append_bytes(struct record *record, const char *file, const void *bytes, size_t count);
 void record_append(struct record *record, const char *file, const char *text);

@@ -33,6 +33,14 @@ const char *verdict_name(enum status status)
 	return rank(status)->name;
 }
 
+enum status verdict_by_name(const char *name)
+{
+	for (const struct choice *choice = verdict_names; choice->name; choice++)
+		if (streq(choice->name, name))
+			return choice->value;
+	return STATUS_PENDING;
+}
+
 void verdict_add(struct verdict *verdict, enum status status, const char *format, ...)
 {
 	auto_free char *reason = FORMAT_ARGS(format);

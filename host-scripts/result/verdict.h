@@ -29,6 +29,8 @@ void verdict_add_part(struct verdict *verdict, const char *name, const struct ve
 /* "pass", "fail", and so on. Bad input that shows only during a run counts as "error". */
 const char *verdict_name(enum status status);
 
+/* The reverse. It gives STATUS_PENDING for a word that is no verdict. */
+enum status verdict_by_name(const char *name);
 /* The first line of the first reason, or "". */
 char *verdict_headline(const struct verdict *verdict);
 

@@ -218,10 +218,7 @@ static int settle_folder(const char *folder, bool *done, struct error *err)
 	auto_free char *path = xasprintf("%s/" RESULT_FILE, folder);
 	auto_json json_t *json = json_load_file(path, 0, NULL);
 
-	*done = false;
-	for (const struct choice *verdict = verdict_names; verdict->name; verdict++)
-		*done |= streq(verdict->name, json_get_text(json, "verdict")) &&
-			 kernel_had_its_say(verdict->value);
+	*done = kernel_had_its_say(verdict_by_name(json_get_text(json, "verdict")));
 	for (int n = 1; !*done && !access(folder, F_OK); n++) {
 		auto_free char *aside = xasprintf("%s-stopped-%d", folder, n);
 

@@ -111,6 +111,16 @@ int batch_plan(struct batch *batch, size_t count, bool tolerant, struct text *pl
 	return 0;
 }
 
+/* For a run that left no result: prints @err, and makes it all that @result holds. */
+static enum status replace_by_error(struct result *result, const struct error *err)
+{
+	error_print(err);
+	result_free(result);
+	*result = (struct result){};
+	verdict_add_error(&result->verdict, err);
+	return err->status;
+}
+
 /* Leaves the result in @channel, as JSON. */
 static enum status be_child(const struct run_spec *spec, int channel)
 {
@@ -119,17 +129,11 @@ static enum status be_child(const struct run_spec *spec, int channel)
 	struct result *result = &folder.record.result;
 	bool broke =
 		folder_init(&folder, spec->output, &err) || run_into_folder(spec, &folder, &err);
-	auto_json json_t *json = NULL;
+	enum status code = broke ? replace_by_error(result, &err) : result->verdict.status;
+	auto_json json_t *json = schema_write(&result_schema, result);
 
-	if (broke) {
-		error_print(&err);
-		result_free(result);
-		*result = (struct result){};
-		verdict_add_error(&result->verdict, &err);
-	}
-	json = schema_write(&result_schema, result);
 	json_dumpfd(json, channel, 0);
-	return broke ? err.status : result->verdict.status;
+	return code;
 }
 
 static int await_child(pid_t pid, int channel, struct result *result, struct error *err)
@@ -167,11 +171,5 @@ enum status batch_run_child(const struct run_spec *spec, struct result *result)
 	*result = (struct result){};
 	code = pid < 0 ? error_sys(&err, "cannot start a run") :
 			 await_child(pid, channel, result, &err);
-	if (code >= 0)
-		return code;
-	error_print(&err);
-	result_free(result);
-	*result = (struct result){};
-	verdict_add_error(&result->verdict, &err);
-	return err.status;
+	return code < 0 ? replace_by_error(result, &err) : (enum status)code;
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Plans a run, starts its record, has it carried out here or in the lab, and finishes the record.
- */
+/* Plans a run, has it carried out here or in the lab, and keeps its record. */
 #include "run/execute.h"
 
 #include "common/message.h"

@@ -63,11 +63,7 @@ static int send_result(struct record *record, struct error *err)
 
 static int open_subfolder(struct record *record, const char *name, struct error *err)
 {
-	int dir = -1;
-
-	if (!mkdir(name, 0777) || errno == EEXIST)
-		dir = open(name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-	return dir < 0 ? error_sys(err, "cannot create the folder %s", name) : dir;
+	return subfolder_open(AT_FDCWD, name, err);
 }
 
 static bool send_file(struct record *record, const char *path, int dir)
@@ -160,14 +156,14 @@ static bool replay_bytes(struct record *record, const json_t *message)
 
 static bool replay_result(struct result *result, const json_t *message)
 {
+	enum status latest = verdict_by_name(json_get_text(message, "latest"));
 	struct result inner;
 	struct error unused;
 	bool valid = !result_read(&inner, json_object_get(message, "result"), &unused) &&
 		     json_is_object(inner.host) && inner.label;
 
-	for (const struct choice *choice = verdict_names; choice->name; choice++)
-		if (streq(choice->name, json_get_text(message, "latest")))
-			inner.verdict.latest = choice->value;
+	if (latest != STATUS_PENDING)
+		inner.verdict.latest = latest;
 	if (valid) {
 		/* These stay ours: the lab's clock is not to be trusted, and we made its overrides.
 		 */

@@ -41,9 +41,5 @@ const struct workload exec_workload = {
 	.plan = plan,
 	.describe = micro_describe,
 	.pack = pack,
-	.report_size = sizeof(struct micro_report),
-	.take_report = micro_take_report,
-	.free_report = micro_free_report,
-	.record = micro_record,
-	.judge_work = micro_judge_work,
+	MICRO_REPORT_OPERATIONS,
 };

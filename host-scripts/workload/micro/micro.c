@@ -112,10 +112,6 @@ const struct workload micro_workload = {
 	.describe = micro_describe,
 	.fit = micro_fit,
 	.pack = pack,
-	.report_size = sizeof(struct micro_report),
-	.take_report = micro_take_report,
-	.free_report = micro_free_report,
-	.record = micro_record,
-	.judge_work = micro_judge_work,
+	MICRO_REPORT_OPERATIONS,
 	.expect_swap_ins = expect_swap_ins,
 };

@@ -35,4 +35,9 @@ void micro_free_report(struct job *job);
 void micro_record(const job_list *jobs, struct record *record, struct phase_result *about);
 void micro_judge_work(const struct job *job, struct verdict *verdict, evidence_list *list);
 
+/* For the struct workload of any workload that runs kvmpress-micro. */
+#define MICRO_REPORT_OPERATIONS                                                       \
+	.report_size = sizeof(struct micro_report), .take_report = micro_take_report, \
+	.free_report = micro_free_report, .record = micro_record, .judge_work = micro_judge_work
+
 #endif
