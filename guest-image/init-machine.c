@@ -141,15 +141,19 @@ static int swap_to(const char *device)
 
 /*
  * The first VM to come and the last to go make x86's KVM patch the scheduler's text, and QEMU may
- * then run the half-patched code on another CPU ("Oops: int3"). So one VM stays, and never runs.
+ * then run the half-patched code on another CPU ("Oops: int3"). The same goes for the first and the
+ * last vCPU without an APIC, such as a bare guest's. So a VM of each kind stays, and never runs.
  */
-static void hold_a_vm(void)
+static void hold_vms(void)
 {
 	auto_close int kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
-	int vm = sysconf(_SC_NPROCESSORS_ONLN) > 1 ? ioctl(kvm, KVM_CREATE_VM, 0) : -1;
 
-	if (!ioctl(vm, KVM_CREATE_IRQCHIP, 0))
-		ioctl(vm, KVM_CREATE_VCPU, 0);
+	for (int apic = 0; apic < 2 && sysconf(_SC_NPROCESSORS_ONLN) > 1; apic++) {
+		int vm = ioctl(kvm, KVM_CREATE_VM, 0);
+
+		if (!apic || !ioctl(vm, KVM_CREATE_IRQCHIP, 0))
+			ioctl(vm, KVM_CREATE_VCPU, 0);
+	}
 }
 
 int machine_become_host(const char *device, bool hold_vm, struct error *err)
@@ -159,7 +163,7 @@ int machine_become_host(const char *device, bool hold_vm, struct error *err)
 	mount_new("debugfs", "/sys/kernel/debug", err);
 	mount_new("tracefs", "/sys/kernel/tracing", err);
 	if (hold_vm)
-		hold_a_vm();
+		hold_vms();
 	/* The lab's heartbeat must not wait for swap, nor its readahead move a guest's pages. */
 	mlockall(MCL_CURRENT | MCL_FUTURE);
 	machine_await_device(device);

@@ -64,6 +64,7 @@ const struct arch aarch64_arch = {
 	/* With max, emulating pointer authentication takes most of the time. */
 	.lab.cpu = "neoverse-n1",
 	.lab.options = "KVM SERIAL_AMBA_PL011_CONSOLE PCI_HOST_GENERIC",
+	.lab.fragment = "kernel-configs/lab-aarch64.config",
 	.lab.kvm_modules = "kvm",
 	.lab.page_size = 4 * KIB,
 	.lab.memory_step = 2 * MIB,

@@ -57,6 +57,8 @@ struct arch {
 		const char *emulated_append;
 		/* May be NULL. More for an emulated lab's command line, measured here. */
 		const char *(*clock_append)(void);
+		/* May be NULL, if there is one. The words on the command line for each MMU mode. */
+		const char *const *mmu_modes, *const *hardware_mmu_modes;
 		const char *kvm_modules;
 		const char *hardware_modules; /* more of them for lab.accel = kvm; may be NULL */
 		/* Those of its kernel's configuration, beyond what every lab needs. */

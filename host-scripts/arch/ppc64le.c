@@ -70,6 +70,7 @@ const struct arch ppc64le_arch = {
 
 	.lab.machine = "powernv9",
 	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",
+	.lab.fragment = "kernel-configs/lab-ppc64le.config",
 	.lab.kvm_modules = "kvm_hv",
 	.lab.page_size = 64 * KIB,
 	.lab.memory_step = GIB,

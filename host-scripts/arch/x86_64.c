@@ -134,6 +134,8 @@ const struct arch x86_64_arch = {
 	/* TCG emulates AMD's virtualisation, and not Intel's. */
 	.lab.kvm_modules = "kvm_amd",
 	.lab.hardware_modules = "kvm_intel",
+	.lab.mmu_modes = STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0"),
+	.lab.hardware_mmu_modes = STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0 kvm_intel.ept=0"),
 	.lab.fragment = "kernel-configs/lab-x86_64.config",
 	.lab.patching_crash = "Oops: int3",
 	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",

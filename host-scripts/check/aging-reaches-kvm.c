@@ -28,4 +28,4 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check aging_reaches_kvm = { "aging-reaches-kvm", run };
+const struct check aging_reaches_kvm = { "aging-reaches-kvm", run, "aging that never asks KVM" };

@@ -98,4 +98,4 @@ static int run(struct checker *checker, struct error *err)
 	return result;
 }
 
-const struct check bystander_survives_reclaim = { "bystander-survives-reclaim", run };
+const struct check bystander_survives_reclaim = { "bystander-survives-reclaim", run, "reclaim that spares an idle guest, and takes from another process" };

@@ -9,6 +9,9 @@
 #include "run/aging.h"
 #include "run/phase.h"
 
+/* What --tier soak has in place of --duration. */
+#define SOAK_SECONDS 600
+
 /* The phases of the checks' scenario, in stress.c. */
 enum check_load {
 	LOAD_FILL, /* stores every value */
@@ -26,6 +29,8 @@ struct checker {
 	bool any_pressure;  /* some earlier check did */
 };
 
+struct exact;
+
 struct check {
 	const char *name;
 	/*
@@ -33,6 +38,11 @@ struct check {
 	 * the agers are stopped, the guest's limit is lifted, and what it journalled is undone.
 	 */
 	int (*run)(struct checker *checker, struct error *err);
+	const char *catches; /* for --list */
+	/* An exact check has this in place of run(). See exact/exact.h. */
+	int (*exact)(struct exact *exact, struct error *err);
+	bool racy;	     /* its process may use every CPU, and it heeds --duration */
+	bool outside_cgroup; /* its process stays out, and starts others that join */
 };
 
 /* Each makes sure of a guest that holds every value: any, one never under pressure, or a new one.

@@ -4,13 +4,19 @@
  * since its boot. If no earlier check has aged and evicted a guest, this one does so first.
  */
 #include "check/churn.h"
+#include "check/exact/exact.h"
 #include "result/checks.h"
+
+extern const struct check races;
 
 static int run(struct checker *checker, struct error *err)
 {
 	struct kernel_log *log = &checker->run->log;
 
-	if (!checker->any_pressure) {
+	if (!checker->any_pressure && scenario_is_bare(checker->run->plan->scenario)) {
+		if (exact_run(checker, &races, err))
+			return -1;
+	} else if (!checker->any_pressure) {
 		check_note_cpus(checker);
 		if (churn(checker, (struct churn_order){ "thp-off", (double)checker->seconds },
 			  err))
@@ -24,4 +30,4 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check kernel_log_clean = { LOG_CHECK, run };
+const struct check kernel_log_clean = { LOG_CHECK, run, "any WARN, BUG, stall, or report from lockdep or KASAN" };

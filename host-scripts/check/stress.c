@@ -1,45 +1,43 @@
 // SPDX-License-Identifier: MIT
-/* The table of checks, the scenario that they share, and the loop that runs them. */
+/* The scenarios that the checks share, and the loop that runs them. */
 #include "check/stress.h"
 
-#include "check/check.h"
+#include <inttypes.h>
+
+#include "check/checks-table.h"
+#include "check/exact/exact.h"
 #include "host/undo.h"
 #include "result/checks.h"
 #include "run/pressure.h"
 
-extern const struct check aging_reaches_kvm, hot_pages_stay_young, idle_pages_grow_old,
-	hot_set_survives_reclaim, bystander_survives_reclaim, data_survives, teardown_under_aging,
-	kernel_log_clean;
-
-/* In the order in which they run. Add a row for a new one, above the last. */
-static const struct check *const checks[] = {
-	&aging_reaches_kvm,	   &hot_pages_stay_young,	&idle_pages_grow_old,
-	&hot_set_survives_reclaim, &bystander_survives_reclaim, &data_survives,
-	&teardown_under_aging,	   &kernel_log_clean,		NULL,
-};
-
 #define LOAD "load = -P memcache_binary -c 1 -t 1 -d 32000 --verify --key-minimum=1"
 
-static const char scenario_text[] =
-	"[host]\n"
-	"lru_gen = y\n"
-	"thp = never\n"
+#define HOST \
+	"[host]\n" \
+	"lru_gen = y\n" \
+	"thp = never\n" \
+	"[pressure]\n" \
+	"limit = 16M\n" \
+	"[lab]\n" \
+	"cpus = 2\n"
+
+/* The exact checks make their own guests. This only gives them a host, a place and swap. */
+static const char bare_scenario[] = HOST
+	"[guest]\n"
+	"kind = bare\n"
+	"[phase read]\n"
+	"touch = read\n";
+
+static const char linux_scenario[] = HOST
 	"[guest]\n"
 	"memory = 256M\n"
-	"[pressure]\n"
-	"limit = 16M\n"
-	"[lab]\n"
-	"cpus = 2\n"
 	"[phase fill]\n" LOAD " --key-maximum=1024 --ratio 1:0 --key-pattern=P:P -n allkeys\n"
 	"[phase read]\n" LOAD " --key-maximum=1024 --ratio 0:1 --key-pattern=S:S -n 1024\n"
 	"[phase hot]\n" LOAD " --key-maximum=200 --ratio 0:1 --key-pattern=S:S --test-time=900\n";
 
-static const struct check *find_check(const char *name)
+static const char *choose_scenario(const struct run_spec *spec)
 {
-	for_each_entry(check, checks)
-		if (streq(check->name, name))
-			return check;
-	return NULL;
+	return checks_need_linux(spec) ? linux_scenario : bare_scenario;
 }
 
 static void carry_out(struct checker *checker, const struct check *check)
@@ -47,7 +45,7 @@ static void carry_out(struct checker *checker, const struct check *check)
 	struct run *run = checker->run;
 	size_t changes = run->host.journal.changes.count;
 	struct error err;
-	bool broke = check->run(checker, &err), spoilt;
+	bool broke = check->exact ? exact_run(checker, check, &err) : check->run(checker, &err), spoilt;
 
 	if (broke) {
 		pressure_explain(run, &err);
@@ -72,24 +70,30 @@ static int run_check(struct checker *checker, struct check_result *check, struct
 	struct run *run = checker->run;
 	struct result *result = &run->record->result;
 	auto_verdict struct verdict own = {};
-	uint64_t start = clock_ns();
+	uint64_t start = clock_ns(), splats = run->log.splats;
 
 	progress_note(&run->record->progress, "check %s", check->name);
 	checker->result = check;
 	run->log.findings = log ?: &own;
 	run->findings = streq(check->name, LOG_CHECK) ? run->log.findings : &own;
-	carry_out(checker, find_check(check->name));
+	carry_out(checker, checks_find(check->name));
+	if (run->log.findings != run->findings && run->log.splats > splats)
+		check_note(checker, "the host's kernel logged a splat during this check");
 	check->seconds = number_count((uint64_t)seconds_since(start));
 	check_end(result, check, run->findings);
 	run->findings = run->log.findings = &result->verdict;
 	return record_save(run->record, err);
 }
 
-static int parse_duration(const struct run_spec *spec, uint64_t *seconds, struct error *err)
+static int parse_flags(const struct run_spec *spec, uint64_t *seconds, uint64_t *seed, struct error *err)
 {
-	return spec->duration && parse_seconds(spec->duration, seconds, err) ?
-		       error_wrap(err, "--duration") :
-		       0;
+	*seconds = spec_has_tier(spec, "soak") ? SOAK_SECONDS : 0;
+	*seed = clock_read(CLOCK_REALTIME) / 1000 % 1000000000;
+	if (spec->duration && parse_seconds(spec->duration, seconds, err))
+		return error_wrap(err, "--duration");
+	if (spec->seed && parse_count(spec->seed, 0, UINT32_MAX, seed, err))
+		return error_wrap(err, "--seed");
+	return 0;
 }
 
 static int run_checks(struct run *run, struct error *err)
@@ -98,9 +102,11 @@ static int run_checks(struct run *run, struct error *err)
 	struct check_result *log_check = list_find(&result->checks, LOG_CHECK);
 	auto_verdict struct verdict log = {};
 	struct checker checker = { run };
-	int failed =
-		parse_duration(run->spec, &checker.seconds, err) ?: record_save(run->record, err);
+	uint64_t seed;
+	int failed = parse_flags(run->spec, &checker.seconds, &seed, err);
 
+	result->seed = number_count(seed);
+	failed = failed ?: record_save(run->record, err);
 	list_for_each(check, &result->checks)
 		if (!failed && result->verdict.status != STATUS_INTERRUPTED)
 			failed = run_check(&checker, check, log_check ? &log : NULL, err);
@@ -116,7 +122,7 @@ static int refuse_own_keys(const struct scenario *scenario, struct error *err)
 {
 	list_for_each(setting, &scenario->settings) {
 		for_each_entry(own, STRINGS("scenario.", "pressure.", "aging.", "phase.",
-					    "guest.count", "host.thp")) {
+					    "guest.count", "guest.kind", "host.thp")) {
 			if (!skip_prefix(setting->key, own) ||
 			    !scenario_overrides(scenario, setting->key))
 				continue;
@@ -130,28 +136,25 @@ static int refuse_own_keys(const struct scenario *scenario, struct error *err)
 	return 0;
 }
 
+static int check_backing(const struct scenario *scenario, struct error *err)
+{
+	if (scenario_is_bare(scenario) || !scenario_backing(scenario))
+		return 0;
+	error_usage(err, "the bounds of the checks with a Linux guest count anonymous pages");
+	error_fix(err, "add --tier exact");
+	return scenario_blame(scenario, "guest.backing", err);
+}
+
 static int prepare(const struct run_spec *spec, const struct scenario *scenario, struct strv *names,
 		   struct error *err)
 {
-	auto_strv struct strv wanted = {};
-	auto_text struct text all = {};
-	uint64_t seconds;
+	uint64_t seconds, seed;
 
-	strv_for_each(list, &spec->only)
-		strv_split_list(&wanted, list);
-	for_each_entry(check, checks) {
-		text_addf(&all, "%s%s", all.length ? ", " : "", check->name);
-		if (!wanted.count || strv_contains(&wanted, check->name))
-			strv_add(names, check->name);
-	}
-	strv_for_each(name, &wanted) {
-		if (!find_check(name)) {
-			error_usage(err, "--only: there is no check \"%.60s\"", name);
-			return error_fix(err, "there are %s", all.data);
-		}
-	}
-	return refuse_own_keys(scenario, err) ?: parse_duration(spec, &seconds, err);
+	if (checks_choose(spec, names, err) || refuse_own_keys(scenario, err) ||
+	    check_backing(scenario, err))
+		return -1;
+	return parse_flags(spec, &seconds, &seed, err);
 }
 
-const struct task stress_task = { "stress", scenario_text, .judges_boot = true, .prepare = prepare,
+const struct task stress_task = { "stress", choose_scenario, .judges_boot = true, .prepare = prepare,
 				  .work = run_checks };

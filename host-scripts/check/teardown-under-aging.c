@@ -94,4 +94,4 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check teardown_under_aging = { "teardown-under-aging", run };
+const struct check teardown_under_aging = { "teardown-under-aging", run, "a crash or a hang when QEMU is killed under aging" };

@@ -17,7 +17,7 @@ struct arguments {
 	struct strv matrix;
 	struct command_line line; /* its words are the inputs, for a command that takes those */
 	const char *base, *fail_if_worse, *junit, *markdown, *html, *better;
-	bool lab, dry_run, print_jobs, json, mail, csv, benchmark_json, bisect, help, version;
+	bool lab, list, dry_run, print_jobs, json, mail, csv, benchmark_json, bisect, help, version;
 };
 
 struct command {

@@ -2,11 +2,18 @@
 /* kvmpress stress. */
 #include <stdio.h>
 
+#include "check/checks-table.h"
 #include "check/stress.h"
 #include "cli/launch.h"
 
 static int stress(struct arguments *arguments, struct error *err)
 {
+	auto_free char *list = arguments->list ? checks_describe() : NULL;
+
+	if (list) {
+		fputs(list, stdout);
+		return STATUS_PASS;
+	}
 	arguments->spec.task = &stress_task;
 	if (arguments->spec.fit)
 		fputs("kvmpress: --fit changes nothing: the checks fit any machine\n", stderr);
@@ -17,7 +24,7 @@ const struct command stress_command = {
 	.name = "stress",
 	.summary = "Check that the host ages a guest's pages correctly and safely, as KTAP",
 	.example = "kvmpress stress --kernel ~/linux --set probe.require=kvm_age_gfn",
-	.flags = FLAGS_WHERE FLAGS_CI "kernel label output dry-run duration image only matrix",
+	.flags = FLAGS_WHERE FLAGS_CI "kernel label output dry-run duration image only tier seed list matrix",
 	.hidden = "fit",
 	.run = stress,
 };

@@ -31,6 +31,6 @@ struct aging_driver {
 	int (*stop)(struct error *err);
 };
 
-extern const struct aging_driver lru_gen_driver, reclaim_driver, damon_driver;
+extern const struct aging_driver lru_gen_driver, reclaim_driver, damon_driver, page_idle_driver;
 
 #endif

@@ -32,7 +32,7 @@ int setting_restore(const char *path, const char *value, struct error *err)
 	return value[0] == '-' ? 0 : check_reads(path, value, err);
 }
 
-static int change(struct journal *journal, const char *path, const char *value, struct error *err)
+int setting_change(struct journal *journal, const char *path, const char *value, struct error *err)
 {
 	auto_free char *old = setting_read(path);
 
@@ -63,7 +63,7 @@ int lru_gen_set(struct journal *journal, const char *value, struct strv *warning
 
 	if (streq(value, "keep") || (!wanted && access(LRU_GEN_ENABLED, F_OK)))
 		return 0;
-	if (change(journal, LRU_GEN_ENABLED, value, err))
+	if (setting_change(journal, LRU_GEN_ENABLED, value, err))
 		return -1;
 	got = lru_gen_bits();
 	if ((got ^ wanted) & LRU_GEN_CORE)
@@ -77,15 +77,27 @@ int lru_gen_set(struct journal *journal, const char *value, struct strv *warning
 	return 0;
 }
 
+int lru_gen_guard(struct journal *journal, struct error *err)
+{
+	auto_free char *now = setting_read(LRU_GEN_ENABLED);
+
+	return now ? journal_add(journal, CHANGE_SETTING, LRU_GEN_ENABLED, now, err) : 0;
+}
+
+int thp_set_on_request(struct journal *journal, struct error *err)
+{
+	return thp_set(journal, "madvise", err) ?: setting_change(journal, THP_DEFRAG, "madvise", err);
+}
+
 int thp_set(struct journal *journal, const char *value, struct error *err)
 {
 	bool never = streq(value, "never");
 
 	if (streq(value, "keep") || (never && access(THP_ENABLED, F_OK)))
 		return 0;
-	if (change(journal, THP_ENABLED, value, err) || check_reads(THP_ENABLED, value, err))
+	if (setting_change(journal, THP_ENABLED, value, err) || check_reads(THP_ENABLED, value, err))
 		return -1;
 	if (!never)
 		return 0;
-	return change(journal, THP_DEFRAG, value, err) ?: check_reads(THP_DEFRAG, value, err);
+	return setting_change(journal, THP_DEFRAG, value, err) ?: check_reads(THP_DEFRAG, value, err);
 }

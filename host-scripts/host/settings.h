@@ -13,6 +13,8 @@
 
 /* A file's value, or the chosen one of "always [madvise] never". NULL if there is no such file. */
 char *setting_read(const char *path);
+/* Journals the old value first. Fails with STATUS_SKIP. */
+int setting_change(struct journal *journal, const char *path, const char *value, struct error *err);
 int setting_restore(const char *path, const char *value, struct error *err);
 
 /* 0 if there is no MGLRU. */
@@ -21,5 +23,9 @@ unsigned long lru_gen_bits(void);
 int lru_gen_set(struct journal *journal, const char *value, struct strv *warnings,
 		struct error *err);
 int thp_set(struct journal *journal, const char *value, struct error *err);
+/* Journals lru_gen/enabled as it is, for a child process that will change it. */
+int lru_gen_guard(struct journal *journal, struct error *err);
+/* Only memory that asks for THPs gets them, and its faults wait for compaction if they must. */
+int thp_set_on_request(struct journal *journal, struct error *err);
 
 #endif

@@ -213,7 +213,7 @@ static int pack_all(struct packer *packer, struct images *images)
 	const struct image_order *order = packer->order;
 
 	if (programs_prepare(&packer->programs, order->arch, packer->progress, packer->err) ||
-	    ((order->export_to || order->scenario->guest.count) &&
+	    ((order->export_to || scenario_has_linux_guests(order->scenario)) &&
 	     pack_guest(packer, &images->guest)) ||
 	    (order->lab_kernel && pack_lab(packer, images)))
 		return -1;
@@ -225,7 +225,7 @@ static int pack_all(struct packer *packer, struct images *images)
 
 unsigned int images_requirements(const struct image_order *order)
 {
-	if (!order->lab_kernel && !order->scenario->guest.count)
+	if (!order->lab_kernel && !scenario_has_linux_guests(order->scenario))
 		return 0;
 	return (order->bundle ? 0 : NEEDED_BY_IMAGES) |
 	       (!order->lab_kernel && *order->scenario->host.qemu ? 0 : NEEDS_QEMU);
@@ -240,7 +240,7 @@ int images_prepare(struct images *images, const struct image_order *order,
 
 	*images = (struct images){};
 	if (bundle) {
-		if (order->scenario->guest.count &&
+		if (scenario_has_linux_guests(order->scenario) &&
 		    bundle_take_image(bundle, "guest", &images->guest, err))
 			return -1;
 		return order->lab_kernel ? bundle_take_image(bundle, "lab", &images->lab, err) : 0;

@@ -1,18 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A Linux guest under QEMU and KVM, bound to its place, with the plan's server running in it. */
 #include "machine/machine.h"
-#include "machine/placement.h"
-#include "support/bind.h"
-
-/* Before exec, so that all of QEMU's memory is charged to the cgroup and lies on the node. */
-static int enter_place(const void *context, struct error *err)
-{
-	const struct machine *guest = context;
-
-	bind_oom_order(OOM_NEXT);
-	return cgroup_join(guest->cgroup, err) ?:
-		       placement_bind(guest->place, guest->plan->facts->numa, err);
-}
 
 static void note_command(struct machine *guest, const char *program, const struct strv *argv)
 {
@@ -34,7 +22,7 @@ static int start(struct machine *guest, struct error *err)
 	json_object_set(guest->about, "kernel_image", guest->images->guest.about);
 	note_command(guest, "qemu", &argv);
 	return agent_start(&guest->agent,
-			   &(struct launch){ &argv, enter_place, guest, { scratch }, files }, err);
+			   &(struct launch){ &argv, machine_enter_place, guest, { scratch }, files }, err);
 }
 
 static int locate(struct machine *guest, struct error *err)
@@ -52,21 +40,7 @@ static int locate(struct machine *guest, struct error *err)
 			  guest->name, format_size(plan->guest_memory).s);
 		return error_fix(err, "keep -accel and -m out of guest.qemu_args");
 	}
-	guest->target->pid = qemu->pid;
-	guest->target->ram = qemu->ram;
-	guest->target->ram_size = qemu->ram_size;
-	return probes_attach(&guest->probes, guest->target, 1, err);
-}
-
-static int find_place(struct machine *guest, const char *key, struct error *err)
-{
-	json_t *found = json_child(guest->about, key);
-
-	if (placement_check_threads(&guest->qemu, guest->place, found, err))
-		return -1;
-	return guest->plan->facts->numa ?
-		       placement_check_memory(&guest->qemu, guest->place, found, err) :
-		       0;
+	return machine_aim_probes(guest, err);
 }
 
 static void start_server(struct machine *guest)
@@ -87,10 +61,8 @@ static int greet(struct machine *guest, struct error *err)
 	guest->greeted = true;
 	guest->greeted_at = guest->agent.watched;
 	json_object_update_missing(guest->about, guest->agent.facts);
-	if (locate(guest, err))
+	if (locate(guest, err) || machine_take_place(guest, err))
 		return -1;
-	if (placement_pin(&guest->qemu, guest->place, err) || find_place(guest, "placement", err))
-		return error_wrap(err, "%s", guest->name);
 	if (workloads_need_files(plan->scenario, false))
 		agent_order_scratch(&guest->agent, "/var/tmp");
 	if (!plan->work.server.argv.count)
@@ -122,11 +94,6 @@ static int boot(struct machine *guest, const struct event *event, struct error *
 	return error_fix(err, "if it is only slow, raise guest.timeout");
 }
 
-static int check_place(struct machine *guest, struct error *err)
-{
-	return find_place(guest, "placement_at_end", err);
-}
-
 const struct machine_kind linux_guest_kind = {
-	.start = start, .boot = boot, .locate = locate, .check_place = check_place
+	.start = start, .boot = boot, .locate = locate, .check_place = machine_check_place
 };

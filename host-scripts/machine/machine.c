@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <stdio.h>
 
+#include "machine/placement.h"
+#include "support/bind.h"
 #include "support/paths.h"
 
 void machine_init(struct machine *machine, const struct machine_kind *kind, const char *name,
@@ -24,6 +26,46 @@ void machine_init(struct machine *machine, const struct machine_kind *kind, cons
 		.progress = progress,
 		.untrusted = true,
 	};
+}
+
+int machine_enter_place(const void *context, struct error *err)
+{
+	const struct machine *guest = context;
+
+	bind_oom_order(OOM_NEXT);
+	return cgroup_join(guest->cgroup, err) ?:
+		       placement_bind(guest->place, guest->plan->facts->numa, err);
+}
+
+int machine_aim_probes(struct machine *guest, struct error *err)
+{
+	guest->target->pid = guest->qemu.pid;
+	guest->target->ram = guest->qemu.ram;
+	guest->target->ram_size = guest->qemu.ram_size;
+	return probes_attach(&guest->probes, guest->target, 1, err);
+}
+
+static int find_place(struct machine *guest, const char *key, struct error *err)
+{
+	json_t *found = json_child(guest->about, key);
+
+	if (placement_check_threads(&guest->qemu, guest->place, found, err))
+		return -1;
+	return guest->plan->facts->numa ?
+		       placement_check_memory(&guest->qemu, guest->place, found, err) :
+		       0;
+}
+
+int machine_take_place(struct machine *guest, struct error *err)
+{
+	if (placement_pin(&guest->qemu, guest->place, err) || find_place(guest, "placement", err))
+		return error_wrap(err, "%s", guest->name);
+	return 0;
+}
+
+int machine_check_place(struct machine *guest, struct error *err)
+{
+	return find_place(guest, "placement_at_end", err);
 }
 
 int machine_job_died(struct machine *machine, const char *program, const struct event *exit,

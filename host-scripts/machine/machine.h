@@ -26,7 +26,7 @@ struct machine_kind {
 	int (*check_place)(struct machine *machine, struct error *err);
 };
 
-extern const struct machine_kind linux_guest_kind, host_machine_kind;
+extern const struct machine_kind linux_guest_kind, bare_guest_kind, host_machine_kind;
 
 /* It must not move. */
 struct machine {
@@ -57,6 +57,15 @@ struct machine {
 /* Once kind->start() has been called, so must agent_stop() and agent_free() be. */
 void machine_init(struct machine *machine, const struct machine_kind *kind, const char *name,
 		  const struct plan *plan, const struct images *images, struct progress *progress);
+/*
+ * For every kind of guest. The first runs before exec, so that all of its memory is charged to its
+ * cgroup and lies on its node. The others need guest->qemu.
+ */
+int machine_enter_place(const void *context, struct error *err);
+int machine_aim_probes(struct machine *guest, struct error *err);
+int machine_take_place(struct machine *guest, struct error *err);
+int machine_check_place(struct machine *guest, struct error *err);
+
 /* agent_check(), which also moves the boot on, logs output, and fails if the server has died. */
 int machine_check(struct machine *machine, struct event *event, struct error *err);
 /* Frees @order's lists, whether it fails or not. */

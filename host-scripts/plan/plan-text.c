@@ -113,9 +113,14 @@ static void add_guest(struct text *out, const struct plan *plan, size_t index)
 	auto_free char *name = xasprintf("guest %zu", index);
 	auto_free char *cpus = idset_format(&place->cpus), *vcpus = idset_format(&place->vcpus);
 
-	text_addf(out, LINE "%" PRIu64 " vCPU%s, %s, kernel %s; ", name, scenario->guest.vcpus,
-		  plural(scenario->guest.vcpus), format_size(plan->guest_memory).s,
-		  scenario->guest.kernel);
+	text_addf(out, LINE "%" PRIu64 " vCPU%s, %s", name, scenario->guest.vcpus,
+		  plural(scenario->guest.vcpus), format_size(plan->guest_memory).s);
+	if (scenario_backing(scenario))
+		text_addf(out, " of %s", scenario->guest.backing);
+	if (scenario_is_bare(scenario))
+		text_addf(out, ", no operating system; ");
+	else
+		text_addf(out, ", kernel %s; ", scenario->guest.kernel);
 	if (plan->facts->numa)
 		text_addf(out, "bound to node %u, ", place->node->id);
 	if (place_is_pinned(place))
@@ -130,6 +135,8 @@ static void add_guests(struct text *out, const struct plan *plan, struct boot_fi
 
 	for (size_t i = 0; i < plan->scenario->guest.count; i++)
 		add_guest(out, plan, i);
+	if (scenario_is_bare(plan->scenario))
+		return;
 	qemu_guest_command(&qemu, plan, plan->places, files);
 	add_command(out, &qemu);
 	if (plan->work.server.argv.count)

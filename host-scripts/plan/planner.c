@@ -7,6 +7,7 @@
 #include "common/units.h"
 #include "driver/drivers.h"
 #include "plan/places.h"
+#include "plan/qemu-command.h"
 #include "probe/probes.h"
 
 /* What a guest needs for its kernel and image: with less it cannot work, and with more it does. */
@@ -19,6 +20,22 @@
 #define LEAST_SHARE_OF_LIMIT 0.75
 #define AGING_SHARE 32 /* a pass of memory.reclaim asks for this part of the footprint */
 
+static int plan_bare_memory(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+
+	for_each_entry(key, STRINGS("guest.kernel", "guest.disk", "guest.qemu_args", "host.qemu"))
+		if (scenario_sets(scenario, key))
+			plan_warn(plan, "%s does nothing for a bare guest", key);
+	plan->guest_memory = bare_guest_memory(scenario);
+	if (plan->guest_memory <= MAX_BARE_MEMORY &&
+	    plan->guest_memory >= scenario->guest.vcpus * plan->facts->page_size)
+		return 0;
+	error_usage(err, "a bare guest needs a page for each vCPU, and can have at most %s",
+		    format_size(MAX_BARE_MEMORY).s);
+	return scenario_blame(scenario, "guest.memory", err);
+}
+
 static int plan_guest_memory(struct plan *plan, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
@@ -27,6 +44,8 @@ static int plan_guest_memory(struct plan *plan, struct error *err)
 					  GUEST_AMPLE_OWN + scenario->guest.vcpus * GUEST_PER_VCPU,
 				  64 * MIB);
 
+	if (scenario_is_bare(scenario))
+		return plan_bare_memory(plan, err);
 	plan->guest_memory =
 		ROUND_UP(scenario->guest.memory ?: ample, plan->facts->arch->guest.memory_step);
 	if (plan->guest_memory >= plan->work.guest_demand + GUEST_LEAST_OWN)
@@ -81,6 +100,24 @@ static int check_host_memory(const struct plan *plan, struct error *err)
 	return error_fix(err, "scale it to this machine with --fit");
 }
 
+static int plan_backing(struct plan *plan, struct error *err)
+{
+	const struct scenario *scenario = plan->scenario;
+	enum backing backing = scenario_backing(scenario);
+
+	if (backing == BACKING_FILE)
+		plan->work.scratch_size += scenario->guest.count * plan->guest_memory / 8 * 9;
+	if (backing == BACKING_HUGETLB && (pressure_is_asked(scenario) || driver_of(scenario))) {
+		error_usage(err, "the host neither ages nor evicts hugetlb pages");
+		error_fix(err, "use them only as a control, with pressure.by = none and no aging.driver");
+	} else if (backing && qemu_args_give_memory(scenario)) {
+		error_usage(err, "guest.qemu_args gives the guest memory of its own; keep one of the two");
+	} else {
+		return 0;
+	}
+	return scenario_blame(scenario, "guest.backing", err);
+}
+
 static int refuse_without_guests(const struct scenario *scenario, const char *key,
 				 struct error *err)
 {
@@ -93,7 +130,7 @@ static int plan_guests(struct plan *plan, struct error *err)
 	const struct scenario *scenario = plan->scenario;
 
 	if (scenario->guest.count) {
-		if (plan_guest_memory(plan, err) || plan_places(plan, err))
+		if (plan_guest_memory(plan, err) || plan_backing(plan, err) || plan_places(plan, err))
 			return -1;
 		return fit_limit_to_nodes(plan, err);
 	}

@@ -83,21 +83,36 @@ static void add_own_disk(struct strv *argv, struct board board, int port, int fd
 	add_disk(argv, board, port, path, "format=raw,cache=unsafe");
 }
 
+bool qemu_args_give_memory(const struct scenario *scenario)
+{
+	const char *own = scenario->guest.qemu_args;
+
+	return strstr(own, "memory-backend") || strstr(own, "-mem-path") || strstr(own, "-numa");
+}
+
 /*
  * The process's policy is not enough. KVM swaps pages in from a worker thread of the kernel's,
  * which heeds only a policy on the memory itself, and would fall back to another node when ours is
  * full.
  */
-static void bind_ram(struct strv *argv, const struct plan *plan, const struct place *place)
+static void add_ram(struct strv *argv, const struct plan *plan, const struct place *place)
 {
-	const char *own = plan->scenario->guest.qemu_args;
+	/* Given a folder, QEMU makes a file in it and deletes that at once. */
+	static const char *const backends[] = {
+		[BACKING_ANON] = "ram",
+		[BACKING_MEMFD] = "memfd",
+		[BACKING_FILE] = "file,share=on,mem-path=" STATE_FOLDER,
+		[BACKING_HUGETLB] = "memfd,hugetlb=on",
+	};
+	enum backing backing = scenario_backing(plan->scenario);
+	bool binds = plan->facts->node_count > 1;
+	auto_free char *policy = xasprintf(",policy=bind,host-nodes=%u", place->node->id);
 
-	if (plan->facts->node_count < 2 || strstr(own, "memory-backend") ||
-	    strstr(own, "-mem-path") || strstr(own, "-numa"))
+	if ((!binds && !backing) || qemu_args_give_memory(plan->scenario))
 		return;
 	strv_add_all(argv, "-M", "memory-backend=ram", "-object");
-	strv_addf(argv, "memory-backend-ram,id=ram,size=%" PRIu64 "M,policy=bind,host-nodes=%u",
-		  plan->guest_memory / MIB, place->node->id);
+	strv_addf(argv, "memory-backend-%s,id=ram,size=%" PRIu64 "M%s", backends[backing],
+		  plan->guest_memory / MIB, binds ? policy : "");
 }
 
 void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct place *place,
@@ -121,7 +136,7 @@ void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct
 	strv_extend(argv, emulated ? arch->guest.emulated_machine : NULL);
 	strv_extend(argv, plan->facts->page_size == 4 * KIB ? arch->guest.on_4k_pages : NULL);
 	add_machine(argv, arch, board, files);
-	bind_ram(argv, plan, place);
+	add_ram(argv, plan, place);
 	/* Not read-only, since a journal may need replaying. Writes go to a file with no name. */
 	if (*scenario->guest.disk)
 		add_disk(argv, board, 1, scenario->guest.disk, "snapshot=on");

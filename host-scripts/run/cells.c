@@ -3,6 +3,7 @@
 #include "run/cells.h"
 
 #include "common/text.h"
+#include "run/setup.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
 
@@ -66,17 +67,50 @@ static int add_cells(struct batch *batch, const struct run_spec *base, const str
 	return result;
 }
 
+/* --matrix mmu. Each value keeps what lab.append has already. */
+static int add_mmu_modes(struct matrix *matrix, const struct run_spec *base, struct error *err)
+{
+	auto_setup struct setup *setup = setup_load(base, err);
+	const struct arch *arch;
+	struct strv *values;
+	const char *own;
+
+	if (!setup)
+		return -1;
+	if (base->native)
+		return error_usage(err, "--matrix mmu boots the lab in each mode, so it excludes --native");
+	if (list_find(&matrix->dimensions, "lab.append"))
+		return error_usage(err, "--matrix mmu sets lab.append, as another --matrix does; keep one");
+	arch = setup->order.arch;
+	if (!arch->lab.mmu_modes) {
+		fprintf(stderr, "kvmpress: --matrix mmu adds nothing: the lab of %s has one MMU mode\n", arch->name);
+		return 0;
+	}
+	own = setup->scenario.lab.append;
+	values = &list_get(&matrix->dimensions, "lab.append")->values;
+	for_each_entry(mode, lab_uses_kvm(&setup->scenario) ? arch->lab.hardware_mmu_modes : arch->lab.mmu_modes)
+		strv_addf(values, "%s%s%s", own, *own ? " " : "", mode);
+	return 0;
+}
+
 int cells_list(struct batch *batch, const struct run_spec *base, const struct strv *values,
 	       struct error *err)
 {
 	struct matrix matrix = {};
+	bool mmu = false;
 	int result = 0;
 
 	batch_init(batch, base, values->count ? "cell" : "variant");
-	strv_for_each(text, values)
-		result = result ?: matrix_add(&matrix, text, err);
+	strv_for_each(text, values) {
+		if (!strcasecmp(text, "mmu"))
+			mmu = true;
+		else
+			result = result ?: matrix_add(&matrix, text, err);
+	}
 	list_for_each(dimension, &matrix.dimensions)
 		result = result ?: check_clashes(base, dimension->key, err);
+	if (mmu)
+		result = result ?: add_mmu_modes(&matrix, base, err);
 	for (size_t i = 0; !result && i < matrix_cells(&matrix); i++)
 		result = add_cells(batch, base, &matrix, i, err);
 	matrix_free(&matrix);

@@ -64,6 +64,8 @@ static char *write_inner_spec(const struct setup *setup, const char *label)
 		/* For a scenario of the user's, it is among the overrides. */
 		.duration = setup->spec->task->scenario ? setup->spec->duration : NULL,
 		.label = label,
+		.tier = setup->spec->tier,
+		.seed = setup->spec->seed,
 		.only = setup->spec->only,
 		.native = true,
 		.own_boot = true,

@@ -3,6 +3,7 @@
 #include "run/native.h"
 
 #include "host/host-description.h"
+#include "host/hugetlb.h"
 #include "host/kmsg.h"
 #include "host/requirements.h"
 #include "plan/plan-text.h"
@@ -97,6 +98,17 @@ static int check_swap(const struct plan *plan, struct error *err)
 	return error_fix(err, "add swap, or let kvmpress make some: --set host.swap=auto");
 }
 
+static int reserve_huge_pages(struct run *run, struct error *err)
+{
+	const struct plan *plan = run->plan;
+
+	for (size_t i = 0; scenario_backing(plan->scenario) == BACKING_HUGETLB && i < plan->scenario->guest.count; i++)
+		if (hugetlb_reserve(&run->host.journal, plan->facts->numa ? (int)plan->places[i].node->id : -1,
+				    plan->places[i].neighbours, plan->guest_memory, err))
+			return -1;
+	return 0;
+}
+
 static int prepare_host(struct run *run, struct error *err)
 {
 	const struct plan *plan = run->plan;
@@ -108,6 +120,7 @@ static int prepare_host(struct run *run, struct error *err)
 	strv_concat(&warnings, &plan->work.warnings);
 	result = check_swap(plan, err) ?:
 			 host_prepare(&run->host, plan->scenario, &plan->swap, &warnings, err);
+	result = result ?: reserve_huge_pages(run, err);
 	strv_for_each(warning, &warnings)
 		record_warning(run->record, "%s", warning);
 	describe_host(run);

@@ -25,11 +25,15 @@ static void judge_swap_ins(const struct job *job, struct pressure_seen seen,
 				  workload->expect_swap_ins(job, seen.limit, seen.page_size) :
 				  0;
 	struct evidence evidence = { "swap_ins", .relation = ">=", .unit = "pages" };
+	struct error absent;
 
 	evidence.expected = number_count((uint64_t)fmin(expected, 0x1p62));
 	evidence.bound = MAX((uint64_t)ceil(SWAP_IN_SHARE * evidence.expected.value),
 			     LEAST_SWAPPED_IN / seen.page_size);
-	evidence.counter = sample_swap_ins(seen.rise, &evidence.value);
+	if (!seen.from_file)
+		evidence.counter = sample_swap_ins(seen.rise, &evidence.value);
+	else if (!sample_get(seen.rise, "cgroup.workingset_refault_file", &evidence.value, &absent))
+		evidence.counter = "workingset_refault_file";
 	if (!evidence.counter)
 		job_object(job, verdict, STATUS_INVALID,
 			   "its swap-ins could not be measured: memory.stat gave no count of them");

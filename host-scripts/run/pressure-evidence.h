@@ -14,6 +14,7 @@
 struct pressure_seen {
 	const struct sample *rise;
 	uint64_t limit, page_size;
+	bool from_file; /* its pages come back from a file, and not from swap */
 };
 
 /* Adds each piece of evidence to @list, and a reason to @verdict for each that does not hold. */

@@ -46,7 +46,7 @@ static int use_bundle(struct setup *setup, struct error *err)
 		return bundle_refuse("host.qemu, in the lab,", err);
 	if (!spec->native)
 		setup->order.lab_kernel = json_text_at(setup->bundle.manifest, "lab/name");
-	if (!scenario->guest.count || streq(scenario->guest.kernel, kernel))
+	if (!scenario_has_linux_guests(scenario) || streq(scenario->guest.kernel, kernel))
 		return 0;
 	if (scenario_sets(scenario, "guest.kernel"))
 		return bundle_refuse("guest.kernel", err);

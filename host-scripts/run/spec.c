@@ -11,7 +11,7 @@
 const struct schema spec_schema =
 	SCHEMA(struct run_spec, OWN(scenario), OWN(text), OWN(arch), OWN(kernel), OWN(image),
 	       OWN(export_to), OWN(duration), OWN(sweep), OWN(label), OWN(output), OWN(overrides),
-	       OWN(only), OWN(native), OWN(fit), OWN(own_boot));
+	       OWN(tier), OWN(seed), OWN(only), OWN(native), OWN(fit), OWN(own_boot));
 
 void spec_copy(struct run_spec *copy, const struct run_spec *spec)
 {
@@ -42,6 +42,8 @@ void spec_to_arguments(const struct run_spec *spec, struct strv *argv)
 	add_flag(argv, "--kernel", spec->kernel);
 	add_flag(argv, "--image", spec->image);
 	add_flag(argv, "--duration", spec->duration);
+	add_flag(argv, "--tier", spec->tier);
+	add_flag(argv, "--seed", spec->seed);
 	strv_for_each(name, &spec->only)
 		add_flag(argv, "--only", name);
 	strv_for_each(override, &spec->overrides)
@@ -60,7 +62,7 @@ int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, s
 	strv_add_all(&overrides, spec->sweep);
 	if (spec->task->scenario)
 		return scenario_parse(scenario, scenario_rules(), spec->task->name,
-				      spec->task->scenario, &overrides, err);
+				      spec->task->scenario(spec), &overrides, err);
 	if ((!spec->text &&
 	     scenario_file_read(spec->scenario ?: DEFAULT_SCENARIO, &file, &text, err)) ||
 	    scenario_parse(scenario, scenario_rules(), file ?: spec->scenario, text ?: spec->text,

@@ -15,7 +15,8 @@ struct run_spec;
 /* What is done on the prepared host: a scenario's phases, or the checks. */
 struct task {
 	const char *name;     /* of its command */
-	const char *scenario; /* the text of its own, which --fit and --duration leave alone */
+	/* May be NULL. The text of a scenario of its own, which --fit and --duration leave alone. */
+	const char *(*scenario)(const struct run_spec *spec);
 	bool judges_boot;     /* a host that was booted for it has its whole kernel log judged */
 
 	/* May be NULL. Refuses what it cannot honour, and adds the names of its checks. */
@@ -31,10 +32,16 @@ struct run_spec {
 	const char *scenario;
 	const char *text; /* of the scenario, if it is not to be read from its file */
 	const char *arch, *kernel, *image, *export_to, *duration, *sweep, *label, *output;
+	const char *tier, *seed;
 	struct strv overrides, only;
 	bool native, fit;
 	bool own_boot; /* this machine was booted for the run, as the keys in [lab] say */
 };
+
+static inline bool spec_has_tier(const struct run_spec *spec, const char *tier)
+{
+	return spec->tier && !strcasecmp(spec->tier, tier);
+}
 
 /* It covers all but the task. */
 extern const struct schema spec_schema;

@@ -177,6 +177,8 @@ static const struct key keys[] = {
 	{ "host.swap", set_swap, AT(host.swap), "auto", CHOICES("auto", "keep") },
 	{ "host.swap_size", set_size, AT(host.swap_size), NULL, MIB, .zero = "auto" },
 	{ "host.qemu", set_text, AT(host.qemu), "" },
+	{ "guest.kind", set_choice, AT(guest.kind), "linux", CHOICES("linux", "bare") },
+	{ "guest.backing", set_choice, AT(guest.backing), "anon", .choices = backing_names },
 	{ "guest.count", set_count, AT(guest.count), "1", 1, MAX_GUESTS },
 	{ "guest.vcpus", set_count, AT(guest.vcpus), "1", 1, MAX_VCPUS },
 	{ "guest.memory", set_size, AT(guest.memory), NULL, MIB, .zero = "auto" },

@@ -33,7 +33,7 @@ int matrix_add(struct matrix *matrix, const char *text, struct error *err)
 
 	if (!*key || !strchr(text, '='))
 		return error_usage(err,
-				   "--matrix: \"%s\" is not KEY=A,B, as in pressure.overcommit=2,3",
+				   "--matrix: \"%s\" is not KEY=A,B, as in pressure.overcommit=2,3, or mmu",
 				   text);
 	if (list_find(&matrix->dimensions, key))
 		return error_usage(err, "--matrix: %s is given twice; give all its values in one",

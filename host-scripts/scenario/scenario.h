@@ -5,6 +5,8 @@
 
 #include "common/list.h"
 #include "common/strv.h"
+#include "common/units.h"
+#include "scenario/backing.h"
 #include "support/idset.h"
 
 #define SCENARIO_FORMAT 1
@@ -14,6 +16,7 @@
 #define MAX_GUESTS 4096
 #define MAX_VCPUS 255
 #define MAX_EXTRA_KEYS 64
+#define MAX_BARE_MEMORY (500 * GIB)
 
 /* A key with the value that the user gave it. */
 struct setting {
@@ -82,7 +85,7 @@ struct scenario {
 	struct {
 		uint64_t count; /* 0 if every phase is on the host */
 		uint64_t vcpus, memory, timeout;
-		const char *kernel, *disk, *pin, *qemu_args;
+		const char *kind, *backing, *kernel, *disk, *pin, *qemu_args;
 		struct idset nodes; /* empty for auto */
 	} guest;
 	struct {
@@ -127,6 +130,28 @@ static inline bool scenario_is_fitted(const struct scenario *scenario)
 static inline bool scenario_wants_lru_gen(const struct scenario *scenario)
 {
 	return streq(scenario->host.lru_gen, "y") || strtoul(scenario->host.lru_gen, NULL, 0);
+}
+
+static inline bool scenario_is_bare(const struct scenario *scenario)
+{
+	return streq(scenario->guest.kind, "bare");
+}
+
+/* Those need QEMU and an image. */
+static inline bool scenario_has_linux_guests(const struct scenario *scenario)
+{
+	return scenario->guest.count && !scenario_is_bare(scenario);
+}
+
+static inline enum backing scenario_backing(const struct scenario *scenario)
+{
+	return backing_by_name(scenario->guest.backing);
+}
+
+/* All of it is for the phases to touch. */
+static inline uint64_t bare_guest_memory(const struct scenario *scenario)
+{
+	return ROUND_UP(scenario->guest.memory ?: 64 * MIB, 2 * MIB);
 }
 
 static inline bool lab_uses_kvm(const struct scenario *scenario)

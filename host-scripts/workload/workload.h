@@ -94,6 +94,7 @@ struct workload {
 	struct extra_key keys[2];
 	const char *value;	/* stands for the first key's value in messages */
 	const char *guest_only; /* why it cannot run on the host, or NULL if it can */
+	bool for_bare_guests;	/* it runs in those, and in no others */
 	const char *stalled;	/* completes "guest 0 is alive, but ... for 60s" */
 	bool sized_by_user;	/* it takes the phase's keys footprint and timeout */
 	bool pressure_is_default;

@@ -2,9 +2,9 @@
 /* The table of workloads. Add a row for a new one. */
 #include "workload/workloads.h"
 
-extern const struct workload load_workload, micro_workload, exec_workload;
+extern const struct workload load_workload, micro_workload, exec_workload, touch_workload;
 
-const struct workload *const workloads[] = { &load_workload, &micro_workload, &exec_workload,
+const struct workload *const workloads[] = { &load_workload, &micro_workload, &exec_workload, &touch_workload,
 					     NULL };
 
 static int choose_workload(const struct scenario *scenario, struct scenario_phase *phase,
@@ -39,6 +39,12 @@ static int check_keys(const struct scenario *scenario, const struct scenario_pha
 	if (phase->workload->guest_only && phase_is_on_host(phase)) {
 		key = xasprintf("phase.%s.where", phase->name);
 		error_usage(err, "%s", phase->workload->guest_only);
+	} else if (!phase_is_on_host(phase) &&
+		   phase->workload->for_bare_guests != scenario_is_bare(scenario)) {
+		key = xstrdup(phase->command->key);
+		error_usage(err, scenario_is_bare(scenario) ?
+				"a bare guest runs no program; use touch, or guest.kind = linux" :
+				"this needs a bare guest; set guest.kind = bare");
 	} else if (!phase->workload->sized_by_user && (phase->footprint || phase->timeout)) {
 		key = xasprintf("phase.%s.%s", phase->name,
 				phase->footprint ? "footprint" : "timeout");
@@ -132,6 +138,8 @@ void workloads_pack(struct contents *contents, const struct scenario *scenario, 
 	for_each_entry(workload, workloads)
 		if (!scenario && !(on_host && workload->guest_only))
 			workload->pack(contents, NULL);
+	if (scenario && on_host && scenario->guest.count && scenario_backing(scenario) == BACKING_FILE)
+		contents->files = true;
 	for (size_t i = 0; scenario && i < scenario->phase_count; i++)
 		if (phase_is_on_host(&scenario->phases[i]) == on_host)
 			scenario->phases[i].workload->pack(contents,

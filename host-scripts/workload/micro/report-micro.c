@@ -108,9 +108,9 @@ static struct number merge(const job_list *jobs, const struct metric *metric)
 		       number_real(sum.value / (double)jobs->count);
 }
 
-void micro_record(const job_list *jobs, struct record *record, struct phase_result *about)
+void micro_record_as(const char *workload, const job_list *jobs, struct record *record, struct phase_result *about)
 {
-	replace_string(&about->workload, micro_of(jobs->items[0]->phase)->name);
+	replace_string(&about->workload, workload);
 	list_for_each(job, jobs) {
 		const struct micro_report *report = job->own;
 		auto_json json_t *own = json_object();
@@ -136,6 +136,11 @@ void micro_record(const job_list *jobs, struct record *record, struct phase_resu
 		if (job->guest.known)
 			json_array_append(json_list(about->details, "guests"), own);
 	}
+}
+
+void micro_record(const job_list *jobs, struct record *record, struct phase_result *about)
+{
+	micro_record_as(micro_of(jobs->items[0]->phase)->name, jobs, record, about);
 }
 
 void micro_judge_work(const struct job *job, struct verdict *verdict, evidence_list *list)

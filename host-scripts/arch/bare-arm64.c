@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The bare guest on arm64, at EL1. Its MMU is on, because without it the guest would bypass the
+ * caches through which the host reads and writes the same pages.
+ */
+#include "arch/bare-cpu.h"
+
+#ifdef __aarch64__
+#include <stddef.h>
+
+#define CORE_REGISTER(name) \
+	(KVM_REG_ARM64 | KVM_REG_SIZE_U64 | KVM_REG_ARM_CORE | KVM_REG_ARM_CORE_REG(name))
+#define SCTLR_EL1 ARM64_SYS_REG(3, 0, 1, 0, 0)
+#define TTBR0_EL1 ARM64_SYS_REG(3, 0, 2, 0, 0)
+#define TCR_EL1 ARM64_SYS_REG(3, 0, 2, 0, 2)
+#define MAIR_EL1 ARM64_SYS_REG(3, 0, 10, 2, 0)
+
+/* A block that is accessed and inner shareable, with attribute 0, which is write-back memory. */
+#define BLOCK_BITS 0x701
+#define MAIR_WRITE_BACK 0xff
+/* 39 bits of address from TTBR0 alone, in 4K granules, with cached walks; 40 physical bits. */
+#define TCR_FLAT 0x280803519
+/* The reserved ones, the MMU and both caches. */
+#define SCTLR_ON 0x30d01805
+
+static int prepare(const struct bare_board *board)
+{
+	uint64_t *table = (uint64_t *)(board->memory + board->tables);
+
+	for (uint64_t i = 0; i < DIV_ROUND_UP(board->end, GIB); i++)
+		table[i] = i * GIB | BLOCK_BITS;
+	return 0;
+}
+
+static int start(const struct bare_board *board, const struct bare_cpu *cpu)
+{
+	struct kvm_vcpu_init init;
+
+	return ioctl(board->vm, KVM_ARM_PREFERRED_TARGET, &init)		?:
+	       ioctl(cpu->fd, KVM_ARM_VCPU_INIT, &init)				?:
+	       bare_set_register(cpu, MAIR_EL1, MAIR_WRITE_BACK)		?:
+	       bare_set_register(cpu, TCR_EL1, TCR_FLAT)			?:
+	       bare_set_register(cpu, TTBR0_EL1, board->tables)			?:
+	       bare_set_register(cpu, SCTLR_EL1, SCTLR_ON)			?:
+	       bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack)	?:
+	       bare_set_register(cpu, CORE_REGISTER(regs.pc), cpu->entry)	?:
+	       bare_set_register(cpu, CORE_REGISTER(regs.regs[0]), cpu->argument);
+}
+
+const struct bare_arch native_bare_arch = {
+	.prepare = prepare,
+	.start = start,
+	.stop_exit = KVM_EXIT_MMIO,
+	.flush_needs_ring = true,
+};
+#endif

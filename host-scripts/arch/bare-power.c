@@ -1,0 +1,42 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The bare guest on POWER9 under KVM-HV. It runs in real mode, where a radix host still translates
+ * each access through the partition's page tables.
+ */
+#include "arch/bare-cpu.h"
+
+#ifdef __powerpc64__
+/* 64-bit, machine checks on, little-endian. */
+#define MSR_REAL_MODE 0x8000000000001001
+#define GUEST_RADIX (UINT64_C(1) << 63)
+#define LEAST_FRAME 128
+
+/* KVM writes the partition table's entry anew, and that flushes all that the partition has cached. */
+static int configure_mmu(const struct bare_board *board)
+{
+	return ioctl(board->vm, KVM_PPC_CONFIGURE_V3_MMU,
+		     &(struct kvm_ppc_mmuv3_cfg){ KVM_PPC_MMUV3_RADIX, GUEST_RADIX | board->tables });
+}
+
+static int start(const struct bare_board *board, const struct bare_cpu *cpu)
+{
+	struct kvm_regs regs = { .pc = cpu->entry, .msr = MSR_REAL_MODE };
+
+	regs.gpr[1] = cpu->stack - LEAST_FRAME;
+	regs.gpr[3] = cpu->argument;
+	regs.gpr[12] = cpu->entry;
+	return ioctl(cpu->fd, KVM_ENABLE_CAP, &(struct kvm_enable_cap){ KVM_CAP_PPC_PAPR }) ?:
+		       ioctl(cpu->fd, KVM_SET_REGS, &regs);
+}
+
+const struct bare_arch native_bare_arch = {
+	.vm_type = KVM_VM_PPC_HV,
+	.prepare = configure_mmu,
+	.start = start,
+	.stop_exit = KVM_EXIT_PAPR_HCALL,
+	.flush = configure_mmu,
+};
+#elif !defined(__x86_64__) && !defined(__aarch64__)
+/* host_arch() refuses such a machine before any guest is made. */
+const struct bare_arch native_bare_arch;
+#endif

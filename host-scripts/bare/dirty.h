@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* A bare guest's dirty log, in any of its three kinds, and the TLB flush that comes with it. */
+#ifndef BARE_DIRTY_H
+#define BARE_DIRTY_H
+
+#include "bare/vm.h"
+
+/* Sets @dirty for each page that the log names, and has KVM log them anew. @dirty may be NULL. */
+int vm_collect_dirty(struct vm *vm, bool *dirty, struct error *err);
+
+/*
+ * Has KVM flush the TLBs of the whole VM, and leaves its page tables as they are. Clearing an
+ * accessed bit need not flush, and a CPU that still has the translation would not set the bit again.
+ * No ioctl just flushes. But KVM must do so when it write-protects a page for the dirty log, so the
+ * guest writes to a logged page of its own, and the log is collected.
+ */
+int vm_flush(struct vm *vm, struct error *err);
+
+#endif

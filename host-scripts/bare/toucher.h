@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* Carries out the workload "touch", with a thread for each vCPU of a bare guest. */
+#ifndef BARE_TOUCHER_H
+#define BARE_TOUCHER_H
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+
+#include "bare/vm.h"
+#include "support/dice.h"
+#include "workload/touch.h"
+
+#define TOUCHER_NAME "kvmpress-vcpu"
+
+/* One vCPU's thread. It owns an equal range of the pages. */
+struct toucher {
+	struct touchers *all;
+	struct vcpu *vcpu;
+	size_t first, pages;
+	struct dice dice;
+	sem_t go;
+	uint64_t due; /* accesses, or 0 if it goes by the time */
+	uint64_t unwritten, ended_at;
+	struct error error; /* STATUS_PASS unless it has failed */
+};
+
+/* It must not move. */
+struct touchers {
+	struct vm *vm;
+	struct toucher *each;
+	struct touch_options options;
+	uint64_t due, started_at, accesses_before;
+	atomic_size_t busy;
+	atomic_bool stop;
+};
+
+/* Starts the threads, in the order of the vCPUs. They last as long as the process. */
+int touchers_create(struct touchers *touchers, struct vm *vm, struct error *err);
+/* Sets them to work as touchers->options says. They are done when none is busy. */
+void touchers_release(struct touchers *touchers);
+/* How many accesses they have made since. */
+uint64_t touchers_count(const struct touchers *touchers);
+
+#endif

@@ -1,0 +1,229 @@
+// SPDX-License-Identifier: MIT
+/* Creates a bare guest, runs its vCPUs, and destroys it. */
+#include "bare/vm.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+
+/* The guest's own memory: its program, its page tables, and then a part for each vCPU. */
+#define TABLES (64 * KIB)
+#define VCPUS (TABLES + BARE_TABLES_SIZE)
+#define VCPU_SIZE (256 * KIB)
+#define VCPU_STACK (VCPU_SIZE - BARE_CPU_OWN_SIZE)
+#define FLUSH_PAGE (128 * MIB)
+#define DOORBELL (192 * MIB)
+#define RING_SIZE (VM_RING_ENTRIES * sizeof(struct kvm_dirty_gfn))
+
+/* The page of VM_FLUSH_SLOT comes after it. */
+static size_t own_size(const struct vm *vm)
+{
+	return VCPUS + vm->vcpu_count * VCPU_SIZE;
+}
+
+static int set_region(struct vm *vm, struct kvm_userspace_memory_region region, struct error *err)
+{
+	if (ioctl(vm->board.vm, KVM_SET_USER_MEMORY_REGION, &region))
+		return error_sys(err, "KVM refuses a change to memslot %u", region.slot);
+	return 0;
+}
+
+int vm_set_slot(struct vm *vm, const struct slot *slot, uint64_t address, bool logged,
+		struct error *err)
+{
+	const struct ram *ram = vm->ram;
+
+	vm->logged[slot - ram->slots] = logged;
+	return set_region(vm,
+			  (struct kvm_userspace_memory_region){
+				  slot - ram->slots, logged ? KVM_MEM_LOG_DIRTY_PAGES : 0, address,
+				  address ? slot->pages * ram->page_size : 0,
+				  (uintptr_t)ram->start + slot->offset },
+			  err);
+}
+
+/* It is locked, so that only the RAM is ever evicted. */
+static int add_own_memory(struct vm *vm, struct error *err)
+{
+	size_t size = own_size(vm), page = vm->ram->page_size;
+	uint8_t *memory = mmap(NULL, size + page, PROT_READ | PROT_WRITE,
+			       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+
+	if (memory == MAP_FAILED)
+		return error_sys(err, "cannot map the guest's own memory");
+	vm->board.memory = memory;
+	madvise(memory, size + page, MADV_NOHUGEPAGE);
+	mlock2(memory, size + page, MLOCK_ONFAULT);
+	memcpy(memory, __start_bare_program,
+	       (uintptr_t)__stop_bare_program - (uintptr_t)__start_bare_program);
+	__builtin___clear_cache((char *)memory, (char *)memory + page);
+	return set_region(vm,
+			  (struct kvm_userspace_memory_region){ VM_OWN_SLOT, 0, 0, size,
+								(uintptr_t)memory },
+			  err) ?:
+		       set_region(vm,
+				  (struct kvm_userspace_memory_region){
+					  VM_FLUSH_SLOT, KVM_MEM_LOG_DIRTY_PAGES, FLUSH_PAGE, page,
+					  (uintptr_t)memory + size },
+				  err);
+}
+
+static bool enable(struct vm *vm, uint32_t capability, uint64_t argument)
+{
+	return ioctl(vm->board.vm, KVM_CHECK_EXTENSION, capability) > 0 &&
+	       !ioctl(vm->board.vm, KVM_ENABLE_CAP,
+		      &(struct kvm_enable_cap){ capability, .args = { argument } });
+}
+
+static bool enable_ring(struct vm *vm)
+{
+	return enable(vm, KVM_CAP_DIRTY_LOG_RING_ACQ_REL, RING_SIZE) ||
+	       enable(vm, KVM_CAP_DIRTY_LOG_RING, RING_SIZE);
+}
+
+/* A kernel that is too old for the ring is also too old to flush less than the whole VM. */
+static int choose_log(struct vm *vm, struct error *err)
+{
+	if (vm->log == LOG_ANY)
+		vm->log = native_bare_arch.flush_needs_ring && enable_ring(vm) ? LOG_RING :
+										 LOG_BITMAP;
+	else if (vm->log == LOG_RING && !enable_ring(vm))
+		return error_set(err, STATUS_SKIP, "this KVM lacks CONFIG_HAVE_KVM_DIRTY_RING");
+	else if (vm->log == LOG_MANUAL && !enable(vm, KVM_CAP_MANUAL_DIRTY_LOG_PROTECT2,
+						  KVM_DIRTY_LOG_MANUAL_PROTECT_ENABLE))
+		return error_set(err, STATUS_SKIP,
+				 "this KVM lacks CONFIG_KVM_GENERIC_DIRTYLOG_READ_PROTECT");
+	return 0;
+}
+
+static void *map_vcpu(const struct vcpu *vcpu, size_t size, uint64_t offset)
+{
+	void *area = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, vcpu->cpu.fd, (off_t)offset);
+
+	return area == MAP_FAILED ? NULL : area;
+}
+
+static int add_vcpu(struct vm *vm, size_t index, struct error *err)
+{
+	uint64_t base = VCPUS + index * VCPU_SIZE, page = vm->ram->page_size;
+	struct vcpu *vcpu = &vm->vcpus[index];
+
+	vcpu->vm = vm;
+	vcpu->cpu = (struct bare_cpu){
+		.fd = ioctl(vm->board.vm, KVM_CREATE_VCPU, index),
+		.entry = (uintptr_t)bare_main - (uintptr_t)__start_bare_program,
+		.stack = base + VCPU_STACK,
+		.argument = base,
+		.own = base + VCPU_STACK,
+	};
+	vcpu->order = (struct bare_order *)(vm->board.memory + base);
+	vcpu->order->page_size = page;
+	vcpu->order->doorbell = DOORBELL;
+	if (vcpu->cpu.fd < 0 || !(vcpu->run = map_vcpu(vcpu, vm->run_size, 0)) ||
+	    (vm->log == LOG_RING &&
+	     !(vcpu->ring = map_vcpu(vcpu, RING_SIZE, BARE_RING_PAGE * page))) ||
+	    native_bare_arch.start(&vm->board, &vcpu->cpu))
+		return error_sys(err, "cannot set up vCPU %zu of a bare guest", index);
+	return 0;
+}
+
+int vm_create(struct vm *vm, struct error *err)
+{
+	struct bare_board *board = &vm->board;
+
+	vm->vcpus = xcalloc(vm->vcpu_count, sizeof(*vm->vcpus));
+	*board = (struct bare_board){ open("/dev/kvm", O_RDWR | O_CLOEXEC), .tables = TABLES,
+				      .nests = vm->nests };
+	/* It gives EINTR if it is interrupted while it registers its MMU notifier. */
+	board->vm = TEMP_FAILURE_RETRY(ioctl(board->kvm, KVM_CREATE_VM, native_bare_arch.vm_type));
+	if (board->vm < 0)
+		return error_sys(err, "cannot create a VM with /dev/kvm");
+	vm->run_size = ioctl(board->kvm, KVM_GET_VCPU_MMAP_SIZE, 0);
+	if (vm->nests && !native_bare_arch.check_nesting)
+		return error_set(err, STATUS_SKIP, "the bare guest can nest only on x86");
+	if ((vm->nests && native_bare_arch.check_nesting(board->kvm, err)) || choose_log(vm, err) ||
+	    add_own_memory(vm, err))
+		return -1;
+	for_each_slot(slot, vm->ram) {
+		board->end = MAX(board->end, slot->address + slot->pages * vm->ram->page_size);
+		if (vm_set_slot(vm, slot, slot->address, slot->logged, err))
+			return -1;
+	}
+	if (native_bare_arch.prepare(board))
+		return error_sys_as(err, STATUS_SKIP, "KVM lacks the MMU that a bare guest needs");
+	for (size_t i = 0; i < vm->vcpu_count; i++)
+		if (add_vcpu(vm, i, err))
+			return -1;
+	return 0;
+}
+
+void vm_destroy(struct vm *vm)
+{
+	if (!vm->vcpus)
+		return;
+	for (struct vcpu *vcpu = vm->vcpus; vcpu < vm->vcpus + vm->vcpu_count && vcpu->vm; vcpu++) {
+		if (vcpu->run)
+			munmap(vcpu->run, vm->run_size);
+		if (vcpu->ring)
+			munmap(vcpu->ring, RING_SIZE);
+		close_fd(&vcpu->cpu.fd);
+	}
+	close_fd(&vm->board.vm);
+	close_fd(&vm->board.kvm);
+	if (vm->board.memory)
+		munmap(vm->board.memory, own_size(vm) + vm->ram->page_size);
+	free(vm->vcpus);
+	vm->vcpus = NULL;
+}
+
+uint64_t vm_count_accesses(const struct vm *vm)
+{
+	uint64_t sum = 0;
+
+	for (size_t i = 0; i < vm->vcpu_count; i++)
+		sum += __atomic_load_n(&vm->vcpus[i].order->done, __ATOMIC_RELAXED);
+	return sum;
+}
+
+void vcpu_add_flush_write(struct vcpu *vcpu)
+{
+	vcpu_add(vcpu, FLUSH_PAGE | BARE_WRITE, 0);
+}
+
+/* Returns 1 if the guest has reached where there is no memslot, and is to go on. */
+static int take_exit(struct vcpu *vcpu, struct error *err)
+{
+	struct kvm_run *run = vcpu->run;
+
+	if (run->exit_reason == KVM_EXIT_MMIO && run->mmio.phys_addr >= RAM_LEAST_ADDRESS) {
+		memset(run->mmio.data, 0xff, sizeof(run->mmio.data));
+		return 1;
+	}
+	if (run->exit_reason == native_bare_arch.stop_exit)
+		return 0;
+	return error_set(err, STATUS_FAIL, "vCPU %td of the bare guest crashed, with KVM's exit %u",
+			 vcpu - vcpu->vm->vcpus, run->exit_reason);
+}
+
+int vcpu_run(struct vcpu *vcpu, unsigned int level, struct error *err)
+{
+	struct bare_order *order = vcpu->order;
+	uint64_t due = order->done + order->count;
+	int more = 1;
+
+	if (level)
+		order->nested = native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1);
+	while (more > 0) {
+		if (!ioctl(vcpu->cpu.fd, KVM_RUN, 0))
+			more = take_exit(vcpu, err);
+		else if (errno != EINTR && errno != EAGAIN)
+			return error_sys_as(err, errno == ENOMEM ? STATUS_ERROR : STATUS_FAIL,
+					    "KVM_RUN fails for vCPU %td of the bare guest",
+					    vcpu - vcpu->vm->vcpus);
+	}
+	order->count = 0;
+	if (more || order->done == due)
+		return more;
+	return error_set(err, STATUS_FAIL, "the %s guest stopped %" PRIu64 " accesses early",
+			 level ? "nested" : "bare", due - order->done);
+}

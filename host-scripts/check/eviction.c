@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Is an evicted page gone from KVM too, and does it return with its last value? Evict a random
+ * pattern of single pages and ranges, and then its complement; and the same with whole THPs. When
+ * the guest then reads a page, that must fault, and so map the page in the host again. This shows a
+ * stale mapping even while the page that it leads to still holds the right value.
+ */
+#include <sys/mman.h>
+
+#include "check/exact/guest.h"
+
+#define LONGEST_RANGE 40
+#define PATIENCE_SECONDS 30
+
+/* Reclaim has only started the writes. Until a page is freed, it would not be read from the disk. */
+static int free_swap_cache(struct exact *exact, struct error *err)
+{
+	auto_free unsigned char *cached = guest_array(exact, unsigned char);
+	const struct ram *ram = &exact->ram;
+
+	for (uint64_t start = clock_ns(); seconds_since(start) < PATIENCE_SECONDS; sleep_ms(5)) {
+		size_t left = 0;
+
+		for_each_slot(slot, ram)
+			if (mincore(ram->start + slot->offset, slot->pages * ram->page_size,
+				    cached + slot->first))
+				return error_sys(err, "mincore() fails");
+		for_each_used(page, exact)
+			left += cached[page] & 1;
+		if (!left)
+			return 0;
+		guest_drain(exact);
+		if (guest_reclaim(exact, left, err))
+			return -1;
+		exact_pulse(exact);
+	}
+	return error_set(err, STATUS_FAIL,
+			 "evicted pages are never freed, so something still holds a reference to them");
+}
+
+static int read_back(struct exact *exact, const bool *evicted, bool huge, uint64_t *returned,
+		     struct error *err)
+{
+	struct wrong_pages wrong = {};
+
+	if (guest_touch_all(exact, TOUCH_READ, err) || guest_look(exact, err))
+		return error_wrap(err, "after an eviction");
+	for_each_used(page, exact) {
+		if (evicted[page] && !exact->frames[page])
+			wrong_add(&wrong, &exact->ram, page, "%s%swas read without a fault",
+				  huge ? thp_describe(page) : "", huge ? ", " : "");
+		*returned += evicted[page];
+	}
+	return wrong_check(&wrong, err, "KVM still maps pages that were evicted");
+}
+
+/* The guest's last write to a page comes after the page was last written to swap, if it ever was. */
+static int evict_both_ways(struct exact *exact, bool huge, struct error *err)
+{
+	auto_free bool *pattern = pattern_of_runs(exact, huge ? thp_span() : 1, huge ? 2 : LONGEST_RANGE);
+	uint64_t returned = 0, due = 0;
+
+	for (int turn = 0; turn < 2; turn++) {
+		if (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, pattern, err) ||
+		    read_back(exact, pattern, huge, &returned, err))
+			return -1;
+		pattern_complement(exact, pattern);
+	}
+	for_each_used(page, exact)
+		due += huge ? 1 : 2;
+	if (!huge && (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, exact->used, err) ||
+		      free_swap_cache(exact, err) || read_back(exact, exact->used, huge, &returned, err)))
+		return -1;
+	exact_count(exact, returned, due, "pages", "%s that faulted back with their last value",
+		    huge ? "subpages of THPs" : "small pages");
+	return 0;
+}
+
+/* One THP that KVM maps small is checked in every subpage. */
+static int evict_thps(struct exact *exact, struct error *err)
+{
+	if (exact_needs_thp(exact, err) || guest_start(exact, LAYOUT_HUGE, (struct vm){}, err))
+		return -1;
+	thps_choose_pages(exact);
+	memset(exact->used + 2 * THP_UNALIGNED * thp_span(), true, thp_span());
+	return thps_build(exact, err) ?: evict_both_ways(exact, true, err);
+}
+
+static int run(struct exact *exact, struct error *err)
+{
+	if (guest_start(exact, LAYOUT_WIDE, (struct vm){}, err) || evict_both_ways(exact, false, err))
+		return -1;
+	if (evict_thps(exact, err))
+		exact_report(exact, "THPs", err);
+	return 0;
+}
+
+const struct check eviction = {
+	"eviction",
+	.catches = "an evicted page that KVM still maps, or that loses its last write",
+	.exact = run,
+};

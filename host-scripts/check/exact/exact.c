@@ -1,0 +1,258 @@
+// SPDX-License-Identifier: MIT
+/* Prepares the host for an exact check, starts its process, and carries its reports back. */
+#include "check/exact/exact.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include "common/file.h"
+#include "driver/kdamond.h"
+#include "host/kernelfs.h"
+#include "host/settings.h"
+#include "machine/placement.h"
+#include "support/bind.h"
+#include "support/interrupt.h"
+
+#define MOMENT_MS 100
+#define STOP_SECONDS 60
+#define LEAST_VCPUS 2
+#define LARGEST_THP (2 * MIB)
+
+struct report {
+	enum {
+		REPORT_PULSE,
+		REPORT_STEP,
+		REPORT_NOTE,
+		REPORT_COUNT,
+		REPORT_FINDING,
+		REPORT_END,
+	} kind;
+	uint64_t value, least;
+	struct error error; /* or just its text; a count's unit stands in place of the fix */
+};
+
+static void send_report(struct exact *exact, const struct report *report)
+{
+	write_all(exact->launcher, report, sizeof(*report));
+}
+
+/* Takes over @text. */
+static void send_text(struct exact *exact, struct report report, char *text)
+{
+	snprintf(report.error.text, sizeof(report.error.text), "%s", text);
+	free(text);
+	send_report(exact, &report);
+}
+
+void exact_pulse(struct exact *exact)
+{
+	if (seconds_since(exact->last_pulse) < 1)
+		return;
+	exact->last_pulse = clock_ns();
+	send_report(exact, &(struct report){ REPORT_PULSE });
+}
+
+void exact_step(struct exact *exact, const char *format, ...)
+{
+	send_text(exact, (struct report){ REPORT_STEP }, FORMAT_ARGS(format));
+}
+
+void exact_note(struct exact *exact, const char *format, ...)
+{
+	send_text(exact, (struct report){ REPORT_NOTE }, FORMAT_ARGS(format));
+}
+
+void exact_count(struct exact *exact, uint64_t value, uint64_t least, const char *unit,
+		 const char *format, ...)
+{
+	struct report report = { REPORT_COUNT, value, least };
+
+	error_record_fix(&report.error, "%s", unit);
+	send_text(exact, report, FORMAT_ARGS(format));
+}
+
+void exact_report(struct exact *exact, const char *part, const struct error *err)
+{
+	struct report report = { REPORT_FINDING, .error = *err };
+
+	if (err->status == STATUS_SKIP) {
+		exact_note(exact, "left out, %s: %s%s%s", part, err->text, *err->fix ? "; " : "",
+			   err->fix);
+		return;
+	}
+	error_record_context(&report.error, "%s", part);
+	send_report(exact, &report);
+}
+
+int exact_needs_swap(const struct exact *exact, struct error *err)
+{
+	if (exact->backing != BACKING_FILE)
+		return 0;
+	return error_set(err, STATUS_SKIP, "it needs guest.backing = anon or memfd");
+}
+
+int exact_needs_thp(const struct exact *exact, struct error *err)
+{
+	if (!exact->has_thp)
+		return error_set(
+			err, STATUS_SKIP,
+			"this host has no THP: it needs CONFIG_TRANSPARENT_HUGEPAGE, and an MMU with huge pages");
+	if (exact->backing != BACKING_ANON)
+		return error_set(err, STATUS_SKIP, "THPs need guest.backing = anon");
+	if (huge_page_size() > LARGEST_THP)
+		return error_set(err, STATUS_SKIP, "this host's THPs have %s, and the most is %s",
+				 format_size(huge_page_size()).s, format_size(LARGEST_THP).s);
+	return 0;
+}
+
+struct start {
+	const struct check *check;
+	const struct plan *plan;
+	struct exact exact;
+};
+
+/* On one CPU, no page is in the midst of anything when the check looks at it. */
+static int enter(const struct start *start, struct exact *exact, struct error *err)
+{
+	const struct place *place = start->plan->places;
+	struct idset one = {};
+
+	exact->cgroup.dir = open(exact->cgroup.path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	exact->target = (struct target){ exact->cgroup.path, place->node->id, getpid() };
+	exact->debugfs = kernelfs_open("debugfs");
+	bind_oom_order(OOM_NEXT);
+	bound_cpus(0, &exact->cpus);
+	idset_add(&one, idset_next(&place->cpus, 0));
+	if (placement_bind(place, start->plan->facts->numa, err) ||
+	    (!start->check->outside_cgroup && cgroup_join(&exact->cgroup, err)))
+		return -1;
+	if (!start->check->racy && bind_cpus(0, &one))
+		return error_sys(err, "cannot bind the check to a CPU");
+	/* Only the guest's pages are to be evicted. */
+	if (mlockall(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT))
+		return error_sys(err, "cannot lock the check's own memory");
+	return pagemap_open(&exact->pagemap, getpid(), err);
+}
+
+static void be_check(int fd, const void *context)
+{
+	const struct start *start = context;
+	struct report end = { REPORT_END };
+	struct exact exact = start->exact;
+
+	exact.launcher = fd;
+	if (!enter(start, &exact, &end.error) && !start->check->exact(&exact, &end.error))
+		end.error.status = STATUS_PASS;
+	send_report(&exact, &end);
+}
+
+/* All of this is in the journal, and so is undone after the check. */
+static int prepare_host(struct checker *checker, const char *name, struct exact *exact,
+			struct error *err)
+{
+	struct host *host = &checker->run->host;
+	auto_free char *cgroup = xasprintf("%s-%s", basename(host->cgroups->path), name);
+	struct journal *journal = &host->journal;
+
+	if (cgroup_create(&exact->cgroup, journal, cgroup, err) || lru_gen_guard(journal, err) ||
+	    damon_modules_pause(journal, err) ||
+	    (exact->has_thp && thp_set_on_request(journal, err)))
+		return -1;
+	if (kdamond_check(&exact->no_damon))
+		return 0;
+	return journal_add(journal, CHANGE_KDAMOND, KDAMONDS, NULL, err);
+}
+
+static void take_report(struct checker *checker, const struct report *report)
+{
+	const struct error *error = &report->error;
+
+	if (report->kind == REPORT_STEP)
+		progress_step(&checker->run->record->progress, "%s", error->text);
+	else if (report->kind == REPORT_NOTE)
+		check_note(checker, "%s", error->text);
+	else if (report->kind == REPORT_COUNT)
+		check_expect(checker, STATUS_INVALID, error->text, report->value, ">=",
+			     report->least, error->fix);
+	else if (report->kind == REPORT_FINDING)
+		verdict_add_error(checker->run->findings, error);
+}
+
+/* If the kernel is the cause, its log says so. */
+static int explain_death(const struct helper *helper, struct error *err)
+{
+	siginfo_t info = {};
+
+	waitid(P_PID, helper->pid, &info, WEXITED | WNOHANG | WNOWAIT);
+	return error_set(err, STATUS_ERROR, "the process of the bare guest died%s%s",
+			 info.si_status ? " of SIG" : "", sigabbrev_np(info.si_status) ?: "");
+}
+
+static int follow(struct checker *checker, const struct helper *helper, struct error *err)
+{
+	struct run *run = checker->run;
+	uint64_t silent_ms = 0;
+	struct report report;
+
+	while (!interrupt_check(err) && !record_check(run->record, err)) {
+		enum helper_state state = helper_read(helper, &report, sizeof(report));
+
+		if (state == HELPER_ENDED)
+			return explain_death(helper, err);
+		if (state == HELPER_HAS_MESSAGE && report.kind == REPORT_END) {
+			*err = report.error;
+			return err->status ? -1 : 0;
+		}
+		if (state == HELPER_HAS_MESSAGE) {
+			take_report(checker, &report);
+			silent_ms = 0;
+		} else if (!poll(&(struct pollfd){ helper->pipe, POLLIN }, 1, MOMENT_MS) &&
+			   (silent_ms += MOMENT_MS) > run->plan->stall_timeout * 1000) {
+			error_set(err, STATUS_FAIL, "the bare guest has got nowhere for %s",
+				  format_seconds((double)run->plan->stall_timeout).s);
+			return error_fix(err, "if it is only slow, raise guest.timeout");
+		}
+		kernel_log_read(&run->log, run->record);
+		probes_call(&run->probes, poll);
+		progress_tick(&run->record->progress);
+	}
+	return -1;
+}
+
+int exact_run(struct checker *checker, const struct check *check, struct error *err)
+{
+	const struct plan *plan = checker->run->plan;
+	uint64_t seed = checker->run->record->result.seed.value;
+	struct start start = { check, plan };
+	struct helper helper = {};
+	int result;
+
+	start.exact = (struct exact){
+		.seed = seed,
+		.seconds = checker->seconds,
+		.dice = dice_new(seed, 0),
+		.backing = scenario_backing(plan->scenario),
+		.vcpus = MAX(plan->scenario->guest.vcpus, LEAST_VCPUS),
+		.lru_gen = lru_gen_bits(),
+		.has_thp = !access(THP_ENABLED, F_OK),
+		.cgroup.dir = -1,
+	};
+	progress_end(&checker->run->record->progress);
+	if (check->racy)
+		check_note_cpus(checker);
+	result = prepare_host(checker, checker->result->name, &start.exact, err) ||
+		 helper_start(&helper, "kvmpress-check", be_check, &start, err) ||
+		 follow(checker, &helper, err);
+	cgroup_close(&start.exact.cgroup);
+	if (check->racy || check_has_failed(checker) || (result && err->status == STATUS_FAIL))
+		check_note(checker, "--seed %" PRIu64 " repeats its choices", seed);
+	checker->any_pressure |= !result || err->status != STATUS_SKIP;
+	if (!helper_stop(&helper, STOP_SECONDS))
+		return error_set(
+			err, STATUS_FAIL,
+			"the process of the bare guest is stuck in the kernel: SIGKILL does not end it");
+	return -result;
+}

@@ -1,0 +1,55 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * An exact check drives a bare guest from a process of its own, in a cgroup of its own. So the
+ * launcher survives whatever the kernel does to it, and nothing else's pages are in the way.
+ */
+#ifndef CHECK_EXACT_EXACT_H
+#define CHECK_EXACT_EXACT_H
+
+#include "bare/vm.h"
+#include "bare/wrong-pages.h"
+#include "check/check.h"
+#include "host/pagemap.h"
+#include "support/dice.h"
+
+/* What a check has in that process. */
+struct exact {
+	uint64_t seed, seconds;
+	struct dice dice;
+	enum backing backing;
+	size_t vcpus;
+	struct idset cpus;     /* all that the launcher may use */
+	unsigned long lru_gen; /* as the scenario has set it; the launcher puts it back */
+	bool has_thp;
+	struct error no_damon; /* why DAMON cannot be used, or STATUS_PASS */
+	struct cgroup cgroup;
+	struct target target;
+	struct pagemap pagemap;
+	int debugfs, launcher;
+	uint64_t last_pulse;
+	/* Its guest, between guest_start() and guest_stop(). */
+	struct ram ram;
+	struct vm vm;
+	bool *used;	  /* the pages that the check works with */
+	uint64_t *frames; /* as of the last guest_look() */
+};
+
+/* For the launcher: runs check->exact, and takes in what that reports. */
+int exact_run(struct checker *checker, const struct check *check, struct error *err);
+
+/* The rest are for the check. The first two say that it is getting somewhere. */
+void exact_pulse(struct exact *exact);
+void exact_step(struct exact *exact, const char *format, ...) PRINTF(2, 3);
+void exact_note(struct exact *exact, const char *format, ...) PRINTF(2, 3);
+/* Records that @value must be at least @least. If it is not, the check has proved too little. */
+void exact_count(struct exact *exact, uint64_t value, uint64_t least, const char *unit,
+		 const char *format, ...) PRINTF(5, 6);
+/* For a part of the check that has failed, so that the others can go on. A skip becomes a note. */
+void exact_report(struct exact *exact, const char *part, const struct error *err);
+
+/* Fails with STATUS_SKIP unless the guest's memory is of a kind that goes to swap. */
+int exact_needs_swap(const struct exact *exact, struct error *err);
+/* Fails with STATUS_SKIP unless it can have THPs. */
+int exact_needs_thp(const struct exact *exact, struct error *err);
+
+#endif

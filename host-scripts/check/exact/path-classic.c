@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The classic LRU, which asks through rmap and flushes. Reclaim scans the inactive list for as long
+ * as it wants more pages, and a second lap would evict those that the first found young. So a
+ * cushion of our own idle pages is put behind the guest's, and reclaim is stopped when it gets there.
+ */
+#include <sys/mman.h>
+
+#include "check/exact/path.h"
+
+/* What one write to memory.reclaim takes at least. */
+#define BATCH 32
+#define CUSHION (8 * BATCH)
+
+static int check(const struct exact *exact, struct error *err)
+{
+	return reclaim_driver.check(exact->cgroup.path, err);
+}
+
+/* Each write takes a batch, or else the host does not reclaim. */
+static int reclaim_up_to(struct exact *exact, const uint8_t *cushion, struct error *err)
+{
+	uint64_t frames[CUSHION];
+
+	for (size_t i = 0; i < 2 * exact->ram.pages / BATCH; i++) {
+		if (guest_reclaim(exact, BATCH, err) ||
+		    pagemap_frames(&exact->pagemap, (uintptr_t)cushion, CUSHION, frames, err))
+			return -1;
+		if (!frames[CUSHION - 1])
+			return error_set(err, STATUS_SKIP,
+					 "reclaim here outruns the writes to swap, and cannot be held to one lap");
+		if (!frames[0])
+			return 0;
+	}
+	error_set(err, STATUS_INVALID, "memory.reclaim does not take idle pages");
+	return error_fix(err, "see that the host has free swap, and that vm.swappiness is not 0");
+}
+
+/* The cushion is all zeroes, which Linux 6.12 and later free without a write to swap. */
+static int scan_once(const struct trial *trial, struct error *err)
+{
+	size_t page = getpagesize(), size = CUSHION * page;
+	uint8_t *cushion = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	int result;
+
+	if (cushion == MAP_FAILED)
+		return error_sys(err, "cannot map %s", format_size(size).s);
+	munlock(cushion, size);
+	madvise(cushion, size, MADV_NOHUGEPAGE);
+	trial_chill(trial);
+	madvise(cushion, size, MADV_POPULATE_WRITE);
+	guest_drain(trial->exact);
+	madvise(cushion, size, MADV_COLD);
+	result = reclaim_up_to(trial->exact, cushion, err);
+	munmap(cushion, size);
+	return result;
+}
+
+static int ask(struct trial *trial, struct error *err)
+{
+	return trial_ask_by_eviction(trial, scan_once, err);
+}
+
+const struct path classic_path = { "the classic LRU", ~0UL, .check = check, .ask = ask };

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: MIT
+/*
+ * MGLRU's three paths: the page-table walk, rmap, and the look-around that rmap does beside a young
+ * page. No file shows a page's generation, so the old generations are evicted, and what stays is
+ * young.
+ */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <sys/mman.h>
+
+#include "check/exact/path.h"
+#include "common/file.h"
+#include "host/generations.h"
+#include "host/settings.h"
+
+/* Look-around covers up to 64 pages, but never more than one VMA. */
+#define NEIGHBOURHOOD 16
+
+static int check_core(const struct exact *exact, struct error *err)
+{
+	if (!(exact->lru_gen & LRU_GEN_CORE))
+		return error_set(err, STATUS_SKIP,
+				 "MGLRU is off, or this kernel lacks CONFIG_LRU_GEN");
+	if (faccessat(exact->debugfs, GENERATIONS_FILE, W_OK, 0))
+		return error_set(err, STATUS_SKIP, "it needs CONFIG_DEBUG_FS, without lockdown");
+	return 0;
+}
+
+static int check_walk(const struct exact *exact, struct error *err)
+{
+	return lru_gen_driver.check(exact->cgroup.path, err);
+}
+
+static int advance(const struct exact *exact, int generations, struct error *err)
+{
+	while (generations--)
+		if (guest_new_generation(exact, err))
+			return -1;
+	return 0;
+}
+
+/* Evicts all but that many of the youngest generations. */
+static int evict(const struct exact *exact, int kept, struct error *err)
+{
+	auto_free char *command = NULL;
+	struct generations now;
+
+	if (!generations_of(exact->debugfs, &exact->target, &now))
+		return error_set(err, STATUS_ERROR, "debugfs does not show the guest's generations");
+	command = xasprintf("- %" PRIu64 " %u %" PRIu64 " 200", now.memcg, exact->target.node,
+			    now.max_seq - kept);
+	return file_write(exact->debugfs, GENERATIONS_FILE, command, err);
+}
+
+/*
+ * The walk alone clears the bits, so a page that it misses is still young to rmap, and stays. From
+ * Linux 6.14 on, it promotes a page only when it finds it young for the second time.
+ */
+static int ask_walk(struct trial *trial, struct error *err)
+{
+	trial_chill(trial);
+	if (advance(trial->exact, MAX_GENERATIONS + 1, err))
+		return -1;
+	for (int i = 0; i < 2; i++)
+		if (trial_touch(trial, err) || advance(trial->exact, 1, err))
+			return -1;
+	return evict(trial->exact, 2, err) ?: trial_read_survivors(trial, err);
+}
+
+/*
+ * Has reclaim look at each page once. With the walk off, new generations only push every page into
+ * the oldest, where it also loses its tier. A page that is found young is put back in another.
+ */
+static int scan_once(const struct trial *trial, struct error *err)
+{
+	trial_chill(trial);
+	return advance(trial->exact, MAX_GENERATIONS, err) ?:
+		       evict(trial->exact, MAX_GENERATIONS - 1, err);
+}
+
+static size_t group_of(const struct ram *ram, size_t page, size_t size)
+{
+	return (ram_host_address(ram, page) - ram->start) / ram->page_size / size;
+}
+
+/* Cuts the guest's memory into VMAs of @size pages, by a flag that matters to nothing else. */
+static void cut_into_vmas(const struct ram *ram, size_t size)
+{
+	ram_advise(ram, 0, ram->pages, MADV_DODUMP);
+	for (size_t page = 0; size && page < ram->pages; page++)
+		if (group_of(ram, page, size) % 2)
+			ram_advise(ram, page, 1, MADV_DONTDUMP);
+}
+
+/* With each page in a VMA of its own, there is nothing to look around at. */
+static int ask_rmap(struct trial *trial, struct error *err)
+{
+	if (!trial->huge && !trial->configured)
+		cut_into_vmas(&trial->exact->ram, 1);
+	trial->configured = true;
+	return trial_ask_by_eviction(trial, scan_once, err);
+}
+
+/* Here the first young page that reclaim meets has its neighbours asked. */
+static int ask_look_around(struct trial *trial, struct error *err)
+{
+	if (!trial->configured)
+		cut_into_vmas(&trial->exact->ram, 0);
+	trial->configured = true;
+	return trial_ask_by_eviction(trial, scan_once, err);
+}
+
+/* One page of each VMA and memslot is a scout. Those of two turns differ, if there is a choice. */
+static void choose_scouts(struct trial *trial, size_t turn, enum touch *scouts, enum touch *others)
+{
+	const struct ram *ram = &trial->exact->ram;
+
+	for (size_t first = 0, end; first < ram->pages; first = end) {
+		const struct slot *slot = ram_slot(ram, first);
+
+		for (end = first; end < slot->first + slot->pages &&
+				  group_of(ram, end, NEIGHBOURHOOD) == group_of(ram, first, NEIGHBOURHOOD);)
+			others[end++] = TOUCH_WRITE;
+		scouts[first + turn % (end - first)] = TOUCH_WRITE;
+		others[first + turn % (end - first)] = TOUCH_NONE;
+	}
+}
+
+/*
+ * If look-around never asked KVM, rmap would make up for it in the trials above. So here reclaim
+ * meets only the scouts, whose generation is older. That must use up their neighbours' accessed
+ * bits, so that the next scan finds those old.
+ */
+static int scout(struct trial *trial, size_t turn, struct error *err)
+{
+	struct exact *exact = trial->exact;
+	auto_free enum touch *scouts = guest_array(exact, enum touch),
+			     *others = guest_array(exact, enum touch);
+	struct wrong_pages wrong = {};
+
+	choose_scouts(trial, turn, scouts, others);
+	if (guest_discard(exact, 0, exact->ram.pages, err) || guest_touch(exact, scouts, err) ||
+	    guest_settle(exact, err) || advance(exact, MAX_GENERATIONS, err) ||
+	    guest_touch(exact, others, err) || guest_settle(exact, err) ||
+	    evict(exact, MAX_GENERATIONS - 1, err) || scan_once(trial, err) ||
+	    guest_look(exact, err))
+		return -1;
+	for_each_used(page, exact) {
+		if (others[page] && exact->frames[page])
+			wrong_add(&wrong, &exact->ram, page, "is still young");
+		trial->answers += !!others[page];
+	}
+	return wrong_check(&wrong, err, "the neighbours of a young page are not aged");
+}
+
+static int finish_look_around(struct trial *trial, struct error *err)
+{
+	size_t turn = dice_roll(&trial->exact->dice, NEIGHBOURHOOD);
+
+	cut_into_vmas(&trial->exact->ram, NEIGHBOURHOOD);
+	return scout(trial, turn, err) ?: scout(trial, turn + 1, err);
+}
+
+const struct path walk_path = { "MGLRU's walk", .check = check_walk, .ask = ask_walk };
+const struct path rmap_path = { "rmap", ~LRU_GEN_CORE, .check = check_core, .ask = ask_rmap };
+const struct path look_around_path = {
+	"look-around",	     ~LRU_GEN_CORE,	     .small_only = true,
+	.check = check_core, .ask = ask_look_around, .finish = finish_look_around,
+};

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A path is one way in which the host asks KVM whether a page is young. A trial puts that question
+ * for each of some pages, of which the guest has touched a known part.
+ */
+#ifndef CHECK_EXACT_PATH_H
+#define CHECK_EXACT_PATH_H
+
+#include "check/exact/guest.h"
+
+struct trial {
+	struct exact *exact;
+	const struct path *path;
+	bool huge;	     /* the layout is LAYOUT_HUGE */
+	bool *asked;	     /* the pages that it is about */
+	enum touch *touches; /* what the guest does to each, in trial_touch() */
+	bool *young;	     /* the path's answers */
+	bool configured;     /* for the path's own use; it starts as false */
+	uint64_t answers;    /* that were right, in all of the path's trials */
+	/* May be NULL. More about a page for a message, such as "back from swap". */
+	const char *(*describe)(const struct trial *trial, size_t page);
+	const void *context;
+};
+
+struct path {
+	const char *name;
+	unsigned long lru_gen_off; /* the bits of lru_gen/enabled that must be clear */
+	bool small_only;
+	/* Fails with STATUS_SKIP if this host lacks the path. */
+	int (*check)(const struct exact *exact, struct error *err);
+	/*
+	 * Every page is mapped and young. It makes them old through the path, calls trial_touch(),
+	 * and has the path fill in trial->young. It may evict those that are old.
+	 */
+	int (*ask)(struct trial *trial, struct error *err);
+	/* May be NULL. A trial of its own, after the others on LAYOUT_WIDE. */
+	int (*finish)(struct trial *trial, struct error *err);
+};
+
+extern const struct path walk_path, rmap_path, look_around_path, classic_path, damon_path,
+	page_idle_path;
+
+/*
+ * Calls @rounds for each path that the host has, and reports each outcome. @trial needs no more
+ * than its exact, and may have huge, describe and context. Its arrays start as all zeroes.
+ */
+int paths_try(struct trial trial, int (*rounds)(struct trial *trial, struct error *err),
+	      struct error *err);
+/* Asks the path, and fails unless exactly the touched pages are young. */
+int trial_run(struct trial *trial, struct error *err);
+
+/* The rest are for the paths. */
+int trial_touch(struct trial *trial, struct error *err);
+/* For a path that evicts what is old: a page is young if it is still there. */
+int trial_read_survivors(struct trial *trial, struct error *err);
+/* All of ask(), if @scan_once has reclaim look at each page once. Its first scan must take none. */
+int trial_ask_by_eviction(struct trial *trial, int (*scan_once)(const struct trial *trial, struct error *err),
+			  struct error *err);
+/* Makes the host forget what it has heard of the pages so far. KVM is not told. */
+void trial_chill(const struct trial *trial);
+
+#endif

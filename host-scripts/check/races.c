@@ -1,0 +1,181 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Does the guest keep its data while everything happens at once? vCPUs verify and rewrite their
+ * pages, and each operation of exact/race-host.c has a thread of its own. An operation counts if a
+ * vCPU made an access, or an aging pass began, while it was under way. The seed repeats each
+ * thread's choices, but not their timing.
+ */
+#include "check/exact/race.h"
+
+#define SMALL_PAGES 128
+#define MOVING_PAGES 8
+#define RACE_THPS 2
+#define USED_IN_THP 16
+#define LEAST_OVERLAPS 5
+/* After the time that was asked for, how long the slowest operation gets to reach that. */
+#define OVERTIME_SECONDS 120
+#define MOMENT_MS 50
+
+typedef LIST_OF(struct racer) racer_list;
+
+static void rest(struct racer *racer, uint64_t took_ns)
+{
+	uint64_t ns = dice_roll(&racer->dice, racer->operation->rest * took_ns), start = clock_ns();
+
+	while (!racer->race->stop && clock_ns() - start < ns)
+		usleep(MIN(ns, MOMENT_MS * NS_PER_MS) / 1000);
+}
+
+static void *be_racer(void *context)
+{
+	struct racer *racer = context;
+	struct race *race = racer->race;
+	uint64_t took_ns = 20 * NS_PER_MS;
+	struct error err;
+
+	while (!race->stop) {
+		uint64_t start = clock_ns(), accesses = vm_count_accesses(&race->exact->vm);
+		/* A pass does not overlap itself. */
+		unsigned int passes = race->passes + (racer->operation == host_operations);
+		int done = racer->operation->run(racer, &err);
+
+		if (done < 0) {
+			racer->error = err;
+			race->stop = true;
+		} else if (done) {
+			took_ns = clock_ns() - start;
+			racer->done++;
+			racer->overlapped +=
+				accesses != vm_count_accesses(&race->exact->vm) || passes != race->passes;
+		}
+		rest(racer, took_ns);
+	}
+	return NULL;
+}
+
+static int start_guest(struct exact *exact, bool nests, struct error *err)
+{
+	uint64_t page = getpagesize(), huge = huge_page_size();
+	bool thp = !exact_needs_thp(exact, err);
+	uint64_t offset = thp ? ROUND_UP(SMALL_PAGES * page, huge) : SMALL_PAGES * page;
+	size_t pages = RACE_THPS * (thp ? thp_span() : USED_IN_THP);
+	const struct slot *slot = &exact->ram.slots[RACE_HUGE];
+
+	guest_stop(exact);
+	exact->ram = (struct ram){
+		{
+			[RACE_SMALL] = { GIB - SMALL_PAGES / 2 * page, 0, SMALL_PAGES, exact->backing },
+			[RACE_HUGE] = { 3 * GIB, offset, pages, exact->backing, .huge = thp },
+			[RACE_MOVING] = { 4 * GIB, offset + pages * page, MOVING_PAGES, exact->backing },
+		},
+		page,
+	};
+	if (guest_start_as_planned(exact, (struct vm){ .log = LOG_BITMAP, .nests = nests }, err))
+		return -1;
+	for (size_t i = 0; i < pages; i++)
+		exact->used[slot->first + i] = !(i % (pages / RACE_THPS / USED_IN_THP));
+	return guest_touch_all(exact, TOUCH_WRITE, err);
+}
+
+static void add_racer(racer_list *racers, struct race *race, const struct operation *operation,
+		      size_t index)
+{
+	struct racer *racer = list_add(racers);
+
+	racer->race = race;
+	racer->operation = operation;
+	racer->index = index;
+	racer->dice = dice_new(race->exact->seed, racers->count);
+}
+
+/* It gives a pulse only while every thread gets somewhere, so that one which hangs is noticed. */
+static void watch(struct race *race, const racer_list *racers)
+{
+	struct exact *exact = race->exact;
+	uint64_t start = clock_ns(), accesses = 0;
+	bool enough = false;
+
+	while (!race->stop && seconds_since(start) < (double)exact->seconds + (enough ? 0 : OVERTIME_SECONDS)) {
+		sleep_ms(MOMENT_MS);
+		enough = true;
+		list_for_each(racer, racers)
+			enough &= racer->overlapped >= LEAST_OVERLAPS;
+		if (accesses != vm_count_accesses(&exact->vm))
+			exact_pulse(exact);
+		accesses = vm_count_accesses(&exact->vm);
+	}
+	race->stop = true;
+}
+
+static void report(struct exact *exact, const racer_list *racers)
+{
+	bool failed = false;
+
+	list_for_each(racer, racers) {
+		if (racer->error.status)
+			exact_report(exact, racer->operation->name, &racer->error);
+		failed |= racer->error.status;
+	}
+	exact_count(exact, vm_count_accesses(&exact->vm), 1, "pages", "accesses by the vCPUs");
+	list_for_each(racer, racers)
+		if (racer->operation != &vcpu_operation)
+			exact_count(exact, racer->overlapped, failed ? 0 : LEAST_OVERLAPS, "events",
+				    "%s that overlapped a vCPU or aging", racer->operation->name);
+}
+
+static int race_all(struct race *race, const racer_list *racers, struct error *err)
+{
+	size_t started = 0;
+
+	list_for_each(racer, racers) {
+		errno = pthread_create(&racer->thread, NULL, be_racer, racer);
+		race->stop = race->stop || errno;
+		if (errno) {
+			error_sys(err, "cannot start a thread");
+			break;
+		}
+		started++;
+	}
+	watch(race, racers);
+	for (size_t i = 0; i < started; i++)
+		pthread_join(racers->items[i]->thread, NULL);
+	if (started < racers->count)
+		return -1;
+	report(race->exact, racers);
+	return 0;
+}
+
+static int run(struct exact *exact, struct error *err)
+{
+	auto_free struct race_page *pages = NULL;
+	struct race race = { exact };
+	racer_list racers = {};
+	int result;
+
+	if (start_guest(exact, true, err)) {
+		if (err->status != STATUS_SKIP)
+			return -1;
+		if (native_bare_arch.check_nesting)
+			exact_report(exact, "nested guests", err);
+		if (start_guest(exact, false, err))
+			return -1;
+	}
+	race.pages = pages = guest_array(exact, struct race_page);
+	for (size_t i = 0; i < exact->vcpus; i++)
+		add_racer(&racers, &race, &vcpu_operation, i);
+	for (const struct operation *it = host_operations; it->name; it++)
+		if (it->check && it->check(exact, err))
+			exact_report(exact, it->name, err);
+		else
+			add_racer(&racers, &race, it, 0);
+	result = race_all(&race, &racers, err);
+	list_free(&racers);
+	return result;
+}
+
+const struct check races = {
+	"races",
+	.catches = "races of aging and eviction with faults, memslot changes and the dirty log",
+	.exact = run,
+	.racy = true,
+};

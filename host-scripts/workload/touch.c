@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: MIT
+/* The workload "touch": a bare guest reads or writes its pages, and verifies what it reads. */
+#include "workload/touch.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "common/flags.h"
+#include "scenario/keys.h"
+#include "scenario/parse.h"
+#include "workload/micro/micro.h"
+
+#define EMULATED_ACCESSES 20000
+#define INTO(member) FLAG_INTO(struct touch_options, member)
+
+static int set_seconds(const struct flag *flag, const char *text, void *field, struct error *err)
+{
+	return parse_seconds(text, field, err);
+}
+
+static const struct flag flags[] = {
+	{ "random", 0, NULL, "", INTO(random) },
+	{ "count", 0, "N", "", INTO(count), 1, UINT64_C(1) << 52 },
+	{ "runtime", 0, "TIME", "", set_seconds, offsetof(struct touch_options, runtime) },
+	{},
+};
+static const struct flag_parser parser = { flags, .hint = " (try --random, --count or --runtime)" };
+
+int touch_options_parse(struct touch_options *options, char *const *args, struct error *err)
+{
+	auto_command_line struct command_line line = {};
+	const char *word;
+
+	*options = (struct touch_options){};
+	if (flags_parse(&parser, args, options, &line, err))
+		return -1;
+	word = line.words.count == 1 && !line.rest ? line.words.items[0] : "";
+	options->writes = !strcasecmp(word, "write");
+	if (!options->writes && strcasecmp(word, "read") != 0)
+		return error_usage(err, "give read or write, as in: read --random --count 5000");
+	if (options->count && options->runtime)
+		return error_usage(err, "--count and --runtime each say when to stop; keep one");
+	return 0;
+}
+
+static void set_flag(struct strv *argv, const char *name, const char *flag, uint64_t number)
+{
+	auto_free char *value = xasprintf("%" PRIu64, number);
+
+	flags_replace(&parser, argv, name, number ? STRINGS(flag, value) : STRINGS(NULL));
+}
+
+static int plan(struct workplan *work, struct phase *phase, const char *line, struct error *err)
+{
+	const struct scenario *scenario = work->scenario;
+	struct touch_options *options = phase->own = xcalloc(1, sizeof(*options));
+
+	strv_add(&phase->argv, "touch");
+	if (phase_split(work, &phase->argv, line, "touch", err) ||
+	    touch_options_parse(options, phase->argv.items + 1, err))
+		return -1;
+	/* To write each page once only fills the guest. */
+	phase->measured = !options->writes || options->random || options->count || options->runtime;
+	if (phase->measured && scenario->duration) {
+		set_flag(&phase->argv, "count", "--count", options->count = 0);
+		set_flag(&phase->argv, "runtime", "--runtime", options->runtime = scenario->duration);
+	}
+	phase->footprint = bare_guest_memory(scenario);
+	phase->seconds = options->runtime;
+	phase->under_pressure = phase->measured && pressure_is_asked(scenario);
+	return 0;
+}
+
+static void describe(const struct workplan *work, const struct phase *phase, struct text *out)
+{
+	if (phase->measured)
+		micro_describe(work, phase, out);
+	else
+		text_addf(out, "fills the guest's %s", format_size(phase->footprint).s);
+}
+
+static int fit_size(struct scenario *scenario, const char *key, double bytes, struct error *err)
+{
+	auto_free char *value = xasprintf("%.0fM", fmax(bytes / MIB, 1));
+
+	return scenario_fit_key(scenario, key, value, err);
+}
+
+static int fit_counts(struct fit *fit, const struct workplan *work, struct error *err)
+{
+	list_for_each(phase, &work->phases) {
+		const struct touch_options *options = phase->own;
+		size_t changes = fit->scenario->fit_changes.count;
+		auto_strv struct strv args = {};
+
+		if (phase->on_host || options->count <= EMULATED_ACCESSES)
+			continue;
+		strv_extend(&args, (const char *const *)phase->argv.items + 1);
+		set_flag(&args, "count", "--count", EMULATED_ACCESSES);
+		strv_addf(&fit->scenario->fit_changes, "phase %s: --count %" PRIu64 " -> %d",
+			  phase->name, options->count, EMULATED_ACCESSES);
+		if (fit_rewrite(fit, phase, &args, changes, err))
+			return -1;
+	}
+	return 0;
+}
+
+/* The guest shrinks until what it may keep is there to be had. Its overcommit stays. */
+static int fit_touch(struct fit *fit, const struct workplan *work, struct error *err)
+{
+	struct scenario *scenario = fit->scenario;
+	double size = (double)bare_guest_memory(scenario), share;
+
+	if (!scenario_is_bare(scenario))
+		return 0;
+	share = (double)fit->guest_available / fmin(work->limit ? (double)work->limit : size, size);
+	if (fit->emulated)
+		share = fmin(share, EMULATED_FOOTPRINT / size);
+	if (fit->emulated && fit_counts(fit, work, err))
+		return -1;
+	if (share >= 1)
+		return 0;
+	if (scenario->pressure.limit &&
+	    fit_size(scenario, "pressure.limit", share * (double)scenario->pressure.limit, err))
+		return -1;
+	return fit_size(scenario, "guest.memory", share * size, err);
+}
+
+/* The bare guest's program is part of the launcher. */
+static void pack(struct contents *contents, const char *line)
+{
+}
+
+static void record(const job_list *jobs, struct record *record, struct phase_result *about)
+{
+	micro_record_as("touch", jobs, record, about);
+}
+
+/* An access to a page that was never written finds nothing in swap. */
+static double expect_swap_ins(const struct job *job, uint64_t limit, uint64_t page_size)
+{
+	const struct micro_report *report = job->own;
+	const struct metric *ops = list_find(&report->metrics, "ops"),
+			    *unwritten = list_find(&report->metrics, "unwritten");
+
+	if (!ops || !unwritten)
+		return 0;
+	return fmax(1 - (double)limit / (double)job->phase->footprint, 0) *
+	       (ops->value.value - unwritten->value.value);
+}
+
+const struct workload touch_workload = {
+	.keys = { { "phase.touch", key_check_words } },
+	.value = "read or write",
+	.guest_only = "only a bare guest can touch its pages; drop this, or use micro",
+	.for_bare_guests = true,
+	.stalled = "it has touched no page",
+	.pressure_is_default = true,
+	.plan = plan,
+	.describe = describe,
+	.fit = fit_touch,
+	.pack = pack,
+	.report_size = sizeof(struct micro_report),
+	.take_report = micro_take_report,
+	.free_report = micro_free_report,
+	.record = record,
+	.judge_work = micro_judge_work,
+	.expect_swap_ins = expect_swap_ins,
+};
