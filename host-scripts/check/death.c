@@ -19,7 +19,6 @@
 #include "common/process.h"
 #include "support/bind.h"
 
-#define PATIENCE_SECONDS 30
 /* A cgroup's statistics can be 2 s old. */
 #define LEAK_SECONDS 10
 #define RECLAIM_INTERVAL_MS 20
@@ -121,7 +120,7 @@ static int end_life(struct deaths *deaths, pid_t pid, struct error *err)
 		kill_and_reap(pid);
 	if (death == OOM_KILLED && starve(deaths->exact, true, err))
 		return -1;
-	if (!process_wait(pid, PATIENCE_SECONDS * 1000, &status))
+	if (!process_wait(pid, (unsigned int)deaths->exact->patience * 1000, &status))
 		return error_set(err, STATUS_FAIL, "a guest is stuck in the kernel, and does not die");
 	return death == OOM_KILLED ? starve(deaths->exact, false, err) : 0;
 }

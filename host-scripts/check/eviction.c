@@ -10,7 +10,6 @@
 #include "check/exact/guest.h"
 
 #define LONGEST_RANGE 40
-#define PATIENCE_SECONDS 30
 
 /* Reclaim has only started the writes. Until a page is freed, it would not be read from the disk. */
 static int free_swap_cache(struct exact *exact, struct error *err)
@@ -18,7 +17,7 @@ static int free_swap_cache(struct exact *exact, struct error *err)
 	auto_free unsigned char *cached = guest_array(exact, unsigned char);
 	const struct ram *ram = &exact->ram;
 
-	for (uint64_t start = clock_ns(); seconds_since(start) < PATIENCE_SECONDS; sleep_ms(5)) {
+	for (uint64_t start = clock_ns(); seconds_since(start) < exact->patience; sleep_ms(5)) {
 		size_t left = 0;
 
 		for_each_slot(slot, ram)

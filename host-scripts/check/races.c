@@ -37,14 +37,16 @@ static void *be_racer(void *context)
 		uint64_t start = clock_ns(), accesses = vm_count_accesses(&race->exact->vm);
 		/* A pass does not overlap itself. */
 		unsigned int passes = race->passes + (racer->operation == host_operations);
-		int done = racer->operation->run(racer, &err);
+		int done;
 
+		racer->busy_since = start;
+		done = racer->operation->run(racer, &err);
+		racer->busy_since = 0;
 		if (done < 0) {
 			racer->error = err;
 			race->stop = true;
 		} else if (done) {
 			took_ns = clock_ns() - start;
-			racer->done++;
 			racer->overlapped +=
 				accesses != vm_count_accesses(&race->exact->vm) || passes != race->passes;
 		}
@@ -88,23 +90,40 @@ static void add_racer(racer_list *racers, struct race *race, const struct operat
 	racer->dice = dice_new(race->exact->seed, racers->count);
 }
 
-/* It gives a pulse only while every thread gets somewhere, so that one which hangs is noticed. */
-static void watch(struct race *race, const racer_list *racers)
+/* Gives the number of threads that are in the midst of an operation. */
+static int check_stuck(struct race *race, const racer_list *racers, size_t *busy, struct error *err)
+{
+	*busy = 0;
+	list_for_each(racer, racers) {
+		uint64_t since = racer->busy_since;
+
+		*busy += !!since;
+		if (!since || seconds_since(since) < 2 * race->exact->patience)
+			continue;
+		error_set(err, STATUS_FAIL, "one of the %s has not ended after %s", racer->operation->name,
+			  format_seconds(2 * race->exact->patience).s);
+		return error_fix(err, "if it is only slow, raise guest.timeout");
+	}
+	return 0;
+}
+
+static int watch(struct race *race, const racer_list *racers, struct error *err)
 {
 	struct exact *exact = race->exact;
-	uint64_t start = clock_ns(), accesses = 0;
-	bool enough = false;
+	uint64_t start = clock_ns();
 
-	while (!race->stop && seconds_since(start) < (double)exact->seconds + (enough ? 0 : OVERTIME_SECONDS)) {
-		sleep_ms(MOMENT_MS);
-		enough = true;
+	for (size_t busy = 1; busy || !race->stop; sleep_ms(MOMENT_MS)) {
+		bool enough = true;
+
 		list_for_each(racer, racers)
 			enough &= racer->overlapped >= LEAST_OVERLAPS;
-		if (accesses != vm_count_accesses(&exact->vm))
-			exact_pulse(exact);
-		accesses = vm_count_accesses(&exact->vm);
+		if (seconds_since(start) >= (double)exact->seconds + (enough ? 0 : OVERTIME_SECONDS))
+			race->stop = true;
+		if (check_stuck(race, racers, &busy, err))
+			return -1;
+		exact_pulse(exact);
 	}
-	race->stop = true;
+	return 0;
 }
 
 static void report(struct exact *exact, const racer_list *racers)
@@ -123,35 +142,28 @@ static void report(struct exact *exact, const racer_list *racers)
 				    "%s that overlapped a vCPU or aging", racer->operation->name);
 }
 
+/* If this fails, threads may still run. They end with the process. */
 static int race_all(struct race *race, const racer_list *racers, struct error *err)
 {
-	size_t started = 0;
-
 	list_for_each(racer, racers) {
 		errno = pthread_create(&racer->thread, NULL, be_racer, racer);
-		race->stop = race->stop || errno;
-		if (errno) {
-			error_sys(err, "cannot start a thread");
-			break;
-		}
-		started++;
+		if (errno)
+			return error_sys(err, "cannot start a thread");
 	}
-	watch(race, racers);
-	for (size_t i = 0; i < started; i++)
-		pthread_join(racers->items[i]->thread, NULL);
-	if (started < racers->count)
+	if (watch(race, racers, err))
 		return -1;
+	list_for_each(racer, racers)
+		pthread_join(racer->thread, NULL);
 	report(race->exact, racers);
 	return 0;
 }
 
 static int run(struct exact *exact, struct error *err)
 {
-	auto_free struct race_page *pages = NULL;
-	struct race race = { exact };
-	racer_list racers = {};
-	int result;
+	static racer_list racers;
+	static struct race race;
 
+	race.exact = exact;
 	if (start_guest(exact, true, err)) {
 		if (err->status != STATUS_SKIP)
 			return -1;
@@ -160,7 +172,7 @@ static int run(struct exact *exact, struct error *err)
 		if (start_guest(exact, false, err))
 			return -1;
 	}
-	race.pages = pages = guest_array(exact, struct race_page);
+	race.pages = guest_array(exact, struct race_page);
 	for (size_t i = 0; i < exact->vcpus; i++)
 		add_racer(&racers, &race, &vcpu_operation, i);
 	for (const struct operation *it = host_operations; it->name; it++)
@@ -168,9 +180,7 @@ static int run(struct exact *exact, struct error *err)
 			exact_report(exact, it->name, err);
 		else
 			add_racer(&racers, &race, it, 0);
-	result = race_all(&race, &racers, err);
-	list_free(&racers);
-	return result;
+	return race_all(&race, &racers, err);
 }
 
 const struct check races = {

@@ -233,6 +233,7 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 	start.exact = (struct exact){
 		.seed = seed,
 		.seconds = checker->seconds,
+		.patience = (double)plan->stall_timeout / 2,
 		.dice = dice_new(seed, 0),
 		.backing = scenario_backing(plan->scenario),
 		.vcpus = MAX(plan->scenario->guest.vcpus, LEAST_VCPUS),
@@ -240,7 +241,7 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 		.has_thp = !access(THP_ENABLED, F_OK),
 		.cgroup.dir = -1,
 	};
-	progress_end(&checker->run->record->progress);
+	progress_step(&checker->run->record->progress, "running a bare guest");
 	if (check->racy)
 		check_note_cpus(checker);
 	result = prepare_host(checker, checker->result->name, &start.exact, err) ||

@@ -9,7 +9,6 @@
 #include "host/settings.h"
 #include "support/bind.h"
 
-#define PATIENCE_SECONDS 30
 
 void guest_stop(struct exact *exact)
 {
@@ -164,7 +163,7 @@ int guest_settle(struct exact *exact, struct error *err)
 				return -1;
 			if (!(flags & (PAGE_FLAG(WRITEBACK) | PAGE_FLAG(LOCKED))))
 				break;
-			if (seconds_since(start) > PATIENCE_SECONDS)
+			if (seconds_since(start) > exact->patience)
 				return error_set(err, STATUS_INVALID,
 						 "a write to the host's swap does not end");
 			sleep_ms(1);
@@ -188,7 +187,7 @@ static int page_out(struct exact *exact, const bool *chosen, struct error *err)
 /* MADV_PAGEOUT passes over a page that is busy, so it may take more than one try. */
 int guest_evict(struct exact *exact, const bool *chosen, struct error *err)
 {
-	for (uint64_t start = clock_ns(); seconds_since(start) < PATIENCE_SECONDS; sleep_ms(10)) {
+	for (uint64_t start = clock_ns(); seconds_since(start) < exact->patience; sleep_ms(10)) {
 		bool left = false;
 
 		if (guest_settle(exact, err))

@@ -47,7 +47,9 @@ static int scan_once(const struct trial *trial, struct error *err)
 		return error_sys(err, "cannot map %s", format_size(size).s);
 	munlock(cushion, size);
 	madvise(cushion, size, MADV_NOHUGEPAGE);
-	trial_chill(trial);
+	/* This moves the guest's pages to the inactive list. KVM is not told. */
+	ram_advise(&trial->exact->ram, 0, trial->exact->ram.pages, MADV_COLD);
+	guest_drain(trial->exact);
 	madvise(cushion, size, MADV_POPULATE_WRITE);
 	guest_drain(trial->exact);
 	madvise(cushion, size, MADV_COLD);

@@ -14,7 +14,6 @@
 #include "driver/kdamond.h"
 
 #define HOUR_US (3600 * UINT64_C(1000000))
-#define PATIENCE_SECONDS 30
 #define SCHEME KDAMOND_CONTEXT "schemes/0/"
 
 static int check(const struct exact *exact, struct error *err)
@@ -46,11 +45,11 @@ static int configure(const struct trial *trial, struct error *err)
 }
 
 /* Only its sleep between the two halves of a sample has the state I. */
-static int await_sleep(pid_t kdamond, struct error *err)
+static int await_sleep(const struct exact *exact, pid_t kdamond, struct error *err)
 {
 	auto_free char *path = xasprintf("/proc/%d/stat", kdamond);
 
-	for (uint64_t start = clock_ns(); seconds_since(start) < PATIENCE_SECONDS; sleep_ms(2)) {
+	for (uint64_t start = clock_ns(); seconds_since(start) < exact->patience; sleep_ms(2)) {
 		auto_free char *stat = file_read(AT_FDCWD, path);
 
 		if (strstr(stat ?: "", ") I "))
@@ -72,7 +71,7 @@ static int ask(struct trial *trial, struct error *err)
 	kdamond = kdamond_start(err);
 	if (kdamond < 0)
 		return -1;
-	result = await_sleep(kdamond, err) ?: trial_touch(trial, err);
+	result = await_sleep(trial->exact, kdamond, err) ?: trial_touch(trial, err);
 	if (file_write(AT_FDCWD, KDAMONDS "/0/state", "off", result ? &later : err) || result)
 		return -1;
 	return trial_read_survivors(trial, err);

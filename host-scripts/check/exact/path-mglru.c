@@ -15,6 +15,7 @@
 
 /* Look-around covers up to 64 pages, but never more than one VMA. */
 #define NEIGHBOURHOOD 16
+#define WORKING_SET_READS 5
 
 static int check_core(const struct exact *exact, struct error *err)
 {
@@ -53,18 +54,24 @@ static int evict(const struct exact *exact, int kept, struct error *err)
 }
 
 /*
- * The walk alone clears the bits, so a page that it misses is still young to rmap, and stays. From
- * Linux 6.14 on, it promotes a page only when it finds it young for the second time.
+ * From Linux 6.14 on, MGLRU does not protect a page for one access unless it is known to be in the
+ * working set. A few reads through GUP make it so, and set no accessed bit.
  */
+static void make_working_set(const struct exact *exact)
+{
+	for (size_t first = 0, count; (count = pattern_next_run(exact, exact->used, &first)); first += count)
+		for (int i = 0; i < WORKING_SET_READS; i++)
+			ram_advise(&exact->ram, first, count, MADV_POPULATE_READ);
+}
+
+/* The walk alone clears the bits, so a page that it misses is still young to rmap, and stays. */
 static int ask_walk(struct trial *trial, struct error *err)
 {
-	trial_chill(trial);
-	if (advance(trial->exact, MAX_GENERATIONS + 1, err))
+	make_working_set(trial->exact);
+	if (advance(trial->exact, MAX_GENERATIONS + 1, err) || trial_touch(trial, err) ||
+	    advance(trial->exact, 1, err) || evict(trial->exact, 2, err))
 		return -1;
-	for (int i = 0; i < 2; i++)
-		if (trial_touch(trial, err) || advance(trial->exact, 1, err))
-			return -1;
-	return evict(trial->exact, 2, err) ?: trial_read_survivors(trial, err);
+	return trial_read_survivors(trial, err);
 }
 
 /*
@@ -73,7 +80,7 @@ static int ask_walk(struct trial *trial, struct error *err)
  */
 static int scan_once(const struct trial *trial, struct error *err)
 {
-	trial_chill(trial);
+	guest_drain(trial->exact);
 	return advance(trial->exact, MAX_GENERATIONS, err) ?:
 		       evict(trial->exact, MAX_GENERATIONS - 1, err);
 }
@@ -98,6 +105,7 @@ static int ask_rmap(struct trial *trial, struct error *err)
 	if (!trial->huge && !trial->configured)
 		cut_into_vmas(&trial->exact->ram, 1);
 	trial->configured = true;
+	make_working_set(trial->exact);
 	return trial_ask_by_eviction(trial, scan_once, err);
 }
 
@@ -107,6 +115,7 @@ static int ask_look_around(struct trial *trial, struct error *err)
 	if (!trial->configured)
 		cut_into_vmas(&trial->exact->ram, 0);
 	trial->configured = true;
+	make_working_set(trial->exact);
 	return trial_ask_by_eviction(trial, scan_once, err);
 }
 

@@ -2,8 +2,6 @@
 /* The table of paths, and how their answers are judged. */
 #include "check/exact/path.h"
 
-#include <sys/mman.h>
-
 #include "bare/dirty.h"
 #include "common/file.h"
 #include "host/settings.h"
@@ -17,12 +15,6 @@ static const struct path *const paths[] = {
 int trial_touch(struct trial *trial, struct error *err)
 {
 	return vm_flush(&trial->exact->vm, err) ?: guest_touch(trial->exact, trial->touches, err);
-}
-
-void trial_chill(const struct trial *trial)
-{
-	ram_advise(&trial->exact->ram, 0, trial->exact->ram.pages, MADV_COLD);
-	guest_drain(trial->exact);
 }
 
 int trial_read_survivors(struct trial *trial, struct error *err)

@@ -56,7 +56,5 @@ int trial_read_survivors(struct trial *trial, struct error *err);
 /* All of ask(), if @scan_once has reclaim look at each page once. Its first scan must take none. */
 int trial_ask_by_eviction(struct trial *trial, int (*scan_once)(const struct trial *trial, struct error *err),
 			  struct error *err);
-/* Makes the host forget what it has heard of the pages so far. KVM is not told. */
-void trial_chill(const struct trial *trial);
 
 #endif

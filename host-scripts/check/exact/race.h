@@ -43,7 +43,8 @@ struct racer {
 	size_t index; /* of its vCPU, if it runs one */
 	struct dice dice;
 	pthread_t thread;
-	atomic_ulong done, overlapped;
+	atomic_ulong overlapped;
+	_Atomic uint64_t busy_since; /* 0 while it rests */
 	struct error error; /* STATUS_PASS unless it has failed */
 };
 
