@@ -138,6 +138,11 @@ const struct arch x86_64_arch = {
 	.lab.hardware_mmu_modes = STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0 kvm_intel.ept=0"),
 	.lab.fragment = "kernel-configs/lab-x86_64.config",
 	.lab.patching_crash = "Oops: int3",
+	/*
+	 * On each XRSTOR, any CPU of QEMU's rewrites a word of the first one's flags, without a lock
+	 * (cpu_clear_ignne()). That word also says whether nested paging is on.
+	 */
+	.lab.first_cpu_unsafe = true,
 	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",
 	/* An NMI then prints the stack of every CPU. */
 	.lab.append = "unknown_nmi_panic panic_print=64",

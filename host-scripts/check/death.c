@@ -223,9 +223,13 @@ static int start_agers(struct deaths *deaths, struct error *err)
 				 reclaim = { &reclaim_driver, &exact->target, 1, RECLAIM_INTERVAL_MS, 1 };
 
 	if (reclaim_driver.check(exact->cgroup.path, err) ||
-	    ager_start(&deaths->agers[0], &reclaim, NULL, err))
+	    ager_start(&deaths->agers[0], &reclaim, NULL, err) ||
+	    (guest_can_be_walked(exact) && ager_start(&deaths->agers[1], &walk, NULL, err)))
 		return -1;
-	return guest_can_be_walked(exact) ? ager_start(&deaths->agers[1], &walk, NULL, err) : 0;
+	for (size_t i = 0; i < ARRAY_SIZE(deaths->agers); i++)
+		if (deaths->agers[i].helper.pid)
+			bind_cpus(deaths->agers[i].helper.pid, &exact->cpus);
+	return 0;
 }
 
 static int run(struct exact *exact, struct error *err)

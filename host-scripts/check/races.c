@@ -6,6 +6,7 @@
  * thread's choices, but not their timing.
  */
 #include "check/exact/race.h"
+#include "support/bind.h"
 
 #define SMALL_PAGES 128
 #define MOVING_PAGES 8
@@ -33,6 +34,8 @@ static void *be_racer(void *context)
 	uint64_t took_ns = 20 * NS_PER_MS;
 	struct error err;
 
+	if (!racer->operation->runs_guest)
+		bind_cpus(0, &race->exact->cpus);
 	while (!race->stop) {
 		uint64_t start = clock_ns(), accesses = vm_count_accesses(&race->exact->vm);
 		/* A pass does not overlap itself. */

@@ -135,6 +135,22 @@ static void warn_of_sharing(struct plan *plan, const struct node *node)
 			  plural(cpus), node->id);
 }
 
+static void avoid_first_cpu(struct plan *plan, struct place *place)
+{
+	const struct facts *facts = plan->facts;
+	unsigned int all = 0;
+
+	for (size_t i = 0; i < facts->node_count; i++)
+		all += idset_count(&facts->nodes[i].cpus);
+	if (facts->runs_on != RUNS_ON_EMULATOR || !facts->arch->lab.first_cpu_unsafe || all == 1)
+		return;
+	if (!place_is_pinned(place) && idset_count(&place->cpus) > 1)
+		idset_remove(&place->cpus, 0);
+	if (idset_has(place_is_pinned(place) ? &place->vcpus : &place->cpus, 0))
+		plan_warn(plan, "guest %td runs on CPU 0, where a fault of the emulator can crash it or the lab; raise lab.cpus",
+			  place - plan->places);
+}
+
 int plan_places(struct plan *plan, struct error *err)
 {
 	const struct scenario *scenario = plan->scenario;
@@ -156,9 +172,11 @@ int plan_places(struct plan *plan, struct error *err)
 		place->neighbours = guests / count + (i % count < guests % count);
 		place->cpus = places_cpu_node(plan->facts, place->node)->cpus;
 	}
-	if (streq(scenario->guest.pin, "vcpu"))
-		return pin_vcpus(plan, err) ? scenario_blame(scenario, "guest.pin", err) : 0;
-	for (size_t i = 0; i < plan->facts->node_count; i++)
+	if (streq(scenario->guest.pin, "vcpu") && pin_vcpus(plan, err))
+		return scenario_blame(scenario, "guest.pin", err);
+	for (size_t i = 0; i < guests; i++)
+		avoid_first_cpu(plan, &plan->places[i]);
+	for (size_t i = 0; !place_is_pinned(plan->places) && i < plan->facts->node_count; i++)
 		warn_of_sharing(plan, &plan->facts->nodes[i]);
 	return 0;
 }

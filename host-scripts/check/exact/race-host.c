@@ -188,14 +188,14 @@ static int churn_vm(struct racer *racer, struct error *err)
 }
 
 const struct operation host_operations[] = {
-	{ "aging passes", 0, .run = age },
-	{ "reclaims", 20, .run = reclaim },
-	{ "evictions", 20, .run = evict },
-	{ "discards", 20, .run = discard },
-	{ "collapses of a THP", 6, check_collapse, collapse },
-	{ "splits of a THP", 6, check_collapse, split },
-	{ "moves and deletions of a memslot", 4, .run = move_slot },
-	{ "spells of dirty logging", 1, .run = log_dirty },
-	{ "lives of another VM", 4, .run = churn_vm },
+	{ "aging passes", false, 0, .run = age },
+	{ "reclaims", false, 20, .run = reclaim },
+	{ "evictions", false, 20, .run = evict },
+	{ "discards", false, 20, .run = discard },
+	{ "collapses of a THP", false, 6, check_collapse, collapse },
+	{ "splits of a THP", false, 6, check_collapse, split },
+	{ "moves and deletions of a memslot", false, 4, .run = move_slot },
+	{ "spells of dirty logging", false, 1, .run = log_dirty },
+	{ "lives of another VM", true, 4, .run = churn_vm },
 	{},
 };

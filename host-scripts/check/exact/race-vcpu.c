@@ -113,4 +113,4 @@ static int run_batch(struct racer *racer, struct error *err)
 	return wrong_check(&wrong, err, "the guest reads wrong values") ?: 1;
 }
 
-const struct operation vcpu_operation = { "batches of accesses", .run = run_batch };
+const struct operation vcpu_operation = { "batches of accesses", true, .run = run_batch };

@@ -50,6 +50,7 @@ struct racer {
 
 struct operation {
 	const char *name;  /* in the plural */
+	bool runs_guest;   /* else its thread may use every CPU of the launcher's */
 	unsigned int rest; /* after each, it pauses for up to this many times as long as that took */
 	/* May be NULL. Fails with STATUS_SKIP if this host cannot do it. */
 	int (*check)(const struct exact *exact, struct error *err);
