@@ -156,8 +156,10 @@ static void hold_vms(void)
 	}
 }
 
-int machine_become_host(const char *device, bool hold_vm, struct error *err)
+int machine_become_host(const char *device, bool ssd, bool hold_vm, struct error *err)
 {
+	auto_free char *rotational = xasprintf("/sys/block%s/queue/rotational", strrchr(device, '/') ?: "");
+
 	/* Failures are ignored here: the launcher checks for what it needs, and reports it. */
 	mount_new("cgroup2", "/sys/fs/cgroup", err);
 	mount_new("debugfs", "/sys/kernel/debug", err);
@@ -167,6 +169,9 @@ int machine_become_host(const char *device, bool hold_vm, struct error *err)
 	/* The lab's heartbeat must not wait for swap, nor its readahead move a guest's pages. */
 	mlockall(MCL_CURRENT | MCL_FUTURE);
 	machine_await_device(device);
+	/* Only to a disk that does not rotate does Linux 6.12 swap a THP whole. */
+	if (ssd && !access(device, F_OK) && file_write(AT_FDCWD, rotational, "0", err))
+		return -1;
 	if (!swap_to(device))
 		return 0;
 	error_sys_as(err, STATUS_SKIP, "cannot swap to %s", device);

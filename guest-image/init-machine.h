@@ -16,6 +16,6 @@ int machine_open_port(struct error *err);
 /* Returns once it is there, or once it is clear that it will not come. */
 void machine_await_device(const char *device);
 /* Sets up what a distribution would for running guests: cgroups, tracing, and swap on @device. */
-int machine_become_host(const char *device, bool hold_vm, struct error *err);
+int machine_become_host(const char *device, bool ssd, bool hold_vm, struct error *err);
 
 #endif

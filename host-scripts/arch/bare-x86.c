@@ -13,6 +13,7 @@
 #define EFER_SVME 0x1000
 #define RFLAGS_FIXED 2
 #define MSR_HSAVE 0xc0010117
+#define MSR_KVMCLOCK 0x4b564d01
 #define PAT_DEFAULT 0x0007040600070406
 #define CPUID_VMX 0x20
 #define CPUID_SVM 0x4
@@ -69,6 +70,17 @@ static struct kvm_cpuid_entry2 leaf(int kvm, uint32_t function)
 	return (struct kvm_cpuid_entry2){};
 }
 
+static int set_msr(const struct bare_cpu *cpu, uint32_t index, uint64_t value)
+{
+	const struct {
+		struct kvm_msrs head;
+		struct kvm_msr_entry entry;
+	} msr = { { 1 }, { index, .data = value } };
+
+	errno = EINVAL;
+	return ioctl(cpu->fd, KVM_SET_MSRS, &msr) == 1 ? 0 : -1;
+}
+
 static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 {
 	const struct kvm_segment code = {
@@ -81,10 +93,6 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 	const struct kvm_regs regs = {
 		.rip = cpu->entry, .rsp = cpu->stack - 8, .rdi = cpu->argument, .rflags = RFLAGS_FIXED
 	};
-	const struct {
-		struct kvm_msrs head;
-		struct kvm_msr_entry entry;
-	} msr = { { 1 }, { MSR_HSAVE, .data = cpu->own } };
 	struct kvm_sregs sregs;
 
 	if (ioctl(cpu->fd, KVM_SET_CPUID2, supported_leaves(board->kvm)) ||
@@ -100,7 +108,17 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 	sregs.efer = EFER_LONG | (board->nests ? EFER_SVME : 0);
 	if (ioctl(cpu->fd, KVM_SET_SREGS, &sregs) || ioctl(cpu->fd, KVM_SET_REGS, &regs))
 		return -1;
-	return board->nests && ioctl(cpu->fd, KVM_SET_MSRS, &msr) != 1 ? -1 : 0;
+	return board->nests && set_msr(cpu, MSR_HSAVE, cpu->own) ? -1 : 0;
+}
+
+static int publish_clock(const struct bare_cpu *cpu, uint64_t address)
+{
+	return set_msr(cpu, MSR_KVMCLOCK, address | 1);
+}
+
+static int update_clock(const struct bare_cpu *cpu)
+{
+	return ioctl(cpu->fd, KVM_KVMCLOCK_CTRL, 0);
 }
 
 static int check_nesting(int kvm, struct error *err)
@@ -173,6 +191,8 @@ const struct bare_arch native_bare_arch = {
 	.prepare = prepare,
 	.start = start,
 	.stop_exit = KVM_EXIT_HLT,
+	.publish_clock = publish_clock,
+	.update_clock = update_clock,
 	.check_nesting = check_nesting,
 	.enter_nested = enter_nested,
 };

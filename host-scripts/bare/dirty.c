@@ -10,9 +10,9 @@ static int collect_bitmap(struct vm *vm, uint32_t id, size_t pages, bool *dirty,
 		  &(struct kvm_dirty_log){ id, .dirty_bitmap = bits }))
 		return error_sys(err, "KVM_GET_DIRTY_LOG fails for memslot %u", id);
 	/* In pieces, as a migration does. */
-	for (size_t first = 0; vm->log == LOG_MANUAL && first < pages; first += 128)
+	for (size_t first = 0; vm->log == LOG_MANUAL && first < pages; first += 64)
 		if (ioctl(vm->board.vm, KVM_CLEAR_DIRTY_LOG,
-			  &(struct kvm_clear_dirty_log){ id, MIN(pages - first, 128), first,
+			  &(struct kvm_clear_dirty_log){ id, MIN(pages - first, 64), first,
 							 .dirty_bitmap = bits + first / 64 }))
 			return error_sys(err, "KVM_CLEAR_DIRTY_LOG fails for memslot %u", id);
 	for (size_t i = 0; dirty && i < pages; i++)

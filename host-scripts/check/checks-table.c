@@ -2,7 +2,7 @@
 /* Lists the checks, and sorts them into tiers. */
 #include "check/checks-table.h"
 
-extern const struct check young_and_old, huge_pages, eviction, dirty_log, discard, nested, death,
+extern const struct check young_and_old, huge_pages, eviction, migration, dirty_log, discard, nested, death,
 	races, aging_reaches_kvm, hot_pages_stay_young, idle_pages_grow_old,
 	hot_set_survives_reclaim, bystander_survives_reclaim, data_survives, teardown_under_aging,
 	kernel_log_clean;
@@ -12,6 +12,7 @@ static const struct check *const checks[] = {
 	&young_and_old,
 	&huge_pages,
 	&eviction,
+	&migration,
 	&dirty_log,
 	&discard,
 	&nested,

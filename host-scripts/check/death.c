@@ -53,12 +53,7 @@ static int live(struct exact *exact, struct life *life, struct error *err)
 	bind_oom_order(OOM_FIRST);
 	if (cgroup_join(&exact->cgroup, err) || guest_start(exact, LAYOUT_NARROW, (struct vm){}, err))
 		return -1;
-	/* The rest of its pages are for it to run out of memory with. */
-	for_each_used(page, exact)
-		exact->used[page] = !(page % 4);
 	for (; !life->due || (life->death != EXITS && life->death != CLOSED); life->rounds++) {
-		if (life->due && life->death == OOM_KILLED)
-			memset(exact->used, true, exact->ram.pages);
 		if (guest_touch_all(exact, life->rounds % 2 ? TOUCH_READ : TOUCH_WRITE, err) &&
 		    !life->due)
 			return -1;

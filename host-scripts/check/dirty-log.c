@@ -1,11 +1,14 @@
 // SPDX-License-Identifier: MIT
 /*
- * Does a copy that is kept up to date from the dirty log alone equal the guest's memory? In four
- * rounds, every page goes through each script below, starting at a random one. The host ages all
- * pages before and after the guest writes. The log may name pages that were not written.
+ * Does a copy that is kept up to date from the dirty log alone equal the guest's memory? Twice,
+ * every page is only written, since a fault after an eviction would log it anyway. In four more
+ * rounds it goes through each script below, starting at a random one. The host ages all pages
+ * before and after the guest writes. The log may name pages that were not written.
  */
 #include "bare/dirty.h"
 #include "check/exact/guest.h"
+
+#define PLAIN_ROUNDS 2
 
 enum script {
 	ONLY_WRITTEN,
@@ -21,14 +24,6 @@ static const char *const script_texts[SCRIPTS] = {
 	[LEFT_ALONE] = "was left alone",
 	[EVICTED_READ_THEN_WRITTEN] = "was evicted, read, written and aged",
 };
-
-/* Without a walk, reclaim ages the pages until it has found one to take. */
-static int age(struct exact *exact, struct error *err)
-{
-	guest_drain(exact);
-	return guest_can_be_walked(exact) ? guest_new_generation(exact, err) :
-					    guest_reclaim(exact, 1, err);
-}
 
 static int evict(struct exact *exact, const unsigned int *scripts, enum script which,
 		 struct error *err)
@@ -50,8 +45,8 @@ static int play(struct exact *exact, const unsigned int *scripts, struct error *
 		writes[page] = scripts[page] == LEFT_ALONE ? TOUCH_NONE : TOUCH_WRITE;
 	}
 	return evict(exact, scripts, EVICTED_READ_THEN_WRITTEN, err) ||
-	       guest_touch(exact, reads, err) || age(exact, err) || guest_touch(exact, writes, err) ||
-	       age(exact, err) || evict(exact, scripts, WRITTEN_THEN_EVICTED, err);
+	       guest_touch(exact, reads, err) || guest_age(exact, err) || guest_touch(exact, writes, err) ||
+	       guest_age(exact, err) || evict(exact, scripts, WRITTEN_THEN_EVICTED, err);
 }
 
 static int update_copy(struct exact *exact, const unsigned int *scripts, uint64_t *copy,
@@ -78,14 +73,9 @@ static int update_copy(struct exact *exact, const unsigned int *scripts, uint64_
 }
 
 /* Logging starts when KVM has mapped everything, as in a migration. */
-static int start(struct exact *exact, enum log_kind log, bool huge, struct error *err)
+static int start(struct exact *exact, enum log_kind log, enum layout layout, struct error *err)
 {
-	if ((huge && exact_needs_thp(exact, err)) ||
-	    guest_start(exact, huge ? LAYOUT_HUGE : LAYOUT_NARROW, (struct vm){ .log = log }, err))
-		return -1;
-	if (huge)
-		thps_choose_pages(exact);
-	if (huge ? thps_build(exact, err) : guest_touch_all(exact, TOUCH_WRITE, err))
+	if (guest_start_written(exact, layout, (struct vm){ .log = log }, err))
 		return -1;
 	for_each_slot(slot, &exact->ram)
 		if (vm_set_slot(&exact->vm, slot, slot->address, true, err))
@@ -93,7 +83,7 @@ static int start(struct exact *exact, enum log_kind log, bool huge, struct error
 	return 0;
 }
 
-static int try_log(struct exact *exact, enum log_kind log, bool huge, const char *name,
+static int try_log(struct exact *exact, enum log_kind log, enum layout layout, const char *name,
 		   struct error *err)
 {
 	auto_free unsigned int *scripts = NULL;
@@ -101,18 +91,21 @@ static int try_log(struct exact *exact, enum log_kind log, bool huge, const char
 	uint64_t writes = 0;
 
 	exact_step(exact, "logging with %s", name);
-	if (start(exact, log, huge, err))
+	if (start(exact, log, layout, err))
 		return -1;
-	scripts = pattern_of_phases(exact, SCRIPTS);
+	scripts = guest_array(exact, unsigned int);
 	copy = guest_array(exact, uint64_t);
 	for_each_used(page, exact)
 		copy[page] = ram_value(&exact->ram, page, exact->ram.versions[page]);
-	for (int round = 0; round < SCRIPTS; round++) {
+	for (int round = 0; round < PLAIN_ROUNDS + SCRIPTS; round++) {
 		if (play(exact, scripts, err) || update_copy(exact, scripts, copy, err))
 			return -1;
 		for_each_used(page, exact) {
 			writes += scripts[page] != LEFT_ALONE;
-			scripts[page] = (scripts[page] + 1) % SCRIPTS;
+			if (round + 1 == PLAIN_ROUNDS)
+				scripts[page] = dice_roll(&exact->dice, SCRIPTS);
+			else if (round + 1 > PLAIN_ROUNDS)
+				scripts[page] = (scripts[page] + 1) % SCRIPTS;
 		}
 	}
 	exact_count(exact, writes, writes ?: 1, "pages", "writes that were logged by %s", name);
@@ -123,17 +116,17 @@ static int run(struct exact *exact, struct error *err)
 {
 	static const struct {
 		enum log_kind log;
-		bool huge;
+		enum layout layout;
 		const char *name;
 	} parts[] = {
-		{ LOG_BITMAP, false, "the bitmap" },
-		{ LOG_MANUAL, false, "the bitmap with manual clearing" },
-		{ LOG_RING, false, "the ring" },
-		{ LOG_BITMAP, true, "the bitmap over THPs" },
+		{ LOG_BITMAP, LAYOUT_WIDE, "the bitmap" },
+		{ LOG_MANUAL, LAYOUT_NARROW, "the bitmap with manual clearing" },
+		{ LOG_RING, LAYOUT_NARROW, "the ring" },
+		{ LOG_BITMAP, LAYOUT_HUGE, "the bitmap over THPs" },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++)
-		if (try_log(exact, parts[i].log, parts[i].huge, parts[i].name, err))
+		if (try_log(exact, parts[i].log, parts[i].layout, parts[i].name, err))
 			exact_report(exact, parts[i].name, err);
 	return 0;
 }

@@ -8,29 +8,14 @@
 
 #define LONGEST_RANGE 80
 
-/* A page that was freed may hold zeroes by chance. A write to it would be lost. */
-static int check_writes(struct exact *exact, struct error *err)
-{
-	const struct ram *ram = &exact->ram;
-	struct wrong_pages wrong = {};
-
-	if (guest_touch_all(exact, TOUCH_WRITE, err))
-		return -1;
-	for_each_used(page, exact) {
-		uint64_t value = ram_value(ram, page, ram->versions[page]);
-
-		wrong_compare(&wrong, ram, page, ram_read(ram, page, value), value);
-	}
-	return wrong_check(&wrong, err, "the host does not see the guest's writes");
-}
-
+/* The reads map the zero page. A freed page may hold zeroes by chance, but would lose the writes. */
 static int discard_pattern(struct exact *exact, const bool *pattern, uint64_t *zeroed,
 			   struct error *err)
 {
 	for (size_t first = 0, count; (count = pattern_next_run(exact, pattern, &first)); first += count)
 		if (guest_discard(exact, first, count, err))
 			return -1;
-	if (guest_touch_all(exact, TOUCH_READ, err) || check_writes(exact, err))
+	if (guest_touch_all(exact, TOUCH_READ, err) || guest_age(exact, err) || guest_check_writes(exact, err))
 		return error_wrap(err, "after a discard");
 	for_each_used(page, exact)
 		*zeroed += pattern[page];
@@ -63,10 +48,32 @@ static int discard_both_ways(struct exact *exact, bool huge, struct error *err)
 	return 0;
 }
 
+/* KVM writes such a page through a cached mapping of its own, and not through its page tables. */
+static int discard_clock(struct exact *exact, struct error *err)
+{
+	const struct bare_cpu *cpu = &exact->vm.vcpus->cpu;
+	struct wrong_pages wrong = {};
+
+	for (int turn = 0; turn < 2; turn++) {
+		if (guest_discard(exact, 0, 1, err))
+			return -1;
+		if (turn ? native_bare_arch.update_clock(cpu) :
+			   native_bare_arch.publish_clock(cpu, ram_guest_address(&exact->ram, 0)))
+			return error_sys_as(err, STATUS_SKIP, "KVM refuses it");
+		if (vcpu_run(exact->vm.vcpus, 0, err))
+			return -1;
+		if (!ram_read(&exact->ram, 0, 0))
+			wrong_add(&wrong, &exact->ram, 0, "holds zeroes, not the time");
+	}
+	return wrong_check(&wrong, err, "KVM writes to a page that was discarded");
+}
+
 static int run(struct exact *exact, struct error *err)
 {
 	if (discard_both_ways(exact, false, err))
 		return -1;
+	if (native_bare_arch.publish_clock && discard_clock(exact, err))
+		exact_report(exact, "the page of kvmclock", err);
 	if (exact_needs_thp(exact, err) || discard_both_ways(exact, true, err))
 		exact_report(exact, "THPs", err);
 	return 0;

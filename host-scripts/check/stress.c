@@ -19,7 +19,8 @@
 	"[pressure]\n" \
 	"limit = 16M\n" \
 	"[lab]\n" \
-	"cpus = 2\n"
+	"cpus = 2\n" \
+	"swap = ssd\n"
 
 /* The exact checks make their own guests. This only gives them a host, a place and swap. */
 static const char bare_scenario[] = HOST

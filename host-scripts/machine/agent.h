@@ -105,7 +105,7 @@ void agent_order_job(struct agent *agent, const char *what, const char *job);
 /* These mount the scratch disk, mount the user's disk, and set the lab up as a host. */
 void agent_order_scratch(struct agent *agent, const char *path);
 void agent_order_disk(struct agent *agent);
-void agent_order_host(struct agent *agent, const char *swap, bool hold_vm);
+void agent_order_host(struct agent *agent, const char *swap, bool ssd, bool hold_vm);
 
 /* @then is an earlier value of agent.watched. */
 static inline double agent_seconds_since(const struct agent *agent, uint64_t then)

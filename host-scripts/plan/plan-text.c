@@ -193,6 +193,8 @@ char *plan_describe_lab(const struct plan *plan, const char *kernel, struct boot
 		  format_size(lab_memory(plan)).s, kernel);
 	qemu_lab_command(&qemu, plan, lab);
 	add_command(&out, &qemu);
+	if (streq(plan->scenario->lab.swap, "ssd"))
+		text_addf(&out, LINE "its kernel takes its swap disk for an SSD\n", "");
 	text_addf(&out, LINE "it may be silent for %s\n", "",
 		  format_seconds((double)plan->scenario->lab.timeout).s);
 	return text_steal(&out);

@@ -98,7 +98,7 @@ struct scenario {
 	} aging;
 	struct {
 		uint64_t cpus, nodes, memory, timeout;
-		const char *append, *cpu, *accel;
+		const char *append, *cpu, *accel, *swap;
 	} lab;
 	struct scenario_phase phases[MAX_PHASES];
 	size_t phase_count;

@@ -39,6 +39,16 @@ int guest_start(struct exact *exact, enum layout layout, struct vm vm, struct er
 	return guest_start_as_planned(exact, vm, err);
 }
 
+int guest_start_written(struct exact *exact, enum layout layout, struct vm vm, struct error *err)
+{
+	if ((layout == LAYOUT_HUGE && exact_needs_thp(exact, err)) || guest_start(exact, layout, vm, err))
+		return -1;
+	if (layout != LAYOUT_HUGE)
+		return guest_touch_all(exact, TOUCH_WRITE, err);
+	thps_choose_pages(exact);
+	return thps_build(exact, err);
+}
+
 /* @pages are those of the vCPU's accesses. */
 static int run_order(struct exact *exact, struct vcpu *vcpu, unsigned int level, const size_t *pages,
 		     struct wrong_pages *wrong, struct error *err)
@@ -55,6 +65,7 @@ static int run_order(struct exact *exact, struct vcpu *vcpu, unsigned int level,
 	return 0;
 }
 
+/* Every other vCPU goes through its pages from the top down. */
 static int touch_at_level(struct exact *exact, const enum touch *touches, unsigned int level,
 			  struct wrong_pages *wrong, struct error *err)
 {
@@ -65,10 +76,11 @@ static int touch_at_level(struct exact *exact, const enum touch *touches, unsign
 	for (size_t i = 0; i < exact->vcpus; i++) {
 		struct vcpu *vcpu = &exact->vm.vcpus[(i + turn) % exact->vcpus];
 
-		for (size_t page = i; page < ram->pages; page += exact->vcpus) {
+		for (size_t step = 0; step < ram->pages; step++) {
+			size_t page = (i + turn) % 2 ? ram->pages - 1 - step : step;
 			bool write = touches[page] & TOUCH_WRITE;
 
-			if (!touches[page] || !(touches[page] & TOUCH_NESTED) != !level)
+			if (page % exact->vcpus != i || !touches[page] || !(touches[page] & TOUCH_NESTED) != !level)
 				continue;
 			pages[vcpu->order->count] = page;
 			vcpu_add(vcpu, ram_guest_address(ram, page) | (write ? BARE_WRITE : 0),
@@ -103,6 +115,21 @@ int guest_touch_all(struct exact *exact, enum touch touch, struct error *err)
 enum touch guest_any_touch(struct exact *exact)
 {
 	return dice_roll(&exact->dice, 2) ? TOUCH_READ : TOUCH_WRITE;
+}
+
+int guest_check_writes(struct exact *exact, struct error *err)
+{
+	const struct ram *ram = &exact->ram;
+	struct wrong_pages wrong = {};
+
+	if (guest_touch_all(exact, TOUCH_WRITE, err))
+		return -1;
+	for_each_used(page, exact) {
+		uint64_t value = ram_value(ram, page, ram->versions[page]);
+
+		wrong_compare(&wrong, ram, page, ram_read(ram, page, value), value);
+	}
+	return wrong_check(&wrong, err, "the host does not see the guest's writes");
 }
 
 int guest_look(struct exact *exact, struct error *err)
@@ -241,6 +268,12 @@ bool guest_can_be_walked(const struct exact *exact)
 	struct error why_not;
 
 	return !lru_gen_driver.check(exact->cgroup.path, &why_not);
+}
+
+int guest_age(const struct exact *exact, struct error *err)
+{
+	guest_drain(exact);
+	return guest_can_be_walked(exact) ? guest_new_generation(exact, err) : guest_reclaim(exact, 1, err);
 }
 
 bool *pattern_of_runs(struct exact *exact, size_t unit, size_t longest)

@@ -3,7 +3,13 @@
 #ifndef CHECK_EXACT_GUEST_H
 #define CHECK_EXACT_GUEST_H
 
+#include <sys/mman.h>
+
 #include "check/exact/layout.h"
+
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25
+#endif
 
 enum touch {
 	TOUCH_NONE,
@@ -23,12 +29,16 @@ enum touch {
 int guest_start(struct exact *exact, enum layout layout, struct vm vm, struct error *err);
 /* The same with the memslots that the caller has put in exact->ram. */
 int guest_start_as_planned(struct exact *exact, struct vm vm, struct error *err);
+/* As guest_start(), and the guest has written every used page. LAYOUT_HUGE may give STATUS_SKIP. */
+int guest_start_written(struct exact *exact, enum layout layout, struct vm vm, struct error *err);
 void guest_stop(struct exact *exact);
 
 /* Random vCPUs make the accesses. It fails with STATUS_FAIL if a read finds a wrong value. */
 int guest_touch(struct exact *exact, const enum touch *touches, struct error *err);
 int guest_touch_all(struct exact *exact, enum touch touch, struct error *err);
 enum touch guest_any_touch(struct exact *exact);
+/* The guest writes every used page, and the host must see that through its own mapping. */
+int guest_check_writes(struct exact *exact, struct error *err);
 
 /* Fills in exact->frames. */
 int guest_look(struct exact *exact, struct error *err);
@@ -46,6 +56,8 @@ int guest_reclaim(const struct exact *exact, size_t pages, struct error *err);
 /* One pass of lru_gen, which walks the page tables if MGLRU is set to. */
 int guest_new_generation(const struct exact *exact, struct error *err);
 bool guest_can_be_walked(const struct exact *exact);
+/* A walk or, where there is none, reclaim, which ages pages until it has found some to take. */
+int guest_age(const struct exact *exact, struct error *err);
 
 /* Chooses runs of 1 to @longest units of @unit pages, and leaves out runs like them in between. */
 bool *pattern_of_runs(struct exact *exact, size_t unit, size_t longest);

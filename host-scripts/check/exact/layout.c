@@ -54,7 +54,7 @@ void layout_plan(struct ram *ram, enum layout layout, enum backing backing)
 	if (layout == LAYOUT_HUGE)
 		plan_huge(ram);
 	else
-		plan_small(ram, layout == LAYOUT_WIDE ? TABLE_ENTRIES + 2 * MARGIN : 70, backing);
+		plan_small(ram, layout == LAYOUT_WIDE ? TABLE_ENTRIES + 2 * MARGIN : 140, backing);
 }
 
 const char *thp_describe(size_t page)

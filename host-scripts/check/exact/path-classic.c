@@ -18,7 +18,7 @@ static int check(const struct exact *exact, struct error *err)
 }
 
 /* Each write takes a batch, or else the host does not reclaim. */
-static int reclaim_up_to(struct exact *exact, const uint8_t *cushion, struct error *err)
+static int reclaim_up_to(const struct exact *exact, const uint8_t *cushion, struct error *err)
 {
 	uint64_t frames[CUSHION];
 
@@ -36,8 +36,15 @@ static int reclaim_up_to(struct exact *exact, const uint8_t *cushion, struct err
 	return error_fix(err, "see that the host has free swap, and that vm.swappiness is not 0");
 }
 
+/* KVM is not told, unless this splits a THP. */
+static void deactivate(const struct exact *exact)
+{
+	ram_advise(&exact->ram, 0, exact->ram.pages, MADV_COLD);
+	guest_drain(exact);
+}
+
 /* The cushion is all zeroes, which Linux 6.12 and later free without a write to swap. */
-static int scan_once(const struct trial *trial, struct error *err)
+static int scan_once(const struct exact *exact, struct error *err)
 {
 	size_t page = getpagesize(), size = CUSHION * page;
 	uint8_t *cushion = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
@@ -47,20 +54,17 @@ static int scan_once(const struct trial *trial, struct error *err)
 		return error_sys(err, "cannot map %s", format_size(size).s);
 	munlock(cushion, size);
 	madvise(cushion, size, MADV_NOHUGEPAGE);
-	/* This moves the guest's pages to the inactive list. KVM is not told. */
-	ram_advise(&trial->exact->ram, 0, trial->exact->ram.pages, MADV_COLD);
-	guest_drain(trial->exact);
 	madvise(cushion, size, MADV_POPULATE_WRITE);
-	guest_drain(trial->exact);
+	guest_drain(exact);
 	madvise(cushion, size, MADV_COLD);
-	result = reclaim_up_to(trial->exact, cushion, err);
+	result = reclaim_up_to(exact, cushion, err);
 	munmap(cushion, size);
 	return result;
 }
 
 static int ask(struct trial *trial, struct error *err)
 {
-	return trial_ask_by_eviction(trial, scan_once, err);
+	return trial_ask_by_eviction(trial, &(struct scanner){ deactivate, scan_once }, err);
 }
 
 const struct path classic_path = { "the classic LRU", ~0UL, .check = check, .ask = ask };

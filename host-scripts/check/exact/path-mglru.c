@@ -78,12 +78,13 @@ static int ask_walk(struct trial *trial, struct error *err)
  * Has reclaim look at each page once. With the walk off, new generations only push every page into
  * the oldest, where it also loses its tier. A page that is found young is put back in another.
  */
-static int scan_once(const struct trial *trial, struct error *err)
+static int scan_once(const struct exact *exact, struct error *err)
 {
-	guest_drain(trial->exact);
-	return advance(trial->exact, MAX_GENERATIONS, err) ?:
-		       evict(trial->exact, MAX_GENERATIONS - 1, err);
+	guest_drain(exact);
+	return advance(exact, MAX_GENERATIONS, err) ?: evict(exact, MAX_GENERATIONS - 1, err);
 }
+
+static const struct scanner scanner = { make_working_set, scan_once };
 
 static size_t group_of(const struct ram *ram, size_t page, size_t size)
 {
@@ -105,8 +106,7 @@ static int ask_rmap(struct trial *trial, struct error *err)
 	if (!trial->huge && !trial->configured)
 		cut_into_vmas(&trial->exact->ram, 1);
 	trial->configured = true;
-	make_working_set(trial->exact);
-	return trial_ask_by_eviction(trial, scan_once, err);
+	return trial_ask_by_eviction(trial, &scanner, err);
 }
 
 /* Here the first young page that reclaim meets has its neighbours asked. */
@@ -115,8 +115,7 @@ static int ask_look_around(struct trial *trial, struct error *err)
 	if (!trial->configured)
 		cut_into_vmas(&trial->exact->ram, 0);
 	trial->configured = true;
-	make_working_set(trial->exact);
-	return trial_ask_by_eviction(trial, scan_once, err);
+	return trial_ask_by_eviction(trial, &scanner, err);
 }
 
 /* One page of each VMA and memslot is a scout. Those of two turns differ, if there is a choice. */
@@ -151,7 +150,7 @@ static int scout(struct trial *trial, size_t turn, struct error *err)
 	if (guest_discard(exact, 0, exact->ram.pages, err) || guest_touch(exact, scouts, err) ||
 	    guest_settle(exact, err) || advance(exact, MAX_GENERATIONS, err) ||
 	    guest_touch(exact, others, err) || guest_settle(exact, err) ||
-	    evict(exact, MAX_GENERATIONS - 1, err) || scan_once(trial, err) ||
+	    evict(exact, MAX_GENERATIONS - 1, err) || scan_once(exact, err) ||
 	    guest_look(exact, err))
 		return -1;
 	for_each_used(page, exact) {

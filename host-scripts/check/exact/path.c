@@ -45,12 +45,18 @@ static int expect_survivors(struct trial *trial, struct error *err)
 	return wrong_check(&wrong, err, "young pages are evicted");
 }
 
-int trial_ask_by_eviction(struct trial *trial, int (*scan_once)(const struct trial *trial, struct error *err),
-			  struct error *err)
+int trial_ask_by_eviction(struct trial *trial, const struct scanner *scanner, struct error *err)
 {
-	if (scan_once(trial, err) || expect_survivors(trial, err) || trial_touch(trial, err))
+	struct exact *exact = trial->exact;
+
+	scanner->prepare(exact);
+	if (guest_touch_all(exact, TOUCH_READ, err) || scanner->scan_once(exact, err) ||
+	    expect_survivors(trial, err))
 		return -1;
-	return scan_once(trial, err) ?: trial_read_survivors(trial, err);
+	scanner->prepare(exact);
+	if (trial_touch(trial, err) || scanner->scan_once(exact, err))
+		return -1;
+	return trial_read_survivors(trial, err);
 }
 
 static const char *name_mistake(enum touch touch)

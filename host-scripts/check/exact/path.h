@@ -53,8 +53,15 @@ int trial_run(struct trial *trial, struct error *err);
 int trial_touch(struct trial *trial, struct error *err);
 /* For a path that evicts what is old: a page is young if it is still there. */
 int trial_read_survivors(struct trial *trial, struct error *err);
-/* All of ask(), if @scan_once has reclaim look at each page once. Its first scan must take none. */
-int trial_ask_by_eviction(struct trial *trial, int (*scan_once)(const struct trial *trial, struct error *err),
-			  struct error *err);
+
+struct scanner {
+	/* Puts the pages where the scan will meet them, before the guest touches any. */
+	void (*prepare)(const struct exact *exact);
+	/* Has reclaim look at each page once. */
+	int (*scan_once)(const struct exact *exact, struct error *err);
+};
+
+/* All of ask(), in two scans. The first must find every page young, and take none. */
+int trial_ask_by_eviction(struct trial *trial, const struct scanner *scanner, struct error *err);
 
 #endif

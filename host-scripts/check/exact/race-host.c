@@ -6,10 +6,6 @@
 #include "check/exact/race.h"
 #include "driver/page-idle.h"
 
-#ifndef MADV_COLLAPSE
-#define MADV_COLLAPSE 25
-#endif
-
 #define LONGEST_RANGE 16
 #define COLLECTIONS 3
 
