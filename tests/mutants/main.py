@@ -10,6 +10,8 @@ from pathlib import Path
 from mutants import build, corpus, table, trial
 from mutants.corpus import ARCHES, Problem
 
+LOG_CHECK = "kernel-log-clean"
+
 
 def parse_arguments():
     parser = argparse.ArgumentParser(
@@ -51,6 +53,16 @@ def find_launcher():
     return path
 
 
+def try_once(command, fault, folder):
+    """The expected check goes first, alone. Only if the fault escapes it do all of them run."""
+    if fault.caught_by != LOG_CHECK:
+        first = trial.run([*command, "--only", f"{fault.caught_by},{LOG_CHECK}"], fault.name,
+                          fault.append, folder / fault.name)
+        if fault.caught_by in first.failed:
+            return first
+    return trial.run(command, fault.name, fault.append, folder / f"{fault.name}.all")
+
+
 def try_faults(command, arch, faults, args):
     """Returns the complaints. A fault is tried only if its settings pass without it."""
     complaints, controls, folder = [], {}, args.output / arch
@@ -62,11 +74,11 @@ def try_faults(command, arch, faults, args):
             complaints.append(f"{arch} {append}".strip() + " does not pass without a fault")
     for fault in (fault for fault in faults if controls[fault.append].outcome == "pass"):
         if fault.race:
-            racing = [*command, "--only", "races,kernel-log-clean", "--duration", args.duration]
+            racing = [*command, "--only", f"races,{LOG_CHECK}", "--duration", args.duration]
             trials = [trial.run(racing, fault.name, fault.append, folder / f"{fault.name}.{n + 1}")
                       for n in range(args.repeat)]
         else:
-            trials = [trial.run(command, fault.name, fault.append, folder / fault.name)]
+            trials = [try_once(command, fault, folder)]
         print(table.fault_row(fault, arch, trials), flush=True)
         if not table.acceptable(fault, arch, trials):
             complaints.append(f"{fault.caught_by} did not catch {fault.name} on {arch}")

@@ -99,7 +99,7 @@ int exact_needs_thp(const struct exact *exact, struct error *err)
 	if (!exact->has_thp)
 		return error_set(
 			err, STATUS_SKIP,
-			"this host has no THP: it needs CONFIG_TRANSPARENT_HUGEPAGE, and an MMU with huge pages");
+			"this host lacks CONFIG_TRANSPARENT_HUGEPAGE, or its MMU has no huge pages");
 	if (exact->backing != BACKING_ANON)
 		return error_set(err, STATUS_SKIP, "THPs need guest.backing = anon");
 	if (huge_page_size() > LARGEST_THP)

@@ -4,16 +4,22 @@
  * as it wants more pages, and a second lap would evict those that the first found young. So a
  * cushion of our own idle pages is put behind the guest's, and reclaim is stopped when it gets there.
  */
-#include <sys/mman.h>
+#include <fcntl.h>
 
 #include "check/exact/path.h"
+#include "common/file.h"
 
 /* What one write to memory.reclaim takes at least. */
 #define BATCH 32
 #define CUSHION (8 * BATCH)
 
+/* The cushion is all zeroes, and must be freed at once. Reclaim would run past pending writes. */
 static int check(const struct exact *exact, struct error *err)
 {
+	auto_free char *vmstat = file_read(AT_FDCWD, "/proc/vmstat");
+
+	if (!strstr(vmstat ?: "", "swpout_zero"))
+		return error_set(err, STATUS_SKIP, "it can be held to one lap only from Linux 6.12 on");
 	return reclaim_driver.check(exact->cgroup.path, err);
 }
 
@@ -27,8 +33,7 @@ static int reclaim_up_to(const struct exact *exact, const uint8_t *cushion, stru
 		    pagemap_frames(&exact->pagemap, (uintptr_t)cushion, CUSHION, frames, err))
 			return -1;
 		if (!frames[CUSHION - 1])
-			return error_set(err, STATUS_SKIP,
-					 "reclaim here outruns the writes to swap, and cannot be held to one lap");
+			return error_set(err, STATUS_INVALID, "reclaim went further than it was asked to");
 		if (!frames[0])
 			return 0;
 	}
@@ -43,7 +48,6 @@ static void deactivate(const struct exact *exact)
 	guest_drain(exact);
 }
 
-/* The cushion is all zeroes, which Linux 6.12 and later free without a write to swap. */
 static int scan_once(const struct exact *exact, struct error *err)
 {
 	size_t page = getpagesize(), size = CUSHION * page;
@@ -64,7 +68,7 @@ static int scan_once(const struct exact *exact, struct error *err)
 
 static int ask(struct trial *trial, struct error *err)
 {
-	return trial_ask_by_eviction(trial, &(struct scanner){ deactivate, scan_once }, err);
+	return trial_ask_by_eviction(trial, &(struct scanner){ deactivate, scan_once, true }, err);
 }
 
 const struct path classic_path = { "the classic LRU", ~0UL, .check = check, .ask = ask };

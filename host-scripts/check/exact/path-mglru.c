@@ -55,7 +55,7 @@ static int evict(const struct exact *exact, int kept, struct error *err)
 
 /*
  * From Linux 6.14 on, MGLRU does not protect a page for one access unless it is known to be in the
- * working set. A few reads through GUP make it so, and set no accessed bit.
+ * working set. A few reads through GUP make it so.
  */
 static void make_working_set(const struct exact *exact)
 {

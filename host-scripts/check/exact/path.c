@@ -53,7 +53,8 @@ int trial_ask_by_eviction(struct trial *trial, const struct scanner *scanner, st
 	if (guest_touch_all(exact, TOUCH_READ, err) || scanner->scan_once(exact, err) ||
 	    expect_survivors(trial, err))
 		return -1;
-	scanner->prepare(exact);
+	if (scanner->prepares_twice)
+		scanner->prepare(exact);
 	if (trial_touch(trial, err) || scanner->scan_once(exact, err))
 		return -1;
 	return trial_read_survivors(trial, err);

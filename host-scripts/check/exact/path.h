@@ -59,6 +59,7 @@ struct scanner {
 	void (*prepare)(const struct exact *exact);
 	/* Has reclaim look at each page once. */
 	int (*scan_once)(const struct exact *exact, struct error *err);
+	bool prepares_twice; /* a scan undoes that */
 };
 
 /* All of ask(), in two scans. The first must find every page young, and take none. */

@@ -18,7 +18,7 @@ static size_t choose_range(struct racer *racer, size_t end, size_t *count)
 	if (!dice_roll(&racer->dice, 4))
 		for (first = dice_roll(&racer->dice, end); !racer->race->exact->used[first];)
 			first--;
-	*count = MIN(1 + dice_roll(&racer->dice, LONGEST_RANGE), end - first);
+	*count = 1 + dice_roll(&racer->dice, MIN(LONGEST_RANGE, end - first));
 	return first;
 }
 
