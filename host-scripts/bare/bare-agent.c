@@ -134,7 +134,10 @@ static void beat(struct bare_agent *agent)
 					     "seconds", seconds));
 }
 
-/* Its own memory is locked, so that all that is swapped in is the guest's. */
+/*
+ * Its own memory is locked, so that all that is swapped in is the guest's. To ask for THPs in a file
+ * would make each fault read 2M.
+ */
 static int create(struct bare_agent *agent, uint64_t memory, size_t vcpus, enum backing backing,
 		  struct error *err)
 {
@@ -143,7 +146,7 @@ static int create(struct bare_agent *agent, uint64_t memory, size_t vcpus, enum 
 	if (fcntl(CHANNEL, F_GETFD) < 0)
 		return error_usage(err, "this command is only for the launcher's own use (try kvmpress run)");
 	mlockall(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT);
-	agent->ram = (struct ram){ { { 4 * GIB, 0, memory / page, backing, .huge = true } }, page };
+	agent->ram = (struct ram){ { { 4 * GIB, 0, memory / page, backing, .huge = backing != BACKING_FILE } }, page };
 	agent->vm = (struct vm){ &agent->ram, vcpus, LOG_BITMAP };
 	if (ram_map(&agent->ram, err) || vm_create(&agent->vm, err) ||
 	    touchers_create(&agent->touchers, &agent->vm, err))

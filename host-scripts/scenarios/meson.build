@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-foreach name : ['ci', 'memcached', 'memcg-overhead', 'multichase', 'power9-memcached', 'smoke',
+foreach name : ['bare', 'ci', 'memcached', 'memcg-overhead', 'multichase', 'power9-memcached', 'smoke',
                 'vm-scalability']
   configure_file(input: name + '.ini', output: '@PLAINNAME@', copy: true,
     install_dir: data_dir / 'scenarios')
