@@ -158,7 +158,8 @@ static void hold_vms(void)
 
 int machine_become_host(const char *device, bool ssd, bool hold_vm, struct error *err)
 {
-	auto_free char *rotational = xasprintf("/sys/block%s/queue/rotational", strrchr(device, '/') ?: "");
+	auto_free char *rotational =
+		xasprintf("/sys/block%s/queue/rotational", strrchr(device, '/') ?: "");
 
 	/* Failures are ignored here: the launcher checks for what it needs, and reports it. */
 	mount_new("cgroup2", "/sys/fs/cgroup", err);

@@ -72,7 +72,8 @@ static int handle_request(struct agent *agent, const json_t *request, struct err
 	if (message_is(request, "use-scratch"))
 		return scratch_mount(json_get_text(request, "path"), err);
 	if (message_is(request, "become-host"))
-		return machine_become_host(json_get_text(request, "swap"), json_get_bool(request, "ssd"),
+		return machine_become_host(json_get_text(request, "swap"),
+					   json_get_bool(request, "ssd"),
 					   json_get_bool(request, "hold_vm"), err);
 	return error_set(err, STATUS_ERROR, "unknown request \"%s\"",
 			 json_get_text(request, "type"));

@@ -15,12 +15,12 @@
 #define STORE "movq %0, (%1)"
 #define STOP "hlt"
 /* The nested guest shares our registers, and starts with the order in rdi. */
-#define RUN_NESTED(vmcb, order)                                                                  \
-	__asm__ volatile("push %%rbp; vmrun; pop %%rbp"                                          \
-			 : "+a"(vmcb), "+D"(order)                                               \
-			 :                                                                       \
-			 : "rbx", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", \
-			   "r15", "cc", "memory")
+#define RUN_NESTED(vmcb, order)                                                                \
+	__asm__ volatile("push %%rbp; vmrun; pop %%rbp"                                        \
+			 : "+a"(vmcb), "+D"(order)                                             \
+			 :                                                                     \
+			 : "rbx", "rcx", "rdx", "rsi", "r8", "r9", "r10", "r11", "r12", "r13", \
+			   "r14", "r15", "cc", "memory")
 #elif defined(__aarch64__)
 #define LOAD "ldr %0, [%1]"
 #define STORE "str %0, [%1]"

@@ -66,9 +66,10 @@ struct arch {
 		const char *fragment; /* our file that turns them all on; may be NULL */
 		/* How it dies if the emulator runs text that is being patched; may be NULL. */
 		const char *patching_crash;
-		bool first_cpu_unsafe; /* the emulator's other CPUs can wreck a guest that runs on it */
-		uint64_t page_size;   /* with Debian's kernel */
-		uint64_t memory_step; /* of each node */
+		bool first_cpu_unsafe; /* the emulator's other CPUs can wreck a guest that runs on
+					  it */
+		uint64_t page_size;    /* with Debian's kernel */
+		uint64_t memory_step;  /* of each node */
 		/* A board with its own PCI ports, on which each socket is a node. */
 		bool real_board;
 	} lab;

@@ -36,15 +36,15 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 {
 	struct kvm_vcpu_init init;
 
-	return ioctl(board->vm, KVM_ARM_PREFERRED_TARGET, &init)		?:
-	       ioctl(cpu->fd, KVM_ARM_VCPU_INIT, &init)				?:
-	       bare_set_register(cpu, MAIR_EL1, MAIR_WRITE_BACK)		?:
-	       bare_set_register(cpu, TCR_EL1, TCR_FLAT)			?:
-	       bare_set_register(cpu, TTBR0_EL1, board->tables)			?:
-	       bare_set_register(cpu, SCTLR_EL1, SCTLR_ON)			?:
-	       bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack)	?:
-	       bare_set_register(cpu, CORE_REGISTER(regs.pc), cpu->entry)	?:
-	       bare_set_register(cpu, CORE_REGISTER(regs.regs[0]), cpu->argument);
+	return ioctl(board->vm, KVM_ARM_PREFERRED_TARGET, &init)		  ?:
+		       ioctl(cpu->fd, KVM_ARM_VCPU_INIT, &init)			  ?:
+		       bare_set_register(cpu, MAIR_EL1, MAIR_WRITE_BACK)	  ?:
+		       bare_set_register(cpu, TCR_EL1, TCR_FLAT)		  ?:
+		       bare_set_register(cpu, TTBR0_EL1, board->tables)		  ?:
+		       bare_set_register(cpu, SCTLR_EL1, SCTLR_ON)		  ?:
+		       bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack)  ?:
+		       bare_set_register(cpu, CORE_REGISTER(regs.pc), cpu->entry) ?:
+		       bare_set_register(cpu, CORE_REGISTER(regs.regs[0]), cpu->argument);
 }
 
 const struct bare_arch native_bare_arch = {

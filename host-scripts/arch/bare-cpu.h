@@ -43,10 +43,12 @@ struct bare_arch {
 	/* May be NULL, if it is enough to collect a dirty log. Flushes the whole VM's TLBs. */
 	int (*flush)(const struct bare_board *board);
 	bool flush_needs_ring; /* to collect a bitmap flushes only that memslot */
-	/* Both may be NULL. They have KVM write the time to a page at the next run, and write it again. */
+	/* Both may be NULL. They have KVM write the time to a page at the next run, and write it
+	 * again. */
 	int (*publish_clock)(const struct bare_cpu *cpu, uint64_t address);
 	int (*update_clock)(const struct bare_cpu *cpu);
-	/* Both may be NULL. The first fails with STATUS_SKIP; the second gives bare_order.nested. */
+	/* Both may be NULL. The first fails with STATUS_SKIP; the second gives bare_order.nested.
+	 */
 	int (*check_nesting)(int kvm, struct error *err);
 	uint64_t (*enter_nested)(const struct bare_board *board, const struct bare_cpu *cpu,
 				 unsigned int which);

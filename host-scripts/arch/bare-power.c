@@ -11,11 +11,13 @@
 #define GUEST_RADIX (UINT64_C(1) << 63)
 #define LEAST_FRAME 128
 
-/* KVM writes the partition table's entry anew, and that flushes all that the partition has cached. */
+/* KVM writes the partition table's entry anew, and that flushes all that the partition has cached.
+ */
 static int configure_mmu(const struct bare_board *board)
 {
-	return ioctl(board->vm, KVM_PPC_CONFIGURE_V3_MMU,
-		     &(struct kvm_ppc_mmuv3_cfg){ KVM_PPC_MMUV3_RADIX, GUEST_RADIX | board->tables });
+	return ioctl(
+		board->vm, KVM_PPC_CONFIGURE_V3_MMU,
+		&(struct kvm_ppc_mmuv3_cfg){ KVM_PPC_MMUV3_RADIX, GUEST_RADIX | board->tables });
 }
 
 static int start(const struct bare_board *board, const struct bare_cpu *cpu)

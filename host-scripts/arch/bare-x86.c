@@ -90,9 +90,10 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 		.limit = ~0u, .selector = 16, .type = 3, .present = 1, .s = 1, .db = 1, .g = 1
 	};
 	/* The stack is as after a call. */
-	const struct kvm_regs regs = {
-		.rip = cpu->entry, .rsp = cpu->stack - 8, .rdi = cpu->argument, .rflags = RFLAGS_FIXED
-	};
+	const struct kvm_regs regs = { .rip = cpu->entry,
+				       .rsp = cpu->stack - 8,
+				       .rdi = cpu->argument,
+				       .rflags = RFLAGS_FIXED };
 	struct kvm_sregs sregs;
 
 	if (ioctl(cpu->fd, KVM_SET_CPUID2, supported_leaves(board->kvm)) ||
@@ -124,8 +125,9 @@ static int update_clock(const struct bare_cpu *cpu)
 static int check_nesting(int kvm, struct error *err)
 {
 	if (leaf(kvm, 1).ecx & CPUID_VMX)
-		return error_set(err, STATUS_SKIP,
-				 "the bare guest can nest with AMD's SVM, but not with Intel's VMX");
+		return error_set(
+			err, STATUS_SKIP,
+			"the bare guest can nest with AMD's SVM, but not with Intel's VMX");
 	if (leaf(kvm, 0x80000001).ecx & CPUID_SVM)
 		return 0;
 	return error_set(err, STATUS_SKIP, "KVM offers no nesting; it needs kvm_amd.nested=1");
@@ -173,7 +175,8 @@ static uint64_t enter_nested(const struct bare_board *board, const struct bare_c
 		{ VMCB_DS, DATA_SEGMENT },
 		{ VMCB_EFER, EFER_LONG | EFER_SVME },
 		{ VMCB_CR4, CR4_PAE },
-		/* A walk counts as a write, and KVM would emulate each one to tables that it shadows. */
+		/* A walk counts as a write, and KVM would emulate each one to tables that it
+		   shadows. */
 		{ VMCB_CR3, npt ? root_of(board, 0) : root },
 		{ VMCB_CR0, CR0_PAGING },
 		{ VMCB_RFLAGS, RFLAGS_FIXED },

@@ -135,12 +135,13 @@ const struct arch x86_64_arch = {
 	.lab.kvm_modules = "kvm_amd",
 	.lab.hardware_modules = "kvm_intel",
 	.lab.mmu_modes = STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0"),
-	.lab.hardware_mmu_modes = STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0 kvm_intel.ept=0"),
+	.lab.hardware_mmu_modes =
+		STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0 kvm_intel.ept=0"),
 	.lab.fragment = "kernel-configs/lab-x86_64.config",
 	.lab.patching_crash = "Oops: int3",
 	/*
-	 * On each XRSTOR, any CPU of QEMU's rewrites a word of the first one's flags, without a lock
-	 * (cpu_clear_ignne()). That word also says whether nested paging is on.
+	 * On each XRSTOR, any CPU of QEMU's rewrites a word of the first one's flags, without a
+	 * lock (cpu_clear_ignne()). That word also says whether nested paging is on.
 	 */
 	.lab.first_cpu_unsafe = true,
 	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",

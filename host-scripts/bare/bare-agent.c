@@ -59,7 +59,8 @@ static void add_results(json_t *totals, const struct touchers *touchers)
 	add_metric(totals, "ops", number_count(ops), "ops", NULL);
 	add_metric(totals, "unwritten", number_count(unwritten), "ops", NULL);
 	add_metric(totals, "seconds", number_real(seconds), "s", NULL);
-	json_array_append_new(json_list(totals, "evidence"), schema_write(&evidence_schema, &evidence));
+	json_array_append_new(json_list(totals, "evidence"),
+			      schema_write(&evidence_schema, &evidence));
 }
 
 static void end_job(struct bare_agent *agent)
@@ -123,20 +124,22 @@ static int take_orders(struct bare_agent *agent, struct error *err)
 static void beat(struct bare_agent *agent)
 {
 	const struct touchers *touchers = &agent->touchers;
-	double seconds = seconds_since(touchers->started_at), ops = (double)touchers_count(touchers);
+	double seconds = seconds_since(touchers->started_at),
+	       ops = (double)touchers_count(touchers);
 
 	agent->last_heartbeat = clock_ns();
 	message_send(CHANNEL, message_new("heartbeat"));
 	if (agent->job && agent->released)
-		send_report(agent, json_pack("{s:s, s:f, s:f, s:f}", "type", "pulse", "pulse", ops, "done",
-					     touchers->due ? ops / (double)touchers->due :
-							     seconds / (double)touchers->options.runtime,
-					     "seconds", seconds));
+		send_report(agent,
+			    json_pack("{s:s, s:f, s:f, s:f}", "type", "pulse", "pulse", ops, "done",
+				      touchers->due ? ops / (double)touchers->due :
+						      seconds / (double)touchers->options.runtime,
+				      "seconds", seconds));
 }
 
 /*
- * Its own memory is locked, so that all that is swapped in is the guest's. To ask for THPs in a file
- * would make each fault read 2M.
+ * Its own memory is locked, so that all that is swapped in is the guest's. To ask for THPs in a
+ * file would make each fault read 2M.
  */
 static int create(struct bare_agent *agent, uint64_t memory, size_t vcpus, enum backing backing,
 		  struct error *err)
@@ -144,9 +147,12 @@ static int create(struct bare_agent *agent, uint64_t memory, size_t vcpus, enum 
 	uint64_t page = getpagesize();
 
 	if (fcntl(CHANNEL, F_GETFD) < 0)
-		return error_usage(err, "this command is only for the launcher's own use (try kvmpress run)");
+		return error_usage(
+			err, "this command is only for the launcher's own use (try kvmpress run)");
 	mlockall(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT);
-	agent->ram = (struct ram){ { { 4 * GIB, 0, memory / page, backing, .huge = backing != BACKING_FILE } }, page };
+	agent->ram = (struct ram){
+		{ { 4 * GIB, 0, memory / page, backing, .huge = backing != BACKING_FILE } }, page
+	};
 	agent->vm = (struct vm){ &agent->ram, vcpus, LOG_BITMAP };
 	if (ram_map(&agent->ram, err) || vm_create(&agent->vm, err) ||
 	    touchers_create(&agent->touchers, &agent->vm, err))

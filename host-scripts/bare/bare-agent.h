@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* The process that holds a scenario's bare guest. It is to that guest what QEMU and its agent are. */
+/* The process that holds a scenario's bare guest. It is to that guest what QEMU and its agent are.
+ */
 #ifndef BARE_BARE_AGENT_H
 #define BARE_BARE_AGENT_H
 

@@ -30,9 +30,10 @@ static int collect_ring(struct vcpu *vcpu, bool *dirty, struct error *err)
 			return 0;
 		slot = &vcpu->vm->ram->slots[MIN(entry->slot, MAX_SLOTS)];
 		if (entry->slot != VM_FLUSH_SLOT && entry->offset >= slot->pages)
-			return error_set(err, STATUS_FAIL,
-					 "the dirty ring names page %llu of memslot %u, which has none",
-					 (unsigned long long)entry->offset, entry->slot);
+			return error_set(
+				err, STATUS_FAIL,
+				"the dirty ring names page %llu of memslot %u, which has none",
+				(unsigned long long)entry->offset, entry->slot);
 		if (dirty && entry->slot != VM_FLUSH_SLOT)
 			dirty[slot->first + entry->offset] = true;
 		__atomic_store_n(&entry->flags, KVM_DIRTY_GFN_F_RESET, __ATOMIC_RELEASE);
@@ -53,7 +54,8 @@ int vm_collect_dirty(struct vm *vm, bool *dirty, struct error *err)
 {
 	if (vm->log == LOG_RING)
 		return collect_rings(vm, dirty, err);
-	for_each_slot(slot, vm->ram) {
+	for_each_slot(slot, vm->ram)
+	{
 		uint32_t id = slot - vm->ram->slots;
 
 		if (vm->logged[id] &&

@@ -10,9 +10,9 @@ int vm_collect_dirty(struct vm *vm, bool *dirty, struct error *err);
 
 /*
  * Has KVM flush the TLBs of the whole VM, and leaves its page tables as they are. Clearing an
- * accessed bit need not flush, and a CPU that still has the translation would not set the bit again.
- * No ioctl just flushes. But KVM must do so when it write-protects a page for the dirty log, so the
- * guest writes to a logged page of its own, and the log is collected.
+ * accessed bit need not flush, and a CPU that still has the translation would not set the bit
+ * again. No ioctl just flushes. But KVM must do so when it write-protects a page for the dirty log,
+ * so the guest writes to a logged page of its own, and the log is collected.
  */
 int vm_flush(struct vm *vm, struct error *err);
 

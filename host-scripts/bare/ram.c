@@ -19,8 +19,9 @@ static int open_file(struct ram *ram, enum backing backing, struct error *err)
 	else
 		ram->file = memfd_create("guest", backing == BACKING_HUGETLB ? MFD_HUGETLB : 0);
 	/* A full disk would otherwise show as a fault that KVM cannot serve. */
-	if (ram->file < 0 || (backing == BACKING_FILE ? fallocate(ram->file, 0, 0, (off_t)ram->size) :
-							ftruncate(ram->file, (off_t)ram->size)))
+	if (ram->file < 0 ||
+	    (backing == BACKING_FILE ? fallocate(ram->file, 0, 0, (off_t)ram->size) :
+				       ftruncate(ram->file, (off_t)ram->size)))
 		return error_sys(err, "cannot create %s of %s for the guest",
 				 format_size(ram->size).s, backing_names[backing]);
 	return 0;
@@ -63,12 +64,11 @@ static int reserve(struct ram *ram, struct error *err)
 int ram_renew(struct ram *ram, struct error *err)
 {
 	memset(ram->versions, 0, ram->pages * sizeof(*ram->versions));
-	if (mmap(ram->start, ram->size, PROT_NONE, MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
+	if (mmap(ram->start, ram->size, PROT_NONE,
+		 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
 		return error_sys(err, "cannot unmap the guest's memory");
 	close_fd(&ram->file);
-	for_each_slot(slot, ram)
-		if (map_slot(ram, slot, err))
-			return -1;
+	for_each_slot(slot, ram) if (map_slot(ram, slot, err)) return -1;
 	return 0;
 }
 
@@ -191,10 +191,11 @@ static char *name_value(const struct ram *ram, size_t page, uint64_t value)
 		return xstrdup("zeroes");
 	if (address == ram_guest_address(ram, page))
 		return xasprintf("version %u", (uint32_t)value);
-	for_each_slot(slot, ram)
-		if (address - slot->address < slot->pages * ram->page_size)
-			return xasprintf("version %u of the page at guest 0x%" PRIx64,
-					 (uint32_t)value, address);
+	for_each_slot(slot, ram) if (
+		address - slot->address <
+		slot->pages *
+			ram->page_size) return xasprintf("version %u of the page at guest 0x%" PRIx64,
+							 (uint32_t)value, address);
 	return xasprintf("the foreign value 0x%" PRIx64, value);
 }
 

@@ -19,8 +19,8 @@ struct slot {
 	uint64_t offset;  /* from a host address that is aligned to a huge page */
 	size_t pages;
 	enum backing backing;
-	bool logged; /* it starts with dirty logging on */
-	bool huge;   /* it asks for THPs, as QEMU does; the others refuse them */
+	bool logged;  /* it starts with dirty logging on */
+	bool huge;    /* it asks for THPs, as QEMU does; the others refuse them */
 	size_t first; /* the number of its first page; ram_map() sets it */
 };
 
@@ -36,12 +36,14 @@ struct ram {
 	uint32_t *writes;   /* how often each was written, so that no version comes twice */
 };
 
-#define for_each_slot(slot, ram) for (const struct slot *(slot) = (ram)->slots; (slot)->pages; (slot)++)
+#define for_each_slot(slot, ram) \
+	for (const struct slot *(slot) = (ram)->slots; (slot)->pages; (slot)++)
 
 /* Call ram_unmap() afterwards, whether this fails or not. */
 int ram_map(struct ram *ram, struct error *err);
 void ram_unmap(struct ram *ram);
-/* Maps new memory at the same addresses. Unlike a discard, that frees the host's page tables too. */
+/* Maps new memory at the same addresses. Unlike a discard, that frees the host's page tables too.
+ */
 int ram_renew(struct ram *ram, struct error *err);
 
 const struct slot *ram_slot(const struct ram *ram, size_t page);

@@ -21,8 +21,9 @@ static int run_batch(struct toucher *toucher, uint64_t done, size_t count, struc
 
 	for (size_t i = 0; i < count; i++) {
 		size_t page = pages[i] =
-			toucher->first + (options->random ? dice_roll(&toucher->dice, toucher->pages) :
-							    (done + i) % toucher->pages);
+			toucher->first + (options->random ?
+						  dice_roll(&toucher->dice, toucher->pages) :
+						  (done + i) % toucher->pages);
 
 		toucher->unwritten += !ram->versions[page];
 		if (options->writes)
@@ -46,8 +47,9 @@ static bool has_more(const struct toucher *toucher, uint64_t done)
 
 	if (all->stop)
 		return false;
-	return all->options.runtime ? seconds_since(all->started_at) < (double)all->options.runtime :
-				      done < toucher->due;
+	return all->options.runtime ?
+		       seconds_since(all->started_at) < (double)all->options.runtime :
+		       done < toucher->due;
 }
 
 static void work(struct toucher *toucher)

@@ -57,10 +57,7 @@ static int add_own_memory(struct vm *vm, struct error *err)
 	memcpy(memory, __start_bare_program,
 	       (uintptr_t)__stop_bare_program - (uintptr_t)__start_bare_program);
 	__builtin___clear_cache((char *)memory, (char *)memory + page);
-	return set_region(vm,
-			  (struct kvm_userspace_memory_region){ VM_OWN_SLOT, 0, 0, size,
-								(uintptr_t)memory },
-			  err) ?:
+	return set_region(vm, (struct kvm_userspace_memory_region){ VM_OWN_SLOT, 0, 0, size, (uintptr_t)memory }, err) ?:
 		       set_region(vm,
 				  (struct kvm_userspace_memory_region){
 					  VM_FLUSH_SLOT, KVM_MEM_LOG_DIRTY_PAGES, FLUSH_PAGE, page,
@@ -98,7 +95,8 @@ static int choose_log(struct vm *vm, struct error *err)
 
 static void *map_vcpu(const struct vcpu *vcpu, size_t size, uint64_t offset)
 {
-	void *area = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, vcpu->cpu.fd, (off_t)offset);
+	void *area =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, vcpu->cpu.fd, (off_t)offset);
 
 	return area == MAP_FAILED ? NULL : area;
 }
@@ -144,7 +142,8 @@ int vm_create(struct vm *vm, struct error *err)
 	if ((vm->nests && native_bare_arch.check_nesting(board->kvm, err)) || choose_log(vm, err) ||
 	    add_own_memory(vm, err))
 		return -1;
-	for_each_slot(slot, vm->ram) {
+	for_each_slot(slot, vm->ram)
+	{
 		board->end = MAX(board->end, slot->address + slot->pages * vm->ram->page_size);
 		if (vm_set_slot(vm, slot, slot->address, slot->logged, err))
 			return -1;
@@ -212,7 +211,8 @@ int vcpu_run(struct vcpu *vcpu, unsigned int level, struct error *err)
 	int more = 1;
 
 	if (level)
-		order->nested = native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1);
+		order->nested =
+			native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1);
 	while (more > 0) {
 		if (!ioctl(vcpu->cpu.fd, KVM_RUN, 0))
 			more = take_exit(vcpu, err);

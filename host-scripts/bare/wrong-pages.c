@@ -7,7 +7,8 @@
 /* As many as fit into an error. */
 #define NAMED_PAGES 4
 
-void wrong_add(struct wrong_pages *wrong, const struct ram *ram, size_t page, const char *format, ...)
+void wrong_add(struct wrong_pages *wrong, const struct ram *ram, size_t page, const char *format,
+	       ...)
 {
 	auto_free char *where = NULL, *what = NULL;
 
@@ -21,8 +22,8 @@ void wrong_add(struct wrong_pages *wrong, const struct ram *ram, size_t page, co
 void wrong_compare(struct wrong_pages *wrong, const struct ram *ram, size_t page, uint64_t found,
 		   uint64_t expected)
 {
-	auto_free char *what = found == expected ? NULL :
-						   ram_describe_value(ram, page, found, expected);
+	auto_free char *what =
+		found == expected ? NULL : ram_describe_value(ram, page, found, expected);
 
 	if (what)
 		wrong_add(wrong, ram, page, "%s", what);

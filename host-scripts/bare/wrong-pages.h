@@ -13,8 +13,8 @@ struct wrong_pages {
 };
 
 /* The text completes "guest 0x1000, host 0x2000 (...) ". */
-void wrong_add(struct wrong_pages *wrong, const struct ram *ram, size_t page, const char *format, ...)
-	PRINTF(4, 5);
+void wrong_add(struct wrong_pages *wrong, const struct ram *ram, size_t page, const char *format,
+	       ...) PRINTF(4, 5);
 /* Adds the page if @found is not @expected. */
 void wrong_compare(struct wrong_pages *wrong, const struct ram *ram, size_t page, uint64_t found,
 		   uint64_t expected);

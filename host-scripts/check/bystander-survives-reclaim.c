@@ -98,4 +98,7 @@ static int run(struct checker *checker, struct error *err)
 	return result;
 }
 
-const struct check bystander_survives_reclaim = { "bystander-survives-reclaim", run, "reclaim that spares an idle guest, and takes from another process" };
+const struct check bystander_survives_reclaim = {
+	"bystander-survives-reclaim", run,
+	"reclaim that spares an idle guest, and takes from another process"
+};

@@ -2,8 +2,8 @@
 /* Lists the checks, and sorts them into tiers. */
 #include "check/checks-table.h"
 
-extern const struct check young_and_old, huge_pages, eviction, migration, dirty_log, discard, nested, death,
-	races, aging_reaches_kvm, hot_pages_stay_young, idle_pages_grow_old,
+extern const struct check young_and_old, huge_pages, eviction, migration, dirty_log, discard,
+	nested, death, races, aging_reaches_kvm, hot_pages_stay_young, idle_pages_grow_old,
 	hot_set_survives_reclaim, bystander_survives_reclaim, data_survives, teardown_under_aging,
 	kernel_log_clean;
 
@@ -49,8 +49,10 @@ static int check_wanted(const char *name, bool exact_only, struct error *err)
 	auto_text struct text all = {};
 
 	if (found && exact_only && !is_in_exact_tier(found))
-		return error_usage(err, "--only: %s needs a Linux guest, so --tier exact leaves it out; drop one",
-				   name);
+		return error_usage(
+			err,
+			"--only: %s needs a Linux guest, so --tier exact leaves it out; drop one",
+			name);
 	if (found)
 		return 0;
 	for_each_entry(check, checks)
@@ -64,8 +66,10 @@ int checks_choose(const struct run_spec *spec, struct strv *names, struct error 
 	bool exact_only = spec_has_tier(spec, "exact");
 	auto_strv struct strv wanted = {};
 
-	if (spec->tier && !exact_only && !spec_has_tier(spec, "full") && !spec_has_tier(spec, "soak"))
-		return error_usage(err, "--tier: \"%.60s\" is not supported (try exact, full or soak)",
+	if (spec->tier && !exact_only && !spec_has_tier(spec, "full") &&
+	    !spec_has_tier(spec, "soak"))
+		return error_usage(err,
+				   "--tier: \"%.60s\" is not supported (try exact, full or soak)",
 				   spec->tier);
 	strv_for_each(list, &spec->only)
 		strv_split_list(&wanted, list);
@@ -102,7 +106,10 @@ char *checks_describe(void)
 	for_each_entry(check, checks)
 		text_addf(&out, "%-26s  %-5s  %s\n", check->name,
 			  is_in_exact_tier(check) ? "exact" : "full", check->catches);
-	text_addf(&out, "\nThe tier full, which is the default, includes exact. The tier soak is full with\n"
-			"--duration %s.\n", format_seconds(SOAK_SECONDS).s);
+	text_addf(
+		&out,
+		"\nThe tier full, which is the default, includes exact. The tier soak is full with\n"
+		"--duration %s.\n",
+		format_seconds(SOAK_SECONDS).s);
 	return text_steal(&out);
 }

@@ -26,4 +26,5 @@ static int run(struct checker *checker, struct error *err)
 	return check_stop_guest(checker, err);
 }
 
-const struct check data_survives = { "data-survives", run, "values that memcached loses under aging and eviction" };
+const struct check data_survives = { "data-survives", run,
+				     "values that memcached loses under aging and eviction" };

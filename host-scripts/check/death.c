@@ -28,7 +28,7 @@ enum death {
 	KILLED,
 	KILLED_EARLY, /* while it is being created */
 	CLOSED,	      /* its process destroys it, and then lives on for a moment */
-	REAPED,	      /* its memory is taken as by the OOM reaper, with notifiers that may not sleep */
+	REAPED, /* its memory is taken as by the OOM reaper, with notifiers that may not sleep */
 	OOM_KILLED,
 	DEATHS,
 };
@@ -51,7 +51,8 @@ struct deaths {
 static int live(struct exact *exact, struct life *life, struct error *err)
 {
 	bind_oom_order(OOM_FIRST);
-	if (cgroup_join(&exact->cgroup, err) || guest_start(exact, LAYOUT_NARROW, (struct vm){}, err))
+	if (cgroup_join(&exact->cgroup, err) ||
+	    guest_start(exact, LAYOUT_NARROW, (struct vm){}, err))
 		return -1;
 	for (; !life->due || (life->death != EXITS && life->death != CLOSED); life->rounds++) {
 		if (guest_touch_all(exact, life->rounds % 2 ? TOUCH_READ : TOUCH_WRITE, err) &&
@@ -116,7 +117,8 @@ static int end_life(struct deaths *deaths, pid_t pid, struct error *err)
 	if (death == OOM_KILLED && starve(deaths->exact, true, err))
 		return -1;
 	if (!process_wait(pid, (unsigned int)deaths->exact->patience * 1000, &status))
-		return error_set(err, STATUS_FAIL, "a guest is stuck in the kernel, and does not die");
+		return error_set(err, STATUS_FAIL,
+				 "a guest is stuck in the kernel, and does not die");
 	return death == OOM_KILLED ? starve(deaths->exact, false, err) : 0;
 }
 
@@ -166,12 +168,14 @@ static int live_and_die(struct deaths *deaths, enum death death, struct error *e
 
 static void list_vms(const struct deaths *deaths, struct text *left)
 {
-	DIR *all = fdopendir(openat(deaths->exact->debugfs, "kvm", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+	DIR *all = fdopendir(
+		openat(deaths->exact->debugfs, "kvm", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
 
 	for (struct dirent *entry; all && (entry = readdir(all));)
 		strv_for_each(start, &deaths->vms)
 			if (skip_prefix(entry->d_name, start))
-				text_addf(left, "\n  KVM still has the VM %s in debugfs", entry->d_name);
+				text_addf(left, "\n  KVM still has the VM %s in debugfs",
+					  entry->d_name);
 	if (all)
 		closedir(all);
 }
@@ -183,7 +187,8 @@ static int list_memory(const struct exact *exact, struct text *left, struct erro
 	uint64_t bytes;
 
 	if (!stat)
-		return error_sys_as(err, STATUS_INVALID, "cannot read what the guests' cgroup holds");
+		return error_sys_as(err, STATUS_INVALID,
+				    "cannot read what the guests' cgroup holds");
 	for_each_entry(name, STRINGS("anon", "shmem", "active_anon", "inactive_anon", "unevictable",
 				     "sec_pagetables"))
 		if (keyed_number(stat, name, &bytes) && bytes)
@@ -191,7 +196,8 @@ static int list_memory(const struct exact *exact, struct text *left, struct erro
 	return 0;
 }
 
-/* A page that was being written to swap at the death stays in the swap cache until it is reclaimed. */
+/* A page that was being written to swap at the death stays in the swap cache until it is reclaimed.
+ */
 static int check_remains(struct deaths *deaths, struct error *err)
 {
 	struct exact *exact = deaths->exact;
@@ -215,7 +221,8 @@ static int start_agers(struct deaths *deaths, struct error *err)
 {
 	const struct exact *exact = deaths->exact;
 	const struct aging_order walk = { &lru_gen_driver, &exact->target, 1 },
-				 reclaim = { &reclaim_driver, &exact->target, 1, RECLAIM_INTERVAL_MS, 1 };
+				 reclaim = { &reclaim_driver, &exact->target, 1,
+					     RECLAIM_INTERVAL_MS, 1 };
 
 	if (reclaim_driver.check(exact->cgroup.path, err) ||
 	    ager_start(&deaths->agers[0], &reclaim, NULL, err) ||
@@ -245,7 +252,8 @@ static int run(struct exact *exact, struct error *err)
 		return -1;
 	events = file_read(exact->cgroup.dir, "memory.events");
 	keyed_number(events ?: "", "oom_kill", &kills);
-	exact_count(exact, deaths.under_aging, DEATHS - 1, "guests", "guests that ended under aging");
+	exact_count(exact, deaths.under_aging, DEATHS - 1, "guests",
+		    "guests that ended under aging");
 	exact_count(exact, kills, 1, "guests", "guests that were killed for memory");
 	return check_remains(&deaths, err);
 }

@@ -30,8 +30,7 @@ static int evict(struct exact *exact, const unsigned int *scripts, enum script w
 {
 	auto_free bool *chosen = guest_array(exact, bool);
 
-	for_each_used(page, exact)
-		chosen[page] = scripts[page] == which;
+	for_each_used(page, exact) chosen[page] = scripts[page] == which;
 	return guest_evict(exact, chosen, err);
 }
 
@@ -40,13 +39,15 @@ static int play(struct exact *exact, const unsigned int *scripts, struct error *
 	auto_free enum touch *reads = guest_array(exact, enum touch),
 			     *writes = guest_array(exact, enum touch);
 
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		reads[page] = scripts[page] == EVICTED_READ_THEN_WRITTEN ? TOUCH_READ : TOUCH_NONE;
 		writes[page] = scripts[page] == LEFT_ALONE ? TOUCH_NONE : TOUCH_WRITE;
 	}
 	return evict(exact, scripts, EVICTED_READ_THEN_WRITTEN, err) ||
-	       guest_touch(exact, reads, err) || guest_age(exact, err) || guest_touch(exact, writes, err) ||
-	       guest_age(exact, err) || evict(exact, scripts, WRITTEN_THEN_EVICTED, err);
+	       guest_touch(exact, reads, err) || guest_age(exact, err) ||
+	       guest_touch(exact, writes, err) || guest_age(exact, err) ||
+	       evict(exact, scripts, WRITTEN_THEN_EVICTED, err);
 }
 
 static int update_copy(struct exact *exact, const unsigned int *scripts, uint64_t *copy,
@@ -58,7 +59,8 @@ static int update_copy(struct exact *exact, const unsigned int *scripts, uint64_
 
 	if (vm_collect_dirty(&exact->vm, dirty, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		uint64_t value = ram_value(ram, page, ram->versions[page]);
 
 		if (dirty[page])
@@ -77,9 +79,8 @@ static int start(struct exact *exact, enum log_kind log, enum layout layout, str
 {
 	if (guest_start_written(exact, layout, (struct vm){ .log = log }, err))
 		return -1;
-	for_each_slot(slot, &exact->ram)
-		if (vm_set_slot(&exact->vm, slot, slot->address, true, err))
-			return -1;
+	for_each_slot(slot, &exact->ram) if (vm_set_slot(&exact->vm, slot, slot->address, true,
+							 err)) return -1;
 	return 0;
 }
 
@@ -95,12 +96,13 @@ static int try_log(struct exact *exact, enum log_kind log, enum layout layout, c
 		return -1;
 	scripts = guest_array(exact, unsigned int);
 	copy = guest_array(exact, uint64_t);
-	for_each_used(page, exact)
-		copy[page] = ram_value(&exact->ram, page, exact->ram.versions[page]);
+	for_each_used(page, exact) copy[page] =
+		ram_value(&exact->ram, page, exact->ram.versions[page]);
 	for (int round = 0; round < PLAIN_ROUNDS + SCRIPTS; round++) {
 		if (play(exact, scripts, err) || update_copy(exact, scripts, copy, err))
 			return -1;
-		for_each_used(page, exact) {
+		for_each_used(page, exact)
+		{
 			writes += scripts[page] != LEFT_ALONE;
 			if (round + 1 == PLAIN_ROUNDS)
 				scripts[page] = dice_roll(&exact->dice, SCRIPTS);

@@ -8,17 +8,19 @@
 
 #define LONGEST_RANGE 80
 
-/* The reads map the zero page. A freed page may hold zeroes by chance, but would lose the writes. */
+/* The reads map the zero page. A freed page may hold zeroes by chance, but would lose the writes.
+ */
 static int discard_pattern(struct exact *exact, const bool *pattern, uint64_t *zeroed,
 			   struct error *err)
 {
-	for (size_t first = 0, count; (count = pattern_next_run(exact, pattern, &first)); first += count)
+	for (size_t first = 0, count; (count = pattern_next_run(exact, pattern, &first));
+	     first += count)
 		if (guest_discard(exact, first, count, err))
 			return -1;
-	if (guest_touch_all(exact, TOUCH_READ, err) || guest_age(exact, err) || guest_check_writes(exact, err))
+	if (guest_touch_all(exact, TOUCH_READ, err) || guest_age(exact, err) ||
+	    guest_check_writes(exact, err))
 		return error_wrap(err, "after a discard");
-	for_each_used(page, exact)
-		*zeroed += pattern[page];
+	for_each_used(page, exact) *zeroed += pattern[page];
 	return 0;
 }
 
@@ -41,8 +43,7 @@ static int discard_both_ways(struct exact *exact, bool huge, struct error *err)
 			return -1;
 		pattern_complement(exact, pattern);
 	}
-	for_each_used(page, exact)
-		due++;
+	for_each_used(page, exact) due++;
 	exact_count(exact, zeroed, due, "pages", "%s that read as zero once discarded",
 		    huge ? "subpages of THPs" : "small pages");
 	return 0;

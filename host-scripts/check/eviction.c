@@ -11,7 +11,8 @@
 
 #define LONGEST_RANGE 40
 
-/* Reclaim has only started the writes. Until a page is freed, it would not be read from the disk. */
+/* Reclaim has only started the writes. Until a page is freed, it would not be read from the disk.
+ */
 static int free_swap_cache(struct exact *exact, struct error *err)
 {
 	auto_free unsigned char *cached = guest_array(exact, unsigned char);
@@ -20,12 +21,12 @@ static int free_swap_cache(struct exact *exact, struct error *err)
 	for (uint64_t start = clock_ns(); seconds_since(start) < exact->patience; sleep_ms(5)) {
 		size_t left = 0;
 
-		for_each_slot(slot, ram)
-			if (mincore(ram->start + slot->offset, slot->pages * ram->page_size,
-				    cached + slot->first))
-				return error_sys(err, "mincore() fails");
-		for_each_used(page, exact)
-			left += cached[page] & 1;
+		for_each_slot(
+			slot,
+			ram) if (mincore(ram->start + slot->offset, slot->pages * ram->page_size,
+					 cached + slot->first)) return error_sys(err,
+										 "mincore() fails");
+		for_each_used(page, exact) left += cached[page] & 1;
 		if (!left)
 			return 0;
 		guest_drain(exact);
@@ -33,8 +34,9 @@ static int free_swap_cache(struct exact *exact, struct error *err)
 			return -1;
 		exact_pulse(exact);
 	}
-	return error_set(err, STATUS_FAIL,
-			 "evicted pages are never freed, so something still holds a reference to them");
+	return error_set(
+		err, STATUS_FAIL,
+		"evicted pages are never freed, so something still holds a reference to them");
 }
 
 static int read_back(struct exact *exact, const bool *evicted, bool huge, uint64_t *returned,
@@ -44,7 +46,8 @@ static int read_back(struct exact *exact, const bool *evicted, bool huge, uint64
 
 	if (guest_touch_all(exact, TOUCH_READ, err) || guest_look(exact, err))
 		return error_wrap(err, "after an eviction");
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		if (evicted[page] && !exact->frames[page])
 			wrong_add(&wrong, &exact->ram, page, "%s%swas read without a fault",
 				  huge ? thp_describe(page) : "", huge ? ", " : "");
@@ -53,10 +56,12 @@ static int read_back(struct exact *exact, const bool *evicted, bool huge, uint64
 	return wrong_check(&wrong, err, "KVM still maps pages that were evicted");
 }
 
-/* The guest's last write to a page comes after the page was last written to swap, if it ever was. */
+/* The guest's last write to a page comes after the page was last written to swap, if it ever was.
+ */
 static int evict_both_ways(struct exact *exact, bool huge, struct error *err)
 {
-	auto_free bool *pattern = pattern_of_runs(exact, huge ? thp_span() : 1, huge ? 2 : LONGEST_RANGE);
+	auto_free bool *pattern =
+		pattern_of_runs(exact, huge ? thp_span() : 1, huge ? 2 : LONGEST_RANGE);
 	uint64_t returned = 0, due = 0;
 
 	for (int turn = 0; turn < 2; turn++) {
@@ -65,10 +70,10 @@ static int evict_both_ways(struct exact *exact, bool huge, struct error *err)
 			return -1;
 		pattern_complement(exact, pattern);
 	}
-	for_each_used(page, exact)
-		due += huge ? 1 : 2;
-	if (!huge && (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, exact->used, err) ||
-		      free_swap_cache(exact, err) || read_back(exact, exact->used, huge, &returned, err)))
+	for_each_used(page, exact) due += huge ? 1 : 2;
+	if (!huge &&
+	    (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, exact->used, err) ||
+	     free_swap_cache(exact, err) || read_back(exact, exact->used, huge, &returned, err)))
 		return -1;
 	exact_count(exact, returned, due, "pages", "%s that faulted back with their last value",
 		    huge ? "subpages of THPs" : "small pages");
@@ -87,7 +92,8 @@ static int evict_thps(struct exact *exact, struct error *err)
 
 static int run(struct exact *exact, struct error *err)
 {
-	if (guest_start(exact, LAYOUT_WIDE, (struct vm){}, err) || evict_both_ways(exact, false, err))
+	if (guest_start(exact, LAYOUT_WIDE, (struct vm){}, err) ||
+	    evict_both_ways(exact, false, err))
 		return -1;
 	if (evict_thps(exact, err))
 		exact_report(exact, "THPs", err);

@@ -19,4 +19,6 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check hot_pages_stay_young = { "hot-pages-stay-young", run, "a walk that does not promote a Linux guest's busy pages" };
+const struct check hot_pages_stay_young = {
+	"hot-pages-stay-young", run, "a walk that does not promote a Linux guest's busy pages"
+};

@@ -92,4 +92,6 @@ static int run(struct checker *checker, struct error *err)
 	return result ?: judge(checker, descent, err);
 }
 
-const struct check hot_set_survives_reclaim = { "hot-set-survives-reclaim", run, "reclaim that evicts what memcached keeps reading" };
+const struct check hot_set_survives_reclaim = {
+	"hot-set-survives-reclaim", run, "reclaim that evicts what memcached keeps reading"
+};

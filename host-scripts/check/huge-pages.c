@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
  * Is a THP young exactly if one of its subpages was touched? In three rounds through each path,
- * every THP is read, written and left idle. Of the two of each kind, one is touched at its first and
- * at its last subpage, and the other at random ones. Once a THP is split, only that subpage is young.
+ * every THP is read, written and left idle. Of the two of each kind, one is touched at its first
+ * and at its last subpage, and the other at random ones. Once a THP is split, only that subpage is
+ * young.
  */
 #include "check/exact/path.h"
 

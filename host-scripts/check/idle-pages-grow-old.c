@@ -19,4 +19,5 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check idle_pages_grow_old = { "idle-pages-grow-old", run, "a walk that promotes a Linux guest's idle pages" };
+const struct check idle_pages_grow_old = { "idle-pages-grow-old", run,
+					   "a walk that promotes a Linux guest's idle pages" };

@@ -30,4 +30,5 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check kernel_log_clean = { LOG_CHECK, run, "any WARN, BUG, stall, or report from lockdep or KASAN" };
+const struct check kernel_log_clean = { LOG_CHECK, run,
+					"any WARN, BUG, stall, or report from lockdep or KASAN" };

@@ -28,7 +28,8 @@ static int collapse(struct exact *exact, struct error *err)
 	return error_sys_as(err, errno == EINVAL ? STATUS_SKIP : STATUS_INVALID, "MADV_COLLAPSE");
 }
 
-/* The child keeps the old pages, so each write takes a copy: the guest's to some, ours to the rest. */
+/* The child keeps the old pages, so each write takes a copy: the guest's to some, ours to the rest.
+ */
 static int copy_on_write(struct exact *exact, struct error *err)
 {
 	auto_free enum touch *touches = guest_array(exact, enum touch);
@@ -40,7 +41,8 @@ static int copy_on_write(struct exact *exact, struct error *err)
 	while (!child)
 		pause();
 	result = guest_touch_all(exact, TOUCH_READ, err);
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		if (dice_roll(&exact->dice, 2))
 			touches[page] = TOUCH_WRITE;
 		else
@@ -79,11 +81,11 @@ static int try_way(struct exact *exact, const struct way *way, struct error *err
 
 	if (guest_start_written(exact, way->layout, (struct vm){}, err) || guest_settle(exact, err))
 		return -1;
-	before = memcpy(guest_array(exact, uint64_t), exact->frames, exact->ram.pages * sizeof(*before));
+	before = memcpy(guest_array(exact, uint64_t), exact->frames,
+			exact->ram.pages * sizeof(*before));
 	if (way->move(exact, err) || guest_look(exact, err))
 		return -1;
-	for_each_used(page, exact)
-		moved += exact->frames[page] != before[page];
+	for_each_used(page, exact) moved += exact->frames[page] != before[page];
 	if (guest_touch_all(exact, TOUCH_READ, err) || guest_check_writes(exact, err))
 		return -1;
 	if (!moved)

@@ -14,7 +14,8 @@ static int rounds(struct trial *trial, struct error *err)
 	auto_free unsigned int *phases = pattern_of_phases(exact, PERIOD);
 
 	for (unsigned int round = 0; round < PERIOD; round++) {
-		for_each_used(page, exact) {
+		for_each_used(page, exact)
+		{
 			unsigned int phase = (phases[page] + round) % PERIOD;
 
 			trial->asked[page] = true;

@@ -50,8 +50,8 @@ static void *be_racer(void *context)
 			race->stop = true;
 		} else if (done) {
 			took_ns = clock_ns() - start;
-			racer->overlapped +=
-				accesses != vm_count_accesses(&race->exact->vm) || passes != race->passes;
+			racer->overlapped += accesses != vm_count_accesses(&race->exact->vm) ||
+					     passes != race->passes;
 		}
 		rest(racer, took_ns);
 	}
@@ -69,9 +69,11 @@ static int start_guest(struct exact *exact, bool nests, struct error *err)
 	guest_stop(exact);
 	exact->ram = (struct ram){
 		{
-			[RACE_SMALL] = { GIB - SMALL_PAGES / 2 * page, 0, SMALL_PAGES, exact->backing },
+			[RACE_SMALL] = { GIB - SMALL_PAGES / 2 * page, 0, SMALL_PAGES,
+					 exact->backing },
 			[RACE_HUGE] = { 3 * GIB, offset, pages, exact->backing, .huge = thp },
-			[RACE_MOVING] = { 4 * GIB, offset + pages * page, MOVING_PAGES, exact->backing },
+			[RACE_MOVING] = { 4 * GIB, offset + pages * page, MOVING_PAGES,
+					  exact->backing },
 		},
 		page,
 	};
@@ -103,8 +105,8 @@ static int check_stuck(struct race *race, const racer_list *racers, size_t *busy
 		*busy += !!since;
 		if (!since || seconds_since(since) < 2 * race->exact->patience)
 			continue;
-		error_set(err, STATUS_FAIL, "one of the %s has not ended after %s", racer->operation->name,
-			  format_seconds(2 * race->exact->patience).s);
+		error_set(err, STATUS_FAIL, "one of the %s has not ended after %s",
+			  racer->operation->name, format_seconds(2 * race->exact->patience).s);
 		return error_fix(err, "if it is only slow, raise guest.timeout");
 	}
 	return 0;
@@ -120,7 +122,8 @@ static int watch(struct race *race, const racer_list *racers, struct error *err)
 
 		list_for_each(racer, racers)
 			enough &= racer->overlapped >= LEAST_OVERLAPS;
-		if (seconds_since(start) >= (double)exact->seconds + (enough ? 0 : OVERTIME_SECONDS))
+		if (seconds_since(start) >=
+		    (double)exact->seconds + (enough ? 0 : OVERTIME_SECONDS))
 			race->stop = true;
 		if (check_stuck(race, racers, &busy, err))
 			return -1;

@@ -12,22 +12,21 @@
 
 #define LOAD "load = -P memcache_binary -c 1 -t 1 -d 32000 --verify --key-minimum=1"
 
-#define HOST \
-	"[host]\n" \
+#define HOST            \
+	"[host]\n"      \
 	"lru_gen = y\n" \
 	"thp = never\n" \
-	"[pressure]\n" \
+	"[pressure]\n"  \
 	"limit = 16M\n" \
-	"[lab]\n" \
-	"cpus = 2\n" \
+	"[lab]\n"       \
+	"cpus = 2\n"    \
 	"swap = ssd\n"
 
 /* The exact checks make their own guests. This only gives them a host, a place and swap. */
-static const char bare_scenario[] = HOST
-	"[guest]\n"
-	"kind = bare\n"
-	"[phase read]\n"
-	"touch = read\n";
+static const char bare_scenario[] = HOST "[guest]\n"
+					 "kind = bare\n"
+					 "[phase read]\n"
+					 "touch = read\n";
 
 static const char linux_scenario[] = HOST
 	"[guest]\n"
@@ -46,7 +45,8 @@ static void carry_out(struct checker *checker, const struct check *check)
 	struct run *run = checker->run;
 	size_t changes = run->host.journal.changes.count;
 	struct error err;
-	bool broke = check->exact ? exact_run(checker, check, &err) : check->run(checker, &err), spoilt;
+	bool broke = check->exact ? exact_run(checker, check, &err) : check->run(checker, &err),
+	     spoilt;
 
 	if (broke) {
 		pressure_explain(run, &err);
@@ -86,7 +86,8 @@ static int run_check(struct checker *checker, struct check_result *check, struct
 	return record_save(run->record, err);
 }
 
-static int parse_flags(const struct run_spec *spec, uint64_t *seconds, uint64_t *seed, struct error *err)
+static int parse_flags(const struct run_spec *spec, uint64_t *seconds, uint64_t *seed,
+		       struct error *err)
 {
 	*seconds = spec_has_tier(spec, "soak") ? SOAK_SECONDS : 0;
 	*seed = clock_read(CLOCK_REALTIME) / 1000 % 1000000000;
@@ -157,5 +158,5 @@ static int prepare(const struct run_spec *spec, const struct scenario *scenario,
 	return parse_flags(spec, &seconds, &seed, err);
 }
 
-const struct task stress_task = { "stress", choose_scenario, .judges_boot = true, .prepare = prepare,
-				  .work = run_checks };
+const struct task stress_task = { "stress", choose_scenario, .judges_boot = true,
+				  .prepare = prepare, .work = run_checks };

@@ -94,4 +94,5 @@ static int run(struct checker *checker, struct error *err)
 	return 0;
 }
 
-const struct check teardown_under_aging = { "teardown-under-aging", run, "a crash or a hang when QEMU is killed under aging" };
+const struct check teardown_under_aging = { "teardown-under-aging", run,
+					    "a crash or a hang when QEMU is killed under aging" };

@@ -24,8 +24,10 @@ static int renew(struct exact *exact, const unsigned int *phases, bool all, stru
 	auto_free enum touch *touches = guest_array(exact, enum touch);
 	auto_free bool *evicted = guest_array(exact, bool);
 
-	for_each_used(page, exact) {
-		evicted[page] = all ? phases[page] >= BACK_FROM_SWAP : phases[page] == BACK_FROM_SWAP;
+	for_each_used(page, exact)
+	{
+		evicted[page] =
+			all ? phases[page] >= BACK_FROM_SWAP : phases[page] == BACK_FROM_SWAP;
 		touches[page] = guest_any_touch(exact);
 		if (phases[page])
 			continue;
@@ -42,7 +44,8 @@ static int rounds(struct trial *trial, struct error *err)
 	struct exact *exact = trial->exact;
 
 	for (int round = 0; round < PERIOD; round++) {
-		for_each_used(page, exact) {
+		for_each_used(page, exact)
+		{
 			phases[page] = (phases[page] + 1) % PERIOD;
 			trial->asked[page] = true;
 			trial->touches[page] = cycle[phases[page] % BACK_FROM_SWAP];
@@ -55,9 +58,8 @@ static int rounds(struct trial *trial, struct error *err)
 	/* That leaves every page evicted, so those that are to be fresh must be made anew. */
 	if (trial->path->finish(trial, err))
 		return -1;
-	for_each_used(page, exact)
-		if (phases[page] < BACK_FROM_SWAP && guest_discard(exact, page, 1, err))
-			return -1;
+	for_each_used(page, exact) if (phases[page] < BACK_FROM_SWAP &&
+				       guest_discard(exact, page, 1, err)) return -1;
 	return guest_touch_all(exact, TOUCH_WRITE, err);
 }
 

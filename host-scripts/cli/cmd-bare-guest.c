@@ -11,8 +11,8 @@ static int bare_guest(struct arguments *arguments, struct error *err)
 
 	if (words->count != 3 || parse_count(words->items[0], MIB, MAX_BARE_MEMORY, &memory, err) ||
 	    parse_count(words->items[1], 1, MAX_VCPUS, &vcpus, err))
-		return error_usage(err,
-				   "this command is only for the launcher's own use (try kvmpress run)");
+		return error_usage(
+			err, "this command is only for the launcher's own use (try kvmpress run)");
 	return bare_agent_serve(memory, vcpus, backing_by_name(words->items[2]), err);
 }
 

@@ -15,9 +15,9 @@ extern const struct command run_command, stress_command, ab_command, compare_com
 	lab_host_command, bare_guest_command;
 
 static const struct command *const commands[] = {
-	&run_command,  &stress_command, &ab_command,	&compare_command, &report_command,
-	&list_command, &doctor_command, &image_command, &restore_command, &lab_host_command, &bare_guest_command,
-	NULL,
+	&run_command,	  &stress_command,   &ab_command,	  &compare_command,
+	&report_command,  &list_command,     &doctor_command,	  &image_command,
+	&restore_command, &lab_host_command, &bare_guest_command, NULL,
 };
 
 static void print_usage(FILE *out)

@@ -45,7 +45,8 @@ int damon_modules_pause(struct journal *journal, struct error *err)
 
 int kdamond_create(uint64_t us, uint64_t regions, size_t targets, struct error *err)
 {
-	return kdamond_set(err, 1, "nr_kdamonds") || kdamond_set(err, 1, "0/contexts/nr_contexts") ||
+	return kdamond_set(err, 1, "nr_kdamonds") ||
+	       kdamond_set(err, 1, "0/contexts/nr_contexts") ||
 	       file_write(AT_FDCWD, KDAMONDS "/" KDAMOND_CONTEXT "operations", "fvaddr", err) ||
 	       kdamond_set(err, us, KDAMOND_CONTEXT "monitoring_attrs/intervals/sample_us") ||
 	       kdamond_set(err, us, KDAMOND_CONTEXT "monitoring_attrs/intervals/aggr_us") ||
@@ -67,7 +68,8 @@ int kdamond_set_region(size_t target, uint64_t region, uint64_t start, uint64_t 
 	auto_free char *folder =
 		xasprintf(KDAMOND_CONTEXT "targets/%zu/regions/%" PRIu64, target, region);
 
-	return kdamond_set(err, start, "%s/start", folder) ?: kdamond_set(err, end, "%s/end", folder);
+	return kdamond_set(err, start, "%s/start", folder) ?:
+							     kdamond_set(err, end, "%s/end", folder);
 }
 
 int kdamond_explain(struct error *err)

@@ -15,7 +15,8 @@ int damon_modules_pause(struct journal *journal, struct error *err);
 
 /* Writes @number to a file below KDAMONDS. */
 int kdamond_set(struct error *err, uint64_t number, const char *format, ...) PRINTF(3, 4);
-/* The caller has put CHANGE_KDAMOND in the journal. It takes one sample of each region every @us. */
+/* The caller has put CHANGE_KDAMOND in the journal. It takes one sample of each region every @us.
+ */
 int kdamond_create(uint64_t us, uint64_t regions, size_t targets, struct error *err);
 int kdamond_set_target(size_t target, pid_t pid, uint64_t regions, struct error *err);
 int kdamond_set_region(size_t target, uint64_t region, uint64_t start, uint64_t end,

@@ -14,7 +14,7 @@ int page_idle_mark(int bitmap, const uint64_t *frames, size_t count)
 		uint64_t word = frames[i] / 64, bits = 0;
 
 		for (; i < count && frames[i] / 64 == word; i++)
-			bits |= (uint64_t)!!frames[i] << frames[i] % 64;
+			bits |= (uint64_t) !!frames[i] << frames[i] % 64;
 		if (bits && pwrite(bitmap, &bits, sizeof(bits), (off_t)(word * sizeof(bits))) < 0)
 			return -1;
 	}
@@ -22,7 +22,8 @@ int page_idle_mark(int bitmap, const uint64_t *frames, size_t count)
 }
 
 /* The kernel tests the frames of a last, partial word, but does not return that word. */
-int page_idle_test(int bitmap, const struct pagemap *map, uint64_t frame, bool *idle, struct error *err)
+int page_idle_test(int bitmap, const struct pagemap *map, uint64_t frame, bool *idle,
+		   struct error *err)
 {
 	uint64_t bits = 0;
 	ssize_t got = pread(bitmap, &bits, sizeof(bits), (off_t)(frame / 64 * sizeof(bits)));

@@ -11,6 +11,7 @@
 /* @bitmap is from page_idle_driver.open(). Frames of 0 are left out. Returns 0 or -1 with errno. */
 int page_idle_mark(int bitmap, const uint64_t *frames, size_t count);
 /* Whether nothing has touched it since. */
-int page_idle_test(int bitmap, const struct pagemap *map, uint64_t frame, bool *idle, struct error *err);
+int page_idle_test(int bitmap, const struct pagemap *map, uint64_t frame, bool *idle,
+		   struct error *err);
 
 #endif

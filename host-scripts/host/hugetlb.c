@@ -9,7 +9,8 @@
 #include "common/units.h"
 #include "host/settings.h"
 
-static int grow_pool(struct journal *journal, const char *folder, uint64_t wanted, struct error *err)
+static int grow_pool(struct journal *journal, const char *folder, uint64_t wanted,
+		     struct error *err)
 {
 	auto_free char *total_file = xasprintf("%s/nr_hugepages", folder), *value = NULL;
 	auto_free char *free_file = xasprintf("%s/free_hugepages", folder);
@@ -23,8 +24,9 @@ static int grow_pool(struct journal *journal, const char *folder, uint64_t wante
 		return -1;
 	if (file_read_number(AT_FDCWD, free_file, &unused) && unused >= wanted)
 		return 0;
-	error_set(err, STATUS_SKIP, "the host finds %" PRIu64 " huge pages, and the guests need %" PRIu64,
-		  unused, wanted);
+	error_set(err, STATUS_SKIP,
+		  "the host finds %" PRIu64 " huge pages, and the guests need %" PRIu64, unused,
+		  wanted);
 	return error_fix(err, "lower guest.memory, or reserve them at boot with hugepages=");
 }
 
@@ -39,12 +41,14 @@ int hugetlb_reserve(struct journal *journal, int node, uint64_t guests, uint64_t
 			err, STATUS_SKIP,
 			"this host has no hugetlb: it needs CONFIG_HUGETLBFS, and an MMU with huge pages");
 	if (bytes % (kib * KIB))
-		return error_set(err, STATUS_SKIP, "guest.memory is no multiple of this host's huge pages of %s",
+		return error_set(err, STATUS_SKIP,
+				 "guest.memory is no multiple of this host's huge pages of %s",
 				 format_size(kib * KIB).s);
 	if (node < 0)
 		folder = xasprintf("/sys/kernel/mm/hugepages/hugepages-%" PRIu64 "kB", kib);
 	else
-		folder = xasprintf("/sys/devices/system/node/node%d/hugepages/hugepages-%" PRIu64 "kB",
+		folder = xasprintf("/sys/devices/system/node/node%d/hugepages/hugepages-%" PRIu64
+				   "kB",
 				   node, kib);
 	return grow_pool(journal, folder, guests * bytes / (kib * KIB), err);
 }

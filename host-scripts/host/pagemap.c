@@ -45,8 +45,9 @@ int pagemap_frames(const struct pagemap *map, uint64_t address, size_t count, ui
 		return -1;
 	for (size_t i = 0; i < count; i++) {
 		if ((frames[i] & PRESENT) && !(frames[i] & FRAME_MASK))
-			return error_set(err, STATUS_SKIP,
-					 "pagemap hides the frame numbers; that takes CAP_SYS_ADMIN");
+			return error_set(
+				err, STATUS_SKIP,
+				"pagemap hides the frame numbers; that takes CAP_SYS_ADMIN");
 		frames[i] = frames[i] & PRESENT ? frames[i] & FRAME_MASK : 0;
 	}
 	return 0;
@@ -61,8 +62,8 @@ uint64_t huge_page_size(void)
 {
 	static uint64_t size;
 
-	if (!size &&
-	    !file_read_number(AT_FDCWD, "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size", &size))
+	if (!size && !file_read_number(AT_FDCWD,
+				       "/sys/kernel/mm/transparent_hugepage/hpage_pmd_size", &size))
 		size = 2 * MIB;
 	return size;
 }

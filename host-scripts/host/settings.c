@@ -86,7 +86,8 @@ int lru_gen_guard(struct journal *journal, struct error *err)
 
 int thp_set_on_request(struct journal *journal, struct error *err)
 {
-	return thp_set(journal, "madvise", err) ?: setting_change(journal, THP_DEFRAG, "madvise", err);
+	return thp_set(journal, "madvise", err) ?:
+						  setting_change(journal, THP_DEFRAG, "madvise", err);
 }
 
 int thp_set(struct journal *journal, const char *value, struct error *err)
@@ -95,9 +96,11 @@ int thp_set(struct journal *journal, const char *value, struct error *err)
 
 	if (streq(value, "keep") || (never && access(THP_ENABLED, F_OK)))
 		return 0;
-	if (setting_change(journal, THP_ENABLED, value, err) || check_reads(THP_ENABLED, value, err))
+	if (setting_change(journal, THP_ENABLED, value, err) ||
+	    check_reads(THP_ENABLED, value, err))
 		return -1;
 	if (!never)
 		return 0;
-	return setting_change(journal, THP_DEFRAG, value, err) ?: check_reads(THP_DEFRAG, value, err);
+	return setting_change(journal, THP_DEFRAG, value, err) ?:
+								 check_reads(THP_DEFRAG, value, err);
 }

@@ -312,8 +312,8 @@ void agent_order_disk(struct agent *agent)
 
 void agent_order_host(struct agent *agent, const char *swap, bool ssd, bool hold_vm)
 {
-	send_order(agent, json_pack("{s:s, s:s, s:b, s:b}", "type", "become-host", "swap", swap, "ssd", ssd,
-				    "hold_vm", hold_vm));
+	send_order(agent, json_pack("{s:s, s:s, s:b, s:b}", "type", "become-host", "swap", swap,
+				    "ssd", ssd, "hold_vm", hold_vm));
 }
 
 void agent_kill(struct agent *agent)

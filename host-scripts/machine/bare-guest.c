@@ -24,7 +24,8 @@ static int start(struct machine *guest, struct error *err)
 	strv_add(&argv, scenario->guest.backing);
 	guest->agent.program = "process";
 	json_set_text(guest->about, "kind", "bare");
-	return agent_start(&guest->agent, &(struct launch){ &argv, machine_enter_place, guest }, err);
+	return agent_start(&guest->agent, &(struct launch){ &argv, machine_enter_place, guest },
+			   err);
 }
 
 /* They are listed as they were created. KVM may have added threads of its own. */
@@ -40,7 +41,8 @@ static int find_vcpus(struct qemu_facts *facts, size_t count, struct error *err)
 		auto_free char *name = file_read(AT_FDCWD, file);
 
 		if (name && streq(name, TOUCHER_NAME))
-			facts->vcpu_threads[facts->vcpus++] = (pid_t)strtol(entry->d_name, NULL, 10);
+			facts->vcpu_threads[facts->vcpus++] =
+				(pid_t)strtol(entry->d_name, NULL, 10);
 	}
 	closedir(threads);
 	return 0;

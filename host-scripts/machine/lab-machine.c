@@ -59,7 +59,8 @@ static int boot(struct machine *lab, const struct event *event, struct error *er
 {
 	lab->ready = event->kind == EVENT_HELLO;
 	if (lab->ready)
-		agent_order_host(&lab->agent, LAB_SWAP_DEVICE, streq(lab->plan->scenario->lab.swap, "ssd"),
+		agent_order_host(&lab->agent, LAB_SWAP_DEVICE,
+				 streq(lab->plan->scenario->lab.swap, "ssd"),
 				 lab->plan->facts->arch->lab.patching_crash);
 	if (lab->ready && workloads_need_files(lab->plan->scenario, true))
 		agent_order_scratch(&lab->agent, STATE_FOLDER);

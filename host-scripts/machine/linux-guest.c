@@ -21,8 +21,9 @@ static int start(struct machine *guest, struct error *err)
 	qemu_guest_command(&argv, plan, guest->place, image_files(&guest->images->guest));
 	json_object_set(guest->about, "kernel_image", guest->images->guest.about);
 	note_command(guest, "qemu", &argv);
-	return agent_start(&guest->agent,
-			   &(struct launch){ &argv, machine_enter_place, guest, { scratch }, files }, err);
+	return agent_start(
+		&guest->agent,
+		&(struct launch){ &argv, machine_enter_place, guest, { scratch }, files }, err);
 }
 
 static int locate(struct machine *guest, struct error *err)

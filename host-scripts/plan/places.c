@@ -147,8 +147,10 @@ static void avoid_first_cpu(struct plan *plan, struct place *place)
 	if (!place_is_pinned(place) && idset_count(&place->cpus) > 1)
 		idset_remove(&place->cpus, 0);
 	if (idset_has(place_is_pinned(place) ? &place->vcpus : &place->cpus, 0))
-		plan_warn(plan, "guest %td runs on CPU 0, where a fault of the emulator can crash it or the lab; raise lab.cpus",
-			  place - plan->places);
+		plan_warn(
+			plan,
+			"guest %td runs on CPU 0, where a fault of the emulator can crash it or the lab; raise lab.cpus",
+			place - plan->places);
 }
 
 int plan_places(struct plan *plan, struct error *err)

@@ -109,9 +109,13 @@ static int plan_backing(struct plan *plan, struct error *err)
 		plan->work.scratch_size += scenario->guest.count * plan->guest_memory / 8 * 9;
 	if (backing == BACKING_HUGETLB && (pressure_is_asked(scenario) || driver_of(scenario))) {
 		error_usage(err, "the host neither ages nor evicts hugetlb pages");
-		error_fix(err, "use them only as a control, with pressure.by = none and no aging.driver");
+		error_fix(
+			err,
+			"use them only as a control, with pressure.by = none and no aging.driver");
 	} else if (backing && qemu_args_give_memory(scenario)) {
-		error_usage(err, "guest.qemu_args gives the guest memory of its own; keep one of the two");
+		error_usage(
+			err,
+			"guest.qemu_args gives the guest memory of its own; keep one of the two");
 	} else {
 		return 0;
 	}
@@ -130,7 +134,8 @@ static int plan_guests(struct plan *plan, struct error *err)
 	const struct scenario *scenario = plan->scenario;
 
 	if (scenario->guest.count) {
-		if (plan_guest_memory(plan, err) || plan_backing(plan, err) || plan_places(plan, err))
+		if (plan_guest_memory(plan, err) || plan_backing(plan, err) ||
+		    plan_places(plan, err))
 			return -1;
 		return fit_limit_to_nodes(plan, err);
 	}

@@ -77,7 +77,7 @@ struct result {
 
 	LIST_OF(struct phase_result) phases;
 	LIST_OF(struct check_result) checks;
-	struct number seed; /* of the exact checks' choices */
+	struct number seed;		     /* of the exact checks' choices */
 	LIST_OF(struct named_number) probes; /* the hits of each name in probe.require */
 	metric_list metrics;
 	text_map unmeasured; /* the reason for each metric that is missing */

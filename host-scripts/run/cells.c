@@ -78,17 +78,22 @@ static int add_mmu_modes(struct matrix *matrix, const struct run_spec *base, str
 	if (!setup)
 		return -1;
 	if (base->native)
-		return error_usage(err, "--matrix mmu boots the lab in each mode, so it excludes --native");
+		return error_usage(
+			err, "--matrix mmu boots the lab in each mode, so it excludes --native");
 	if (list_find(&matrix->dimensions, "lab.append"))
-		return error_usage(err, "--matrix mmu sets lab.append, as another --matrix does; keep one");
+		return error_usage(
+			err, "--matrix mmu sets lab.append, as another --matrix does; keep one");
 	arch = setup->order.arch;
 	if (!arch->lab.mmu_modes) {
-		fprintf(stderr, "kvmpress: --matrix mmu adds nothing: the lab of %s has one MMU mode\n", arch->name);
+		fprintf(stderr,
+			"kvmpress: --matrix mmu adds nothing: the lab of %s has one MMU mode\n",
+			arch->name);
 		return 0;
 	}
 	own = setup->scenario.lab.append;
 	values = &list_get(&matrix->dimensions, "lab.append")->values;
-	for_each_entry(mode, lab_uses_kvm(&setup->scenario) ? arch->lab.hardware_mmu_modes : arch->lab.mmu_modes)
+	for_each_entry(mode, lab_uses_kvm(&setup->scenario) ? arch->lab.hardware_mmu_modes :
+							      arch->lab.mmu_modes)
 		strv_addf(values, "%s%s%s", own, *own ? " " : "", mode);
 	return 0;
 }

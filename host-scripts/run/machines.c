@@ -21,8 +21,11 @@ static int add_machine(struct run *run, size_t index, struct error *err)
 	struct machine *machine = list_add(&run->machines);
 	struct result *result = &run->record->result;
 
-	machine_init(machine, !guest ? &host_machine_kind : scenario_is_bare(run->plan->scenario) ? &bare_guest_kind : &linux_guest_kind, name, run->plan,
-		     &run->images, &run->record->progress);
+	machine_init(machine,
+		     !guest				   ? &host_machine_kind :
+		     scenario_is_bare(run->plan->scenario) ? &bare_guest_kind :
+							     &linux_guest_kind,
+		     name, run->plan, &run->images, &run->record->progress);
 	machine->cgroup = &run->host.cgroups[index];
 	machine->scratch = run->host.scratch;
 	machine->record = run->record;

@@ -102,8 +102,11 @@ static int reserve_huge_pages(struct run *run, struct error *err)
 {
 	const struct plan *plan = run->plan;
 
-	for (size_t i = 0; scenario_backing(plan->scenario) == BACKING_HUGETLB && i < plan->scenario->guest.count; i++)
-		if (hugetlb_reserve(&run->host.journal, plan->facts->numa ? (int)plan->places[i].node->id : -1,
+	for (size_t i = 0;
+	     scenario_backing(plan->scenario) == BACKING_HUGETLB && i < plan->scenario->guest.count;
+	     i++)
+		if (hugetlb_reserve(&run->host.journal,
+				    plan->facts->numa ? (int)plan->places[i].node->id : -1,
 				    plan->places[i].neighbours, plan->guest_memory, err))
 			return -1;
 	return 0;

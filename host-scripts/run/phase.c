@@ -47,8 +47,10 @@ static void judge_evidence(const struct jobs *jobs, struct phase_result *about)
 	const struct run *run = jobs->run;
 
 	list_for_each(it, &jobs->list) {
-		const struct pressure_seen seen = { &it->rise, it->machine->limit,
-						    run->plan->facts->page_size, it->machine->place && scenario_backing(run->plan->scenario) == BACKING_FILE };
+		const struct pressure_seen seen = {
+			&it->rise, it->machine->limit, run->plan->facts->page_size,
+			it->machine->place && scenario_backing(run->plan->scenario) == BACKING_FILE
+		};
 
 		if (jobs->phase->under_pressure)
 			judge_pressure(&it->job, seen, run->findings, &about->evidence);

@@ -14,10 +14,11 @@ struct run_spec;
 
 /* What is done on the prepared host: a scenario's phases, or the checks. */
 struct task {
-	const char *name;     /* of its command */
-	/* May be NULL. The text of a scenario of its own, which --fit and --duration leave alone. */
+	const char *name; /* of its command */
+	/* May be NULL. The text of a scenario of its own, which --fit and --duration leave alone.
+	 */
 	const char *(*scenario)(const struct run_spec *spec);
-	bool judges_boot;     /* a host that was booted for it has its whole kernel log judged */
+	bool judges_boot; /* a host that was booted for it has its whole kernel log judged */
 
 	/* May be NULL. Refuses what it cannot honour, and adds the names of its checks. */
 	int (*prepare)(const struct run_spec *spec, const struct scenario *scenario,

@@ -5,8 +5,11 @@
 #include "common/util.h"
 
 const char *const backing_names[] = {
-	[BACKING_ANON] = "anon",       [BACKING_MEMFD] = "memfd", [BACKING_FILE] = "file",
-	[BACKING_HUGETLB] = "hugetlb", NULL,
+	[BACKING_ANON] = "anon",
+	[BACKING_MEMFD] = "memfd",
+	[BACKING_FILE] = "file",
+	[BACKING_HUGETLB] = "hugetlb",
+	NULL,
 };
 
 enum backing backing_by_name(const char *name)

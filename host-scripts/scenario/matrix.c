@@ -32,9 +32,10 @@ int matrix_add(struct matrix *matrix, const char *text, struct error *err)
 	auto_free char *key = to_lower_case(trim(xasprintf("%.*s", (int)strcspn(text, "="), text)));
 
 	if (!*key || !strchr(text, '='))
-		return error_usage(err,
-				   "--matrix: \"%s\" is not KEY=A,B, as in pressure.overcommit=2,3, or mmu",
-				   text);
+		return error_usage(
+			err,
+			"--matrix: \"%s\" is not KEY=A,B, as in pressure.overcommit=2,3, or mmu",
+			text);
 	if (list_find(&matrix->dimensions, key))
 		return error_usage(err, "--matrix: %s is given twice; give all its values in one",
 				   key);

@@ -63,7 +63,8 @@ static int plan(struct workplan *work, struct phase *phase, const char *line, st
 	phase->measured = !options->writes || options->random || options->count || options->runtime;
 	if (phase->measured && scenario->duration) {
 		set_flag(&phase->argv, "count", "--count", options->count = 0);
-		set_flag(&phase->argv, "runtime", "--runtime", options->runtime = scenario->duration);
+		set_flag(&phase->argv, "runtime", "--runtime",
+			 options->runtime = scenario->duration);
 	}
 	phase->footprint = bare_guest_memory(scenario);
 	phase->seconds = options->runtime;

@@ -4,8 +4,8 @@
 
 extern const struct workload load_workload, micro_workload, exec_workload, touch_workload;
 
-const struct workload *const workloads[] = { &load_workload, &micro_workload, &exec_workload, &touch_workload,
-					     NULL };
+const struct workload *const workloads[] = { &load_workload, &micro_workload, &exec_workload,
+					     &touch_workload, NULL };
 
 static int choose_workload(const struct scenario *scenario, struct scenario_phase *phase,
 			   struct error *err)
@@ -42,7 +42,9 @@ static int check_keys(const struct scenario *scenario, const struct scenario_pha
 	} else if (!phase_is_on_host(phase) &&
 		   phase->workload->for_bare_guests != scenario_is_bare(scenario)) {
 		key = xstrdup(phase->command->key);
-		error_usage(err, scenario_is_bare(scenario) ?
+		error_usage(
+			err,
+			scenario_is_bare(scenario) ?
 				"a bare guest runs no program; use touch, or guest.kind = linux" :
 				"this needs a bare guest; set guest.kind = bare");
 	} else if (!phase->workload->sized_by_user && (phase->footprint || phase->timeout)) {
@@ -138,7 +140,8 @@ void workloads_pack(struct contents *contents, const struct scenario *scenario, 
 	for_each_entry(workload, workloads)
 		if (!scenario && !(on_host && workload->guest_only))
 			workload->pack(contents, NULL);
-	if (scenario && on_host && scenario->guest.count && scenario_backing(scenario) == BACKING_FILE)
+	if (scenario && on_host && scenario->guest.count &&
+	    scenario_backing(scenario) == BACKING_FILE)
 		contents->files = true;
 	for (size_t i = 0; scenario && i < scenario->phase_count; i++)
 		if (phase_is_on_host(&scenario->phases[i]) == on_host)

@@ -120,7 +120,7 @@ class Launcher(LoadCase):
                                               *(f"--set={line}" for line in settings)).stdout)
 
     def test_stress_checks_its_arguments(self):
-        cases = {"--only hot": "there are aging-reaches-kvm", "smoke": "one argument too many",
+        cases = {"--only hot": "there are young-and-old", "smoke": "one argument too many",
                  "--set guest.count=2": "the checks set this", "--duration x": "--duration"}
         for args, complaint in cases.items():
             with self.subTest(args):

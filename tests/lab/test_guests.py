@@ -27,6 +27,18 @@ class Placement(ResultCase):
         self.assertGreater(self.value(result, "read.host.kswapd_cpu_us"), 0)
 
     @full_only
+    def test_a_linux_guest_has_the_backing_that_is_asked_for(self):
+        for backing, counter in (("memfd", "workingset_refault_anon"),
+                                 ("file", "workingset_refault_file")):
+            result = self.passing(settings=[f"guest.backing={backing}"])
+            self.assertPressed(result)
+            self.assertEqual(result["phases"][1]["evidence"][2]["counter"], counter)
+            self.assertLess(self.value(result, "read.cgroup.anon"), 8 << 20)
+            shutil.rmtree(self.tmp / "out")
+        result = self.passing(settings=["guest.backing=hugetlb", "pressure.by=none"])
+        self.assertGreater(self.value(result, "read.kvm.pages_2m"), 24)
+
+    @full_only
     def test_a_vcpu_has_a_cpu_to_itself(self):
         result = self.passing(settings=["lab.cpus=2", "guest.pin=vcpu"])
         placement = result["guests"][0]["placement_at_end"]

@@ -4,9 +4,15 @@ import re
 from lab.results import RUN_SECONDS, ResultCase
 from support import PLAIN, full_only, run
 
+EXACT = ("young-and-old huge-pages eviction migration dirty-log discard nested death"
+         " races").split()
 CHECKS = ("aging-reaches-kvm hot-pages-stay-young idle-pages-grow-old hot-set-survives-reclaim"
           " bystander-survives-reclaim data-survives teardown-under-aging kernel-log-clean").split()
+PATHS = ["MGLRU's walk", "DAMON", "rmap", "look-around", "the classic LRU"]
+ALL = EXACT + CHECKS
+EXACT_TIER = EXACT + CHECKS[-1:]
 NEED_A_WALK = [CHECKS[1], CHECKS[2], CHECKS[4]]
+ASK_THE_WALK = ["young-and-old", "huge-pages", "nested"]
 BUG_OF_6_1 = [CHECKS[0], CHECKS[1], CHECKS[4]]
 
 
@@ -15,10 +21,11 @@ def shell(script):
 
 
 class Stress(ResultCase):
-    def stress(self, code, *args, only=CHECKS, out="out"):
+    def stress(self, code, *args, only=ALL, out="out"):
         """Returns the names in the KTAP by outcome."""
         self.done = run(PLAIN / "kvmpress", "stress", "-o", self.tmp / out, *args,
-                        *[f"--only={name}" for name in only if only != CHECKS], timeout=RUN_SECONDS)
+                        *(["--tier=exact"] if only == EXACT_TIER else
+                          [f"--only={name}" for name in only if only != ALL]), timeout=RUN_SECONDS)
         self.assertExit(self.done, code)
         lines = [line for line in self.done.stdout.splitlines() if not line.startswith("#")]
         self.assertEqual(lines[:2], ["KTAP version 1", f"1..{len(only)}"])
@@ -33,7 +40,7 @@ class Stress(ResultCase):
                   " while :; do busybox sleep 1; done")
         self.assertEqual(self.stress(0, "--set=probe.mmu_lock=y", shell(script),
                                      "--set=probe.require=kvm_age_gfn,kvm:kvm_age_hva"),
-                         {"ok": CHECKS})
+                         {"ok": ALL})
         result = self.result()
         for phase in ("thp-off", "dirty-log", "thp-on"):
             self.assertEqual([self.value(result, f"{phase}.{name}")
@@ -46,6 +53,44 @@ class Stress(ResultCase):
         self.assertTrue((folder / "copy").read_bytes() == (PLAIN / "kvmpress").read_bytes())
         self.assertEqual((folder / "output.log").read_text(), "bye\n")
         self.assertNotIn("barely tested", self.done.stdout)
+        self.assertEqual(self.paths(), PATHS)
+        self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
+                      self.done.stdout)
+        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 9)
+
+    def paths(self):
+        return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)
+
+    def test_the_walk_of_linux_6_1_is_wrong_for_named_pages(self):
+        outcomes = self.stress(1, "--kernel", "apt:6.1", "--seed", "7", only=EXACT_TIER)
+        self.assertEqual(outcomes["not ok"], ASK_THE_WALK)
+        self.assertRegex(self.done.stdout,
+                         r"MGLRU's walk: not exactly the touched pages are young: \d+ pages are"
+                         r" wrong\n# young-and-old: +guest 0x\w+, host 0x\w+ \(page \d+ of the"
+                         r" \d+ in memslot 0\) [a-z ]+, was idle, but is young\n")
+        self.assertEqual((self.paths(), self.result()["seed"]), (["rmap"], 7))
+        self.assertIn("--seed 7 repeats its choices", self.done.stdout)
+
+    def test_power9_answers_through_the_paths_that_it_has(self):
+        self.assertEqual(self.stress(0, "--arch", "ppc64le", only=EXACT_TIER)["skip"],
+                         ["huge-pages", "nested"])
+        self.assertEqual(self.paths(), PATHS[1:])
+
+    @full_only
+    def test_the_exact_tier_passes_every_time(self):
+        for where, times in (("--kernel=apt:6.12", 20), ("--kernel=apt:7.3", 5),
+                             ("--arch=aarch64", 5), ("--arch=ppc64le", 5)):
+            for n in range(times):
+                with self.subTest(where, run=n):
+                    self.stress(0, where, only=EXACT_TIER, out=f"{where}-{n}")
+
+    @full_only
+    def test_the_exact_tier_passes_in_every_mmu_mode_and_on_every_backing(self):
+        for n, matrix in enumerate(("mmu", "guest.backing=memfd,file")):
+            done = run(PLAIN / "kvmpress", "stress", "--tier=exact", "--matrix", matrix,
+                       "-o", self.tmp / str(n), timeout=RUN_SECONDS)
+            self.assertExit(done, 0)
+            self.assertEqual(done.stdout.count("\n  ok 3 eviction\n"), 3 - n)
 
     def test_linux_6_1_has_the_bug(self):
         self.assertEqual(self.stress(1, "--kernel", "apt:6.1", only=CHECKS[:5]),
@@ -68,11 +113,11 @@ class Stress(ResultCase):
     @full_only
     def test_linux_6_12_passes_five_times_in_five(self):
         for n in range(5):
-            self.assertEqual(self.stress(0, out=str(n)), {"ok": CHECKS})
+            self.assertEqual(self.stress(0, out=str(n)), {"ok": ALL})
 
     @full_only
     def test_linux_6_1_fails_nothing_else(self):
-        self.assertEqual(self.stress(1, "--kernel", "apt:6.1")["not ok"], BUG_OF_6_1)
+        self.assertEqual(self.stress(1, "--kernel", "apt:6.1")["not ok"], ASK_THE_WALK + BUG_OF_6_1)
 
     @full_only
     def test_a_matrix_with_and_without_the_walk(self):
@@ -86,15 +131,16 @@ class Stress(ResultCase):
     @full_only
     def test_linux_7_3_passes(self):
         """There, an aging pass that loses a race with another returns EEXIST."""
-        self.assertEqual(self.stress(0, "--kernel", "apt:7.3"), {"ok": CHECKS})
+        self.assertEqual(self.stress(0, "--kernel", "apt:7.3"), {"ok": ALL})
 
     @full_only
     def test_arm64(self):
-        self.assertEqual(self.stress(0, "--arch", "aarch64"), {"ok": CHECKS})
+        self.assertEqual(self.stress(0, "--arch", "aarch64")["skip"], ["nested"])
 
     @full_only
     def test_power9_skips_what_needs_a_walk(self):
-        self.assertEqual(self.stress(0, "--arch", "ppc64le")["skip"], NEED_A_WALK)
+        self.assertEqual(self.stress(0, "--arch", "ppc64le")["skip"],
+                         ["huge-pages", "nested"] + NEED_A_WALK)
         self.assertIn("SKIP MGLRU walks no page tables here", self.done.stdout)
 
     @full_only

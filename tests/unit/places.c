@@ -77,6 +77,24 @@ static void each_vcpu_gets_a_cpu_that_nothing_else_has(void **state)
 	assert_contains(err.text, "other threads need one");
 }
 
-RUN_TESTS(T(guests_take_turns_on_the_nodes_with_both_cpus_and_memory),
+static void an_emulated_x86_guest_stays_off_the_first_cpu(void **state)
+{
+	reset_facts();
+	facts.runs_on = RUNS_ON_EMULATOR;
+	facts.nodes[0] = make_node(0, "0-2", 64 * GIB);
+	facts.node_count = 1;
+	assert_int_equal(replan(GUEST), 0);
+	assert_text(idset_format(&plan.places->cpus), "1-2");
+	assert_false(warns("CPU 0"));
+	facts.nodes[0] = make_node(0, "0", 64 * GIB);
+	assert_int_equal(replan(GUEST), 0);
+	assert_false(warns("CPU 0"));
+	facts.nodes[facts.node_count++] = make_node(1, "1", 64 * GIB);
+	assert_int_equal(replan(GUEST), 0);
+	assert_true(warns("guest 0 runs on CPU 0"));
+}
+
+RUN_TESTS(T(an_emulated_x86_guest_stays_off_the_first_cpu),
+	  T(guests_take_turns_on_the_nodes_with_both_cpus_and_memory),
 	  T(a_node_without_cpus_borrows_the_nearest), T(a_node_without_memory_is_refused),
 	  T(each_vcpu_gets_a_cpu_that_nothing_else_has))

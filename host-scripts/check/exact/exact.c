@@ -175,8 +175,8 @@ static void take_report(struct checker *checker, const struct report *report)
 	else if (report->kind == REPORT_NOTE)
 		check_note(checker, "%s", error->text);
 	else if (report->kind == REPORT_COUNT)
-		check_expect(checker, STATUS_INVALID, error->text, report->value, ">=",
-			     report->least, error->fix);
+		check_expect(checker, STATUS_INVALID, error->text, report->value,
+			     ">=", report->least, error->fix);
 	else if (report->kind == REPORT_FINDING)
 		verdict_add_error(checker->run->findings, error);
 }

@@ -15,7 +15,8 @@
 /* What a check has in that process. */
 struct exact {
 	uint64_t seed, seconds;
-	double patience; /* the seconds after which a step counts as stuck; the launcher waits longer */
+	double patience; /* the seconds after which a step counts as stuck; the launcher waits
+			    longer */
 	struct dice dice;
 	enum backing backing;
 	size_t vcpus;

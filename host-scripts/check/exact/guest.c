@@ -9,7 +9,6 @@
 #include "host/settings.h"
 #include "support/bind.h"
 
-
 void guest_stop(struct exact *exact)
 {
 	vm_destroy(&exact->vm);
@@ -41,7 +40,8 @@ int guest_start(struct exact *exact, enum layout layout, struct vm vm, struct er
 
 int guest_start_written(struct exact *exact, enum layout layout, struct vm vm, struct error *err)
 {
-	if ((layout == LAYOUT_HUGE && exact_needs_thp(exact, err)) || guest_start(exact, layout, vm, err))
+	if ((layout == LAYOUT_HUGE && exact_needs_thp(exact, err)) ||
+	    guest_start(exact, layout, vm, err))
 		return -1;
 	if (layout != LAYOUT_HUGE)
 		return guest_touch_all(exact, TOUCH_WRITE, err);
@@ -50,8 +50,8 @@ int guest_start_written(struct exact *exact, enum layout layout, struct vm vm, s
 }
 
 /* @pages are those of the vCPU's accesses. */
-static int run_order(struct exact *exact, struct vcpu *vcpu, unsigned int level, const size_t *pages,
-		     struct wrong_pages *wrong, struct error *err)
+static int run_order(struct exact *exact, struct vcpu *vcpu, unsigned int level,
+		     const size_t *pages, struct wrong_pages *wrong, struct error *err)
 {
 	const struct ram *ram = &exact->ram;
 	size_t count = vcpu->order->count;
@@ -80,7 +80,8 @@ static int touch_at_level(struct exact *exact, const enum touch *touches, unsign
 			size_t page = (i + turn) % 2 ? ram->pages - 1 - step : step;
 			bool write = touches[page] & TOUCH_WRITE;
 
-			if (page % exact->vcpus != i || !touches[page] || !(touches[page] & TOUCH_NESTED) != !level)
+			if (page % exact->vcpus != i || !touches[page] ||
+			    !(touches[page] & TOUCH_NESTED) != !level)
 				continue;
 			pages[vcpu->order->count] = page;
 			vcpu_add(vcpu, ram_guest_address(ram, page) | (write ? BARE_WRITE : 0),
@@ -107,8 +108,7 @@ int guest_touch_all(struct exact *exact, enum touch touch, struct error *err)
 {
 	auto_free enum touch *touches = guest_array(exact, enum touch);
 
-	for_each_used(page, exact)
-		touches[page] = touch;
+	for_each_used(page, exact) touches[page] = touch;
 	return guest_touch(exact, touches, err);
 }
 
@@ -124,7 +124,8 @@ int guest_check_writes(struct exact *exact, struct error *err)
 
 	if (guest_touch_all(exact, TOUCH_WRITE, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		uint64_t value = ram_value(ram, page, ram->versions[page]);
 
 		wrong_compare(&wrong, ram, page, ram_read(ram, page, value), value);
@@ -134,10 +135,11 @@ int guest_check_writes(struct exact *exact, struct error *err)
 
 int guest_look(struct exact *exact, struct error *err)
 {
-	for_each_slot(slot, &exact->ram)
-		if (pagemap_frames(&exact->pagemap, (uintptr_t)exact->ram.start + slot->offset,
-				   slot->pages, exact->frames + slot->first, err))
-			return -1;
+	for_each_slot(slot,
+		      &exact->ram) if (pagemap_frames(&exact->pagemap,
+						      (uintptr_t)exact->ram.start + slot->offset,
+						      slot->pages, exact->frames + slot->first,
+						      err)) return -1;
 	return 0;
 }
 
@@ -184,7 +186,8 @@ int guest_settle(struct exact *exact, struct error *err)
 
 	if (guest_look(exact, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		while (exact->frames[page]) {
 			if (pagemap_flags(&exact->pagemap, exact->frames[page], &flags, err))
 				return -1;
@@ -205,7 +208,8 @@ static int page_out(struct exact *exact, const bool *chosen, struct error *err)
 	/* Reclaim leaves a file's dirty pages to the flusher. */
 	if (exact->backing == BACKING_FILE && fdatasync(exact->ram.file))
 		return error_sys(err, "cannot write the guest's file");
-	for (size_t first = 0, count; (count = pattern_next_run(exact, chosen, &first)); first += count)
+	for (size_t first = 0, count; (count = pattern_next_run(exact, chosen, &first));
+	     first += count)
 		if (ram_advise(&exact->ram, first, count, MADV_PAGEOUT))
 			return error_sys(err, "MADV_PAGEOUT fails");
 	return guest_look(exact, err);
@@ -219,13 +223,11 @@ int guest_evict(struct exact *exact, const bool *chosen, struct error *err)
 
 		if (guest_settle(exact, err))
 			return -1;
-		for_each_used(page, exact)
-			left |= chosen[page] && exact->frames[page];
+		for_each_used(page, exact) left |= chosen[page] && exact->frames[page];
 		if (left && page_out(exact, chosen, err))
 			return -1;
 		left = false;
-		for_each_used(page, exact)
-			left |= chosen[page] && exact->frames[page];
+		for_each_used(page, exact) left |= chosen[page] && exact->frames[page];
 		if (!left)
 			return 0;
 	}
@@ -273,7 +275,8 @@ bool guest_can_be_walked(const struct exact *exact)
 int guest_age(const struct exact *exact, struct error *err)
 {
 	guest_drain(exact);
-	return guest_can_be_walked(exact) ? guest_new_generation(exact, err) : guest_reclaim(exact, 1, err);
+	return guest_can_be_walked(exact) ? guest_new_generation(exact, err) :
+					    guest_reclaim(exact, 1, err);
 }
 
 bool *pattern_of_runs(struct exact *exact, size_t unit, size_t longest)

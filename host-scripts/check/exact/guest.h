@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* What the exact checks do to their guest and its pages. An array here has an item for each page. */
+/* What the exact checks do to their guest and its pages. An array here has an item for each page.
+ */
 #ifndef CHECK_EXACT_GUEST_H
 #define CHECK_EXACT_GUEST_H
 
@@ -18,7 +19,7 @@ enum touch {
 	TOUCH_NESTED = 4, /* is added to either of those */
 };
 
-#define for_each_used(page, exact)                                \
+#define for_each_used(page, exact)                                    \
 	for (size_t(page) = 0; (page) < (exact)->ram.pages; (page)++) \
 		if ((exact)->used[page])
 

@@ -116,8 +116,8 @@ static int check_kinds(struct exact *exact, bool split_yet, struct error *err)
 			return -1;
 		if (is_thp == whole)
 			continue;
-		error_set(err, STATUS_INVALID, whole ? "the host gives no THP" :
-						       "the host does not split a THP");
+		error_set(err, STATUS_INVALID,
+			  whole ? "the host gives no THP" : "the host does not split a THP");
 		return whole ? error_fix(err, "it may be short of free memory") : -1;
 	}
 	return 0;

@@ -7,9 +7,10 @@
 
 enum layout {
 	/*
-	 * Small pages in five memslots, of which one has a single page, one logs dirty pages and one
-	 * is a memfd. The first crosses a 1G boundary and takes every place in a page table, both
-	 * KVM's and the host's. The next crosses 4G. Some adjoin in the guest, some in the host.
+	 * Small pages in five memslots, of which one has a single page, one logs dirty pages and
+	 * one is a memfd. The first crosses a 1G boundary and takes every place in a page table,
+	 * both KVM's and the host's. The next crosses 4G. Some adjoin in the guest, some in the
+	 * host.
 	 */
 	LAYOUT_WIDE,
 	LAYOUT_NARROW, /* the same with a short first memslot, for checks that cost more a page */

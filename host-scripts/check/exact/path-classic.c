@@ -2,7 +2,8 @@
 /*
  * The classic LRU, which asks through rmap and flushes. Reclaim scans the inactive list for as long
  * as it wants more pages, and a second lap would evict those that the first found young. So a
- * cushion of our own idle pages is put behind the guest's, and reclaim is stopped when it gets there.
+ * cushion of our own idle pages is put behind the guest's, and reclaim is stopped when it gets
+ * there.
  */
 #include <fcntl.h>
 
@@ -19,7 +20,8 @@ static int check(const struct exact *exact, struct error *err)
 	auto_free char *vmstat = file_read(AT_FDCWD, "/proc/vmstat");
 
 	if (!strstr(vmstat ?: "", "swpout_zero"))
-		return error_set(err, STATUS_SKIP, "it can be held to one lap only from Linux 6.12 on");
+		return error_set(err, STATUS_SKIP,
+				 "it can be held to one lap only from Linux 6.12 on");
 	return reclaim_driver.check(exact->cgroup.path, err);
 }
 
@@ -33,7 +35,8 @@ static int reclaim_up_to(const struct exact *exact, const uint8_t *cushion, stru
 		    pagemap_frames(&exact->pagemap, (uintptr_t)cushion, CUSHION, frames, err))
 			return -1;
 		if (!frames[CUSHION - 1])
-			return error_set(err, STATUS_INVALID, "reclaim went further than it was asked to");
+			return error_set(err, STATUS_INVALID,
+					 "reclaim went further than it was asked to");
 		if (!frames[0])
 			return 0;
 	}
@@ -51,7 +54,8 @@ static void deactivate(const struct exact *exact)
 static int scan_once(const struct exact *exact, struct error *err)
 {
 	size_t page = getpagesize(), size = CUSHION * page;
-	uint8_t *cushion = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	uint8_t *cushion =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int result;
 
 	if (cushion == MAP_FAILED)

@@ -27,11 +27,11 @@ static int configure(const struct trial *trial, struct error *err)
 	const struct exact *exact = trial->exact;
 	uint64_t count = 0, region = 0;
 
-	for_each_used(page, exact)
-		count += trial->asked[page];
+	for_each_used(page, exact) count += trial->asked[page];
 	if (kdamond_create(HOUR_US, count, 1, err) || kdamond_set_target(0, getpid(), count, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		uint64_t start = (uintptr_t)ram_host_address(&exact->ram, page);
 
 		if (trial->asked[page] &&

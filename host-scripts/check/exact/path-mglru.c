@@ -47,7 +47,8 @@ static int evict(const struct exact *exact, int kept, struct error *err)
 	struct generations now;
 
 	if (!generations_of(exact->debugfs, &exact->target, &now))
-		return error_set(err, STATUS_ERROR, "debugfs does not show the guest's generations");
+		return error_set(err, STATUS_ERROR,
+				 "debugfs does not show the guest's generations");
 	command = xasprintf("- %" PRIu64 " %u %" PRIu64 " 200", now.memcg, exact->target.node,
 			    now.max_seq - kept);
 	return file_write(exact->debugfs, GENERATIONS_FILE, command, err);
@@ -59,7 +60,8 @@ static int evict(const struct exact *exact, int kept, struct error *err)
  */
 static void make_working_set(const struct exact *exact)
 {
-	for (size_t first = 0, count; (count = pattern_next_run(exact, exact->used, &first)); first += count)
+	for (size_t first = 0, count; (count = pattern_next_run(exact, exact->used, &first));
+	     first += count)
 		for (int i = 0; i < WORKING_SET_READS; i++)
 			ram_advise(&exact->ram, first, count, MADV_POPULATE_READ);
 }
@@ -126,12 +128,20 @@ static void choose_scouts(struct trial *trial, size_t turn, enum touch *scouts, 
 	for (size_t first = 0, end; first < ram->pages; first = end) {
 		const struct slot *slot = ram_slot(ram, first);
 
-		for (end = first; end < slot->first + slot->pages &&
-				  group_of(ram, end, NEIGHBOURHOOD) == group_of(ram, first, NEIGHBOURHOOD);)
+		for (end = first;
+		     end < slot->first + slot->pages &&
+		     group_of(ram, end, NEIGHBOURHOOD) == group_of(ram, first, NEIGHBOURHOOD);)
 			others[end++] = TOUCH_WRITE;
 		scouts[first + turn % (end - first)] = TOUCH_WRITE;
 		others[first + turn % (end - first)] = TOUCH_NONE;
 	}
+}
+
+static int touch(struct exact *exact, const enum touch *touches, bool by_host, struct error *err)
+{
+	for_each_used(page, exact) if (by_host && touches[page]) *
+		(volatile uint8_t *)ram_host_address(&exact->ram, page) = 0;
+	return (!by_host && guest_touch(exact, touches, err)) ? -1 : guest_settle(exact, err);
 }
 
 /*
@@ -139,34 +149,49 @@ static void choose_scouts(struct trial *trial, size_t turn, enum touch *scouts, 
  * meets only the scouts, whose generation is older. That must use up their neighbours' accessed
  * bits, so that the next scan finds those old.
  */
-static int scout(struct trial *trial, size_t turn, struct error *err)
+static int scout(struct trial *trial, size_t turn, bool by_host, struct wrong_pages *wrong,
+		 struct error *err)
 {
 	struct exact *exact = trial->exact;
 	auto_free enum touch *scouts = guest_array(exact, enum touch),
 			     *others = guest_array(exact, enum touch);
-	struct wrong_pages wrong = {};
 
 	choose_scouts(trial, turn, scouts, others);
-	if (guest_discard(exact, 0, exact->ram.pages, err) || guest_touch(exact, scouts, err) ||
-	    guest_settle(exact, err) || advance(exact, MAX_GENERATIONS, err) ||
-	    guest_touch(exact, others, err) || guest_settle(exact, err) ||
+	if (guest_discard(exact, 0, exact->ram.pages, err) || touch(exact, scouts, by_host, err) ||
+	    advance(exact, MAX_GENERATIONS, err) || touch(exact, others, by_host, err) ||
 	    evict(exact, MAX_GENERATIONS - 1, err) || scan_once(exact, err) ||
 	    guest_look(exact, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		if (others[page] && exact->frames[page])
-			wrong_add(&wrong, &exact->ram, page, "is still young");
-		trial->answers += !!others[page];
+			wrong_add(wrong, &exact->ram, page, "is still young");
+		else
+			trial->answers += others[page] && !by_host;
 	}
-	return wrong_check(&wrong, err, "the neighbours of a young page are not aged");
+	return 0;
 }
 
+/* A kernel need not look around at all. It must treat the guest's accesses as it does the host's.
+ */
 static int finish_look_around(struct trial *trial, struct error *err)
 {
 	size_t turn = dice_roll(&trial->exact->dice, NEIGHBOURHOOD);
+	struct wrong_pages wrong = {}, control = {};
 
 	cut_into_vmas(&trial->exact->ram, NEIGHBOURHOOD);
-	return scout(trial, turn, err) ?: scout(trial, turn + 1, err);
+	if (scout(trial, turn, false, &wrong, err) ||
+	    (!wrong.count && scout(trial, ++turn, false, &wrong, err)) ||
+	    (wrong.count && scout(trial, turn, true, &control, err)))
+		return -1;
+	if (!control.count)
+		return wrong_check(&wrong, err, "the neighbours of a young page are not aged");
+	exact_note(
+		trial->exact,
+		"look-around leaves the host's own neighbouring pages young too, so it is not required to age the guest's");
+	text_free(&wrong.lines);
+	text_free(&control.lines);
+	return 0;
 }
 
 const struct path walk_path = { "MGLRU's walk", .check = check_walk, .ask = ask_walk };

@@ -13,7 +13,8 @@ static int find_heads(const struct trial *trial, uint64_t *heads, struct error *
 {
 	const struct exact *exact = trial->exact;
 
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		bool is_thp = false;
 
 		if (trial->huge && guest_is_thp(exact, page, &is_thp, err))
@@ -36,7 +37,8 @@ static int ask(struct trial *trial, struct error *err)
 		return error_sys(err, "cannot write to " PAGE_IDLE_BITMAP);
 	if (trial_touch(trial, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		bool idle = false;
 
 		if (heads[page] && page_idle_test(bitmap, &exact->pagemap, heads[page], &idle, err))

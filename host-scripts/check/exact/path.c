@@ -8,8 +8,8 @@
 
 /* In an order that changes lru_gen/enabled seldom. Add a row for a new one. */
 static const struct path *const paths[] = {
-	&walk_path,	   &damon_path,	  &page_idle_path, &rmap_path,
-	&look_around_path, &classic_path, NULL,
+	&walk_path,    &damon_path, &page_idle_path, &rmap_path, &look_around_path,
+	&classic_path, NULL,
 };
 
 int trial_touch(struct trial *trial, struct error *err)
@@ -29,8 +29,9 @@ int trial_read_survivors(struct trial *trial, struct error *err)
 static void add_wrong(struct wrong_pages *wrong, const struct trial *trial, size_t page,
 		      const char *what)
 {
-	wrong_add(wrong, &trial->exact->ram, page, "%s%s%s", trial->describe ? trial->describe(trial, page) : "",
-		  trial->describe ? ", " : "", what);
+	wrong_add(wrong, &trial->exact->ram, page, "%s%s%s",
+		  trial->describe ? trial->describe(trial, page) : "", trial->describe ? ", " : "",
+		  what);
 }
 
 static int expect_survivors(struct trial *trial, struct error *err)
@@ -39,9 +40,8 @@ static int expect_survivors(struct trial *trial, struct error *err)
 
 	if (trial_read_survivors(trial, err))
 		return -1;
-	for_each_used(page, trial->exact)
-		if (trial->asked[page] && !trial->young[page])
-			add_wrong(&wrong, trial, page, "had just been touched, but is old");
+	for_each_used(page, trial->exact) if (trial->asked[page] && !trial->young[page])
+		add_wrong(&wrong, trial, page, "had just been touched, but is old");
 	return wrong_check(&wrong, err, "young pages are evicted");
 }
 
@@ -74,7 +74,8 @@ static int judge(struct trial *trial, struct error *err)
 {
 	struct wrong_pages wrong = {};
 
-	for_each_used(page, trial->exact) {
+	for_each_used(page, trial->exact)
+	{
 		if (!trial->asked[page])
 			continue;
 		if (trial->young[page] == !!trial->touches[page])
@@ -94,9 +95,8 @@ static void excuse(struct exact *exact, const uint64_t *before, struct error *er
 
 	if (keyed_number(stat ?: "", "pgscan_kswapd", &scanned) && scanned)
 		cause = "kswapd has scanned";
-	for_each_used(page, exact)
-		if (exact->frames[page] && exact->frames[page] != before[page] && !cause)
-			cause = "the host has migrated";
+	for_each_used(page, exact) if (exact->frames[page] && exact->frames[page] != before[page] &&
+				       !cause) cause = "the host has migrated";
 	if (!cause)
 		return;
 	err->status = STATUS_INVALID;

@@ -52,7 +52,8 @@ static int evict(struct racer *racer, struct error *err)
 	const struct ram *ram = &racer->race->exact->ram;
 	size_t count, first = choose_range(racer, ram->pages, &count);
 
-	return ram_advise(ram, first, count, MADV_PAGEOUT) ? error_sys(err, "MADV_PAGEOUT fails") : 1;
+	return ram_advise(ram, first, count, MADV_PAGEOUT) ? error_sys(err, "MADV_PAGEOUT fails") :
+							     1;
 }
 
 static int discard(struct racer *racer, struct error *err)
@@ -82,7 +83,8 @@ static int check_collapse(const struct exact *exact, struct error *err)
 {
 	if (exact_needs_thp(exact, err))
 		return -1;
-	return madvise(NULL, 0, MADV_COLLAPSE) ? error_sys_as(err, STATUS_SKIP, "MADV_COLLAPSE") : 0;
+	return madvise(NULL, 0, MADV_COLLAPSE) ? error_sys_as(err, STATUS_SKIP, "MADV_COLLAPSE") :
+						 0;
 }
 
 /* Either may lose to another thread, and that is no fault. */
@@ -127,22 +129,24 @@ static int set_logging(struct exact *exact, bool on, struct error *err)
 	const struct slot *slots = exact->ram.slots;
 
 	return vm_set_slot(&exact->vm, &slots[RACE_SMALL], slots[RACE_SMALL].address, on, err) ?:
-		       vm_set_slot(&exact->vm, &slots[RACE_HUGE], slots[RACE_HUGE].address, on, err);
+		       vm_set_slot(&exact->vm, &slots[RACE_HUGE], slots[RACE_HUGE].address, on,
+				   err);
 }
 
 /* A write that began in some epoch and has ended is in the log that ends it, or in a later one. */
-static int collect(struct race *race, unsigned int since, unsigned int *logged_in, struct error *err)
+static int collect(struct race *race, unsigned int since, unsigned int *logged_in,
+		   struct error *err)
 {
 	struct exact *exact = race->exact;
 	auto_free unsigned int *written_in = guest_array(exact, unsigned int);
 	auto_free bool *dirty = guest_array(exact, bool);
 	struct wrong_pages wrong = {};
 
-	for_each_used(page, exact)
-		written_in[page] = race->pages[page].written_in;
+	for_each_used(page, exact) written_in[page] = race->pages[page].written_in;
 	if (vm_collect_dirty(&exact->vm, dirty, err))
 		return -1;
-	for_each_used(page, exact) {
+	for_each_used(page, exact)
+	{
 		if (dirty[page])
 			logged_in[page] = race->epoch;
 		if (written_in[page] >= since && written_in[page] > logged_in[page])
@@ -169,7 +173,8 @@ static int log_dirty(struct racer *racer, struct error *err)
 	return set_logging(race->exact, false, err) ?: 1;
 }
 
-/* It shares the guest's memory, so that every notifier call reaches it too while it comes and goes. */
+/* It shares the guest's memory, so that every notifier call reaches it too while it comes and goes.
+ */
 static int churn_vm(struct racer *racer, struct error *err)
 {
 	struct ram *ram = &racer->race->exact->ram;

@@ -50,7 +50,8 @@ static void judge_visit(struct race *race, const struct visit *visit, unsigned i
 	page->written_in = epoch;
 }
 
-/* The used pages are dealt out to the vCPUs in turn. Each batch takes a random part of its share. */
+/* The used pages are dealt out to the vCPUs in turn. Each batch takes a random part of its share.
+ */
 static size_t choose_pages(struct racer *racer, struct visit *visits)
 {
 	const struct exact *exact = racer->race->exact;
@@ -86,8 +87,9 @@ static int visit_moving(struct racer *racer, struct vcpu *vcpu, struct wrong_pag
 	if (found != VM_NO_MEMORY)
 		wrong_compare(wrong, ram, page, found, value);
 	if (!(moves % 2) && moves == racer->race->moves && there == (found == VM_NO_MEMORY))
-		wrong_add(wrong, ram, page, there ? "is missing, although its memslot is there" :
-						    "can be read where its memslot no longer is");
+		wrong_add(wrong, ram, page,
+			  there ? "is missing, although its memslot is there" :
+				  "can be read where its memslot no longer is");
 	return 0;
 }
 

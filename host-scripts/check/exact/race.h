@@ -45,13 +45,14 @@ struct racer {
 	pthread_t thread;
 	atomic_ulong overlapped;
 	_Atomic uint64_t busy_since; /* 0 while it rests */
-	struct error error; /* STATUS_PASS unless it has failed */
+	struct error error;	     /* STATUS_PASS unless it has failed */
 };
 
 struct operation {
-	const char *name;  /* in the plural */
-	bool runs_guest;   /* else its thread may use every CPU of the launcher's */
-	unsigned int rest; /* after each, it pauses for up to this many times as long as that took */
+	const char *name; /* in the plural */
+	bool runs_guest;  /* else its thread may use every CPU of the launcher's */
+	unsigned int
+		rest; /* after each, it pauses for up to this many times as long as that took */
 	/* May be NULL. Fails with STATUS_SKIP if this host cannot do it. */
 	int (*check)(const struct exact *exact, struct error *err);
 	/* Returns 1 if it was done, 0 if there was nothing to do, or -1. */

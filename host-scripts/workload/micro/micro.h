@@ -34,7 +34,8 @@ int micro_take_report(struct job *job, const json_t *message, struct error *err)
 void micro_free_report(struct job *job);
 void micro_record(const job_list *jobs, struct record *record, struct phase_result *about);
 /* The same for another program that reports as kvmpress-micro does. */
-void micro_record_as(const char *workload, const job_list *jobs, struct record *record, struct phase_result *about);
+void micro_record_as(const char *workload, const job_list *jobs, struct record *record,
+		     struct phase_result *about);
 void micro_judge_work(const struct job *job, struct verdict *verdict, evidence_list *list);
 
 /* For the struct workload of any workload that runs kvmpress-micro. */

@@ -108,7 +108,8 @@ static struct number merge(const job_list *jobs, const struct metric *metric)
 		       number_real(sum.value / (double)jobs->count);
 }
 
-void micro_record_as(const char *workload, const job_list *jobs, struct record *record, struct phase_result *about)
+void micro_record_as(const char *workload, const job_list *jobs, struct record *record,
+		     struct phase_result *about)
 {
 	replace_string(&about->workload, workload);
 	list_for_each(job, jobs) {

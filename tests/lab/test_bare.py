@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: MIT
+"""Bare guests with --native, as root inside the lab. All cases share one boot; see bare-cases."""
+from lab.results import ScriptCase
+from support import ROOT
+
+CASES = ("two_guests pinned hugetlb misplaced interrupted check_gets:STOP check_gets:KILL exact"
+         " classic_only")
+
+
+class Bare(ScriptCase):
+    script = "bare-cases"
+    arguments = ["--file", ROOT / "host-scripts/scenarios/bare.ini", "--set", "lab.cpus=2"]
+
+    def cases_beside(self, name):
+        return CASES.split()
+
+    def figures(self, result, check=0):
+        return {figure["name"]: figure["value"] for figure in result["checks"][check]["figures"]}
+
+    def test_two_guests_are_pressed_and_count_their_accesses(self):
+        result = self.case("two_guests", 0, "pass")
+        self.assertPressed(result, 0)
+        self.assertPressed(result, 1)
+        self.assertEqual([self.value(result, name) for name in
+                          ("fill.ops", "fill.unwritten", "read.ops", "read.unwritten")],
+                         [8192, 8192, 6000, 0])
+        self.assertEqual([guest["kind"] for guest in result["guests"]], ["bare", "bare"])
+
+    def test_a_pinned_guest_in_a_memfd_runs_for_a_time_beside_a_driver(self):
+        result = self.case("pinned", 0, "pass")
+        self.assertEqual(result["guests"][0]["placement_at_end"]["vcpu_cpus"], [1])
+        self.assertGreaterEqual(self.value(result, "read.seconds"), 3)
+        self.assertGreater(self.value(result, "read.aging.passes"), 0)
+        self.assertLess(self.value(result, "read.cgroup.anon"), 2 << 20)
+
+    def test_hugetlb_pages_are_reserved_mapped_huge_and_given_back(self):
+        result = self.case("hugetlb", 0, "pass")
+        self.assertEqual([self.value(result, name) for name in ("read.kvm.pages_2m", "read.ops")],
+                         [16, 8000])
+
+    def test_a_misplaced_page_is_named(self):
+        self.case("misplaced", 1, "fail",
+                  r"guest 0x100003000, host 0x\w+ \(page 3 of the 1536 in memslot 0\) holds"
+                  r" version 1 of the page at guest 0x100005000, not version 1")
+
+    def test_an_interrupted_phase_keeps_its_counts(self):
+        self.assertKeptBothPhases(self.case("interrupted", 143, "interrupted"))
+
+    def test_a_check_that_stands_still_fails(self):
+        self.case("check_gets:STOP", 1, "fail", "races: the bare guest has got nowhere for 3s")
+
+    def test_a_check_that_is_killed_is_not_the_kernels_fault(self):
+        self.case("check_gets:KILL", 5, "error", "the process of the bare guest died")
+
+    def test_exact_checks_flush_and_put_the_hosts_settings_back(self):
+        result = self.case("exact", 0, "pass")
+        self.assertEqual(self.figures(result)["right answers from the classic LRU"], 6 * 592)
+        self.assertEqual(self.figures(result, 1)["guests that were killed for memory"], 1)
+        # One before each round of each of the five paths.
+        self.assertGreaterEqual(result["probes"]["kvm_flush_remote_tlbs_memslot"], 5 * 6)
+
+    def test_with_mglru_off_its_paths_are_left_out(self):
+        result = self.case("classic_only", 0, "pass")
+        self.assertEqual(list(self.figures(result)),
+                         ["right answers from DAMON", "right answers from the classic LRU"])
+        self.assertIn("left out, rmap: MGLRU is off", self.file["stdout"])
