@@ -73,7 +73,8 @@ def main():
     os.environ["KVMPRESS_TEST_FULL"] = "1" if args.full else ""
 
     # One VM runs at a time, and the other tests run beside it.
-    groups = [["lint", "unit", "cli"] + ["fuzz"] * args.full, ["lab"] * (not args.quick) + ["mutants"]]
+    groups = [["lint", "unit", "cli"] + ["fuzz"] * args.full,
+              ["lab"] * (not args.quick) + ["mutants"]]
     with ProcessPoolExecutor(len(groups)) as pool:
         counts = pool.map(run_folders, groups, [args.patterns] * len(groups))
         passed, failed, skipped = map(sum, zip(*counts))

@@ -6,7 +6,7 @@
  * before and after the guest writes. The log may name pages that were not written.
  */
 #include "bare/dirty.h"
-#include "check/exact/guest.h"
+#include "check/exact/thps.h"
 
 #define PLAIN_ROUNDS 2
 

@@ -4,7 +4,7 @@
  * pattern of single pages and ranges, as a balloon does, and then its complement. The ranges cross
  * memslots and page tables, and cut through THPs. The host must then see what the guest writes.
  */
-#include "check/exact/guest.h"
+#include "check/exact/thps.h"
 
 #define LONGEST_RANGE 80
 

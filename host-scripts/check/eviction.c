@@ -7,7 +7,7 @@
  */
 #include <sys/mman.h>
 
-#include "check/exact/guest.h"
+#include "check/exact/thps.h"
 
 #define LONGEST_RANGE 40
 

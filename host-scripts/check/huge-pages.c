@@ -6,6 +6,7 @@
  * young.
  */
 #include "check/exact/path.h"
+#include "check/exact/thps.h"
 
 #define PERIOD 3
 

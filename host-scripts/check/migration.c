@@ -10,7 +10,7 @@
 #include <sys/sysinfo.h>
 #include <sys/wait.h>
 
-#include "check/exact/guest.h"
+#include "check/exact/thps.h"
 #include "common/file.h"
 #include "common/process.h"
 

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
 /*
- * Does the guest keep its data while everything happens at once? vCPUs verify and rewrite their
- * pages, and each operation of exact/race-host.c has a thread of its own. An operation counts if a
- * vCPU made an access, or an aging pass began, while it was under way. The seed repeats each
- * thread's choices, but not their timing.
+ * Does the guest keep its data while everything happens at once? After the duels of exact/duel.c,
+ * vCPUs verify and rewrite their pages, and each operation of exact/race-host.c has a thread of its
+ * own. An operation counts if a vCPU made an access, or an aging pass began, while it was under
+ * way. The seed repeats each thread's choices, but not their timing.
  */
+#include "check/exact/duel.h"
 #include "check/exact/race.h"
 #include "support/bind.h"
 
@@ -58,16 +59,14 @@ static void *be_racer(void *context)
 	return NULL;
 }
 
-static int start_guest(struct exact *exact, bool nests, struct error *err)
+static int start_guest(struct exact *exact, struct error *err)
 {
 	uint64_t page = getpagesize(), huge = huge_page_size();
 	bool thp = !exact_needs_thp(exact, err);
 	uint64_t offset = thp ? ROUND_UP(SMALL_PAGES * page, huge) : SMALL_PAGES * page;
 	size_t pages = RACE_THPS * (thp ? thp_span() : USED_IN_THP);
 	const struct slot *slot = &exact->ram.slots[RACE_HUGE];
-
-	guest_stop(exact);
-	exact->ram = (struct ram){
+	const struct ram plan = {
 		{
 			[RACE_SMALL] = { GIB - SMALL_PAGES / 2 * page, 0, SMALL_PAGES,
 					 exact->backing },
@@ -77,8 +76,11 @@ static int start_guest(struct exact *exact, bool nests, struct error *err)
 		},
 		page,
 	};
-	if (guest_start_as_planned(exact, (struct vm){ .log = LOG_BITMAP, .nests = nests }, err))
+
+	if (guest_start_for_races(exact, &plan, err))
 		return -1;
+	if (!exact->vm.nests && native_bare_arch.check_nesting)
+		exact_report(exact, "nested guests", err);
 	for (size_t i = 0; i < pages; i++)
 		exact->used[slot->first + i] = !(i % (pages / RACE_THPS / USED_IN_THP));
 	return guest_touch_all(exact, TOUCH_WRITE, err);
@@ -122,8 +124,7 @@ static int watch(struct race *race, const racer_list *racers, struct error *err)
 
 		list_for_each(racer, racers)
 			enough &= racer->overlapped >= LEAST_OVERLAPS;
-		if (seconds_since(start) >=
-		    (double)exact->seconds + (enough ? 0 : OVERTIME_SECONDS))
+		if (seconds_since(start) >= MAX(race->seconds, 0) + (enough ? 0 : OVERTIME_SECONDS))
 			race->stop = true;
 		if (check_stuck(race, racers, &busy, err))
 			return -1;
@@ -168,16 +169,17 @@ static int run(struct exact *exact, struct error *err)
 {
 	static racer_list racers;
 	static struct race race;
+	uint64_t start = clock_ns();
 
 	race.exact = exact;
-	if (start_guest(exact, true, err)) {
+	if (duels_run(exact, (double)exact->seconds / 2, err)) {
 		if (err->status != STATUS_SKIP)
 			return -1;
-		if (native_bare_arch.check_nesting)
-			exact_report(exact, "nested guests", err);
-		if (start_guest(exact, false, err))
-			return -1;
+		exact_report(exact, "duels", err);
 	}
+	race.seconds = (double)exact->seconds - seconds_since(start);
+	if (start_guest(exact, err))
+		return -1;
 	race.pages = guest_array(exact, struct race_page);
 	for (size_t i = 0; i < exact->vcpus; i++)
 		add_racer(&racers, &race, &vcpu_operation, i);

@@ -7,7 +7,6 @@
 #include "common/units.h"
 #include "driver/drivers.h"
 #include "plan/places.h"
-#include "plan/qemu-command.h"
 #include "probe/probes.h"
 
 /* What a guest needs for its kernel and image: with less it cannot work, and with more it does. */
@@ -112,7 +111,7 @@ static int plan_backing(struct plan *plan, struct error *err)
 		error_fix(
 			err,
 			"use them only as a control, with pressure.by = none and no aging.driver");
-	} else if (backing && qemu_args_give_memory(scenario)) {
+	} else if (backing && scenario_gives_own_memory(scenario)) {
 		error_usage(
 			err,
 			"guest.qemu_args gives the guest memory of its own; keep one of the two");

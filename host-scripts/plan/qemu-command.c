@@ -83,13 +83,6 @@ static void add_own_disk(struct strv *argv, struct board board, int port, int fd
 	add_disk(argv, board, port, path, "format=raw,cache=unsafe");
 }
 
-bool qemu_args_give_memory(const struct scenario *scenario)
-{
-	const char *own = scenario->guest.qemu_args;
-
-	return strstr(own, "memory-backend") || strstr(own, "-mem-path") || strstr(own, "-numa");
-}
-
 /*
  * The process's policy is not enough. KVM swaps pages in from a worker thread of the kernel's,
  * which heeds only a policy on the memory itself, and would fall back to another node when ours is
@@ -108,7 +101,7 @@ static void add_ram(struct strv *argv, const struct plan *plan, const struct pla
 	bool binds = plan->facts->node_count > 1;
 	auto_free char *policy = xasprintf(",policy=bind,host-nodes=%u", place->node->id);
 
-	if ((!binds && !backing) || qemu_args_give_memory(plan->scenario))
+	if ((!binds && !backing) || scenario_gives_own_memory(plan->scenario))
 		return;
 	strv_add_all(argv, "-M", "memory-backend=ram", "-object");
 	strv_addf(argv, "memory-backend-%s,id=ram,size=%" PRIu64 "M%s", backends[backing],

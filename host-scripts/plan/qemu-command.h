@@ -23,7 +23,4 @@ void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct
 /* @plan is from plan_make_for_lab(). */
 void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files);
 
-/* Whether guest.qemu_args chooses the memory behind the guest's. */
-bool qemu_args_give_memory(const struct scenario *scenario);
-
 #endif

@@ -51,6 +51,13 @@ bool scenario_overrides(const struct scenario *scenario, const char *key)
 	return setting && skip_prefix(setting->origin, "--");
 }
 
+bool scenario_gives_own_memory(const struct scenario *scenario)
+{
+	const char *own = scenario->guest.qemu_args;
+
+	return strstr(own, "memory-backend") || strstr(own, "-mem-path") || strstr(own, "-numa");
+}
+
 bool scenario_has_phases(const struct scenario *scenario, bool on_host)
 {
 	for_each_written_phase(phase, scenario)

@@ -169,6 +169,8 @@ static inline bool pressure_is_asked(const struct scenario *scenario)
 	return !streq(scenario->pressure.by, "none");
 }
 
+/* Whether guest.qemu_args chooses the memory behind the guest's. */
+bool scenario_gives_own_memory(const struct scenario *scenario);
 /* Whether any phase runs on the host or, without @on_host, in the guests. */
 bool scenario_has_phases(const struct scenario *scenario, bool on_host);
 

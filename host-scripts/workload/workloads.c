@@ -41,7 +41,8 @@ static int check_keys(const struct scenario *scenario, const struct scenario_pha
 		error_usage(err, "%s", phase->workload->guest_only);
 	} else if (!phase_is_on_host(phase) &&
 		   phase->workload->for_bare_guests != scenario_is_bare(scenario)) {
-		key = xstrdup(phase->command->key);
+		key = xstrdup(scenario_overrides(scenario, "guest.kind") ? "guest.kind" :
+									   phase->command->key);
 		error_usage(
 			err,
 			scenario_is_bare(scenario) ?

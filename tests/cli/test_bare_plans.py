@@ -29,7 +29,8 @@ class Plans(Case):
     def test_only_checks_that_need_one_get_a_linux_guest(self):
         for line, linux in (("--tier exact", False), ("--only races,kernel-log-clean", False),
                             ("--tier exact --only kernel-log-clean", False), ("", True),
-                            ("--only kernel-log-clean", True), ("--only races,data-survives", True)):
+                            ("--only kernel-log-clean", True),
+                            ("--only races,data-survives", True)):
             with self.subTest(line):
                 self.assertEqual("GUEST_KERNEL" in self.plan("stress " + line), linux)
 
@@ -44,7 +45,7 @@ class Plans(Case):
         self.assertExit(done, 0, "one MMU mode")
 
     def test_qemu_gets_the_backing(self):
-        for settings, backend in (("memfd", "memory-backend-memfd,id=ram,size=256M "),
+        for settings, backend in (("memfd", "memory-backend-memfd,id=ram,size=256M"),
                                   ("file", "memory-backend-file,share=on,mem-path=/var/lib/"),
                                   ("hugetlb --set pressure.by=none", "memfd,hugetlb=on,")):
             self.assertIn(backend, self.plan("run --set guest.backing=" + settings))
@@ -57,7 +58,8 @@ class Plans(Case):
                      "$ touch READ --random --count 20000\n"):
             self.assertIn(part, plan)
         plan = self.plan("run bare --duration 1m")
-        self.assertEqual(re.findall(r"\$ touch (.*)", plan), ["write", "read --random --runtime 60"])
+        self.assertEqual(re.findall(r"\$ touch (.*)", plan),
+                         ["write", "read --random --runtime 60"])
         self.assertIn("guest.kernel does nothing", self.plan("run bare --set guest.kernel=apt:6.1"))
 
     def test_mistakes_are_named(self):
@@ -65,12 +67,12 @@ class Plans(Case):
             "stress --tier quick": "try exact, full or soak",
             "stress --tier exact --only data-survives": "needs a Linux guest",
             "stress --seed -1": "--seed",
-            "stress --set guest.kind=bare": "the checks set this",
+            "stress --tier exact --set guest.kind=bare": "the checks set this",
             "stress --set guest.backing=memfd": "add --tier exact",
             "stress --tier exact --set guest.backing=hugetlb": "neither ages nor evicts",
             "stress --native --matrix mmu": "excludes --native",
             "stress --matrix mmu --matrix lab.append=a,b": "keep one",
-            "run --set guest.kind=bare": "a bare guest runs no program",
+            "run --set guest.kind=bare": "guest.kind: a bare guest runs no program",
             "run --set guest.backing=tmpfs": "try anon, memfd, file or hugetlb",
             "run --set guest.backing=file --set 'guest.qemu_args=-mem-path /x'": "keep one",
             "run bare --set guest.kind=linux": "set guest.kind = bare",

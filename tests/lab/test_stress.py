@@ -56,7 +56,7 @@ class Stress(ResultCase):
         self.assertEqual(self.paths(), PATHS)
         self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
                       self.done.stdout)
-        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 9)
+        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 4 + 9)
 
     def paths(self):
         return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)

@@ -29,12 +29,19 @@ struct exact {
 	struct pagemap pagemap;
 	int debugfs, launcher;
 	uint64_t last_pulse;
-	/* Its guest, between guest_start() and guest_stop(). */
+	/* Its guest, from guest_start() on. */
 	struct ram ram;
 	struct vm vm;
 	bool *used;	  /* the pages that the check works with */
 	uint64_t *frames; /* as of the last guest_look() */
 };
+
+#define for_each_used(page, exact)                                    \
+	for (size_t(page) = 0; (page) < (exact)->ram.pages; (page)++) \
+		if ((exact)->used[page])
+
+/* A new array of zeroes. */
+#define guest_array(exact, type) ((type *)xcalloc((exact)->ram.pages, sizeof(type)))
 
 /* For the launcher: runs check->exact, and takes in what that reports. */
 int exact_run(struct checker *checker, const struct check *check, struct error *err);

@@ -9,7 +9,7 @@
 #include "host/settings.h"
 #include "support/bind.h"
 
-void guest_stop(struct exact *exact)
+static void guest_stop(struct exact *exact)
 {
 	vm_destroy(&exact->vm);
 	ram_unmap(&exact->ram);
@@ -19,8 +19,10 @@ void guest_stop(struct exact *exact)
 	exact->frames = NULL;
 }
 
-int guest_start_as_planned(struct exact *exact, struct vm vm, struct error *err)
+static int start(struct exact *exact, const struct ram *plan, struct vm vm, struct error *err)
 {
+	guest_stop(exact);
+	exact->ram = *plan;
 	if (ram_map(&exact->ram, err))
 		return -1;
 	exact->used = memset(guest_array(exact, bool), true, exact->ram.pages);
@@ -33,20 +35,24 @@ int guest_start_as_planned(struct exact *exact, struct vm vm, struct error *err)
 
 int guest_start(struct exact *exact, enum layout layout, struct vm vm, struct error *err)
 {
-	guest_stop(exact);
-	layout_plan(&exact->ram, layout, exact->backing);
-	return guest_start_as_planned(exact, vm, err);
+	struct ram plan;
+
+	layout_plan(&plan, layout, exact->backing);
+	return start(exact, &plan, vm, err);
 }
 
-int guest_start_written(struct exact *exact, enum layout layout, struct vm vm, struct error *err)
+int guest_start_for_races(struct exact *exact, const struct ram *plan, struct error *err)
 {
-	if ((layout == LAYOUT_HUGE && exact_needs_thp(exact, err)) ||
-	    guest_start(exact, layout, vm, err))
+	struct error later;
+
+	if (!start(exact, plan, (struct vm){ .log = LOG_BITMAP, .nests = true }, err))
+		return 0;
+	if (err->status != STATUS_SKIP)
 		return -1;
-	if (layout != LAYOUT_HUGE)
-		return guest_touch_all(exact, TOUCH_WRITE, err);
-	thps_choose_pages(exact);
-	return thps_build(exact, err);
+	if (!start(exact, plan, (struct vm){ .log = LOG_BITMAP }, &later))
+		return 0;
+	*err = later;
+	return -1;
 }
 
 /* @pages are those of the vCPU's accesses. */
@@ -277,42 +283,4 @@ int guest_age(const struct exact *exact, struct error *err)
 	guest_drain(exact);
 	return guest_can_be_walked(exact) ? guest_new_generation(exact, err) :
 					    guest_reclaim(exact, 1, err);
-}
-
-bool *pattern_of_runs(struct exact *exact, size_t unit, size_t longest)
-{
-	bool *pattern = guest_array(exact, bool), chosen = dice_roll(&exact->dice, 2);
-
-	for (size_t first = 0, count; first < exact->ram.pages; first += count, chosen = !chosen) {
-		count = dice_roll(&exact->dice, 2) ? 1 : 1 + dice_roll(&exact->dice, longest);
-		count = MIN(count * unit, exact->ram.pages - first);
-		memset(pattern + first, chosen, count);
-	}
-	return pattern;
-}
-
-void pattern_complement(const struct exact *exact, bool *pattern)
-{
-	for (size_t page = 0; page < exact->ram.pages; page++)
-		pattern[page] = !pattern[page];
-}
-
-size_t pattern_next_run(const struct exact *exact, const bool *pattern, size_t *first)
-{
-	size_t count = 0;
-
-	while (*first < exact->ram.pages && !pattern[*first])
-		++*first;
-	while (*first + count < exact->ram.pages && pattern[*first + count])
-		count++;
-	return count;
-}
-
-unsigned int *pattern_of_phases(struct exact *exact, unsigned int period)
-{
-	unsigned int *phases = guest_array(exact, unsigned int);
-
-	for (size_t page = 0; page < exact->ram.pages; page++)
-		phases[page] = dice_roll(&exact->dice, period);
-	return phases;
 }

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 
 #include "check/exact/layout.h"
+#include "check/exact/pattern.h"
 
 #ifndef MADV_COLLAPSE
 #define MADV_COLLAPSE 25
@@ -19,20 +20,10 @@ enum touch {
 	TOUCH_NESTED = 4, /* is added to either of those */
 };
 
-#define for_each_used(page, exact)                                    \
-	for (size_t(page) = 0; (page) < (exact)->ram.pages; (page)++) \
-		if ((exact)->used[page])
-
-/* A new array of zeroes. */
-#define guest_array(exact, type) ((type *)xcalloc((exact)->ram.pages, sizeof(type)))
-
 /* It replaces any earlier guest. @vm may set .log and .nests. At first, every page is used. */
 int guest_start(struct exact *exact, enum layout layout, struct vm vm, struct error *err);
-/* The same with the memslots that the caller has put in exact->ram. */
-int guest_start_as_planned(struct exact *exact, struct vm vm, struct error *err);
-/* As guest_start(), and the guest has written every used page. LAYOUT_HUGE may give STATUS_SKIP. */
-int guest_start_written(struct exact *exact, enum layout layout, struct vm vm, struct error *err);
-void guest_stop(struct exact *exact);
+/* With the memslots of @plan, and nested guests if there can be any. If not, @err says why. */
+int guest_start_for_races(struct exact *exact, const struct ram *plan, struct error *err);
 
 /* Random vCPUs make the accesses. It fails with STATUS_FAIL if a read finds a wrong value. */
 int guest_touch(struct exact *exact, const enum touch *touches, struct error *err);
@@ -59,13 +50,5 @@ int guest_new_generation(const struct exact *exact, struct error *err);
 bool guest_can_be_walked(const struct exact *exact);
 /* A walk or, where there is none, reclaim, which ages pages until it has found some to take. */
 int guest_age(const struct exact *exact, struct error *err);
-
-/* Chooses runs of 1 to @longest units of @unit pages, and leaves out runs like them in between. */
-bool *pattern_of_runs(struct exact *exact, size_t unit, size_t longest);
-void pattern_complement(const struct exact *exact, bool *pattern);
-/* Moves *@first on to the next run of chosen pages, and returns its length, or 0 at the end. */
-size_t pattern_next_run(const struct exact *exact, const bool *pattern, size_t *first);
-/* A random number below @period for each page. */
-unsigned int *pattern_of_phases(struct exact *exact, unsigned int period);
 
 #endif

@@ -39,9 +39,4 @@ static inline enum thp_kind thp_kind_of(size_t page)
 /* For messages: "in a THP that ...". */
 const char *thp_describe(size_t page);
 
-/* Of each THP, marks as used only the first page, the last, and a few others. */
-void thps_choose_pages(struct exact *exact);
-/* Makes all the THPs anew. The guest has then written each page that is used. */
-int thps_build(struct exact *exact, struct error *err);
-
 #endif

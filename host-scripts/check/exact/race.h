@@ -29,6 +29,7 @@ struct race_page {
 
 struct race {
 	struct exact *exact;
+	double seconds; /* the least that it lasts */
 	struct race_page *pages;
 	atomic_uint moves; /* of RACE_MOVING; half of it, modulo 3, says where that is */
 	atomic_uint epoch; /* rises whenever the dirty log starts afresh */

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/* The first half of the check "races": one aging pass against one other operation, over and over.
+ */
+#ifndef CHECK_EXACT_DUEL_H
+#define CHECK_EXACT_DUEL_H
+
+#include "check/exact/guest.h"
+
+/* It replaces the guest, and reports its counts. Fails with STATUS_SKIP on a host with one CPU. */
+int duels_run(struct exact *exact, double seconds, struct error *err);
+
+#endif
