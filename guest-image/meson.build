@@ -5,7 +5,7 @@ image_scripts = files('apt-lib', 'cache-lib', 'cross-build', 'fetch-compiler', '
 
 # Whatever flags the rest is built with, this must not call out or use a vector register.
 bare_flags = ['-O2', '-ffreestanding', '-fno-stack-protector', '-fno-sanitize=all', '-fno-lto',
-  '-fno-jump-tables', '-fno-reorder-blocks-and-partition', '-fno-profile-arcs']
+  '-fno-jump-tables', '-fno-profile-arcs']
 bare_flags += {
   'x86_64': ['-mgeneral-regs-only', '-mno-red-zone', '-fcf-protection=none'],
   'aarch64': ['-mgeneral-regs-only', '-mbranch-protection=none'],

@@ -38,8 +38,9 @@ static int copy_on_write(struct exact *exact, struct error *err)
 
 	if (child < 0)
 		return error_sys(err, "cannot fork");
-	while (!child)
-		pause();
+	if (!child)
+		for (;;)
+			pause();
 	result = guest_touch_all(exact, TOUCH_READ, err);
 	for_each_used(page, exact)
 	{

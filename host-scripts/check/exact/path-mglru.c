@@ -127,11 +127,13 @@ static void choose_scouts(struct trial *trial, size_t turn, enum touch *scouts, 
 
 	for (size_t first = 0, end; first < ram->pages; first = end) {
 		const struct slot *slot = ram_slot(ram, first);
+		size_t group = group_of(ram, first, NEIGHBOURHOOD);
 
-		for (end = first;
-		     end < slot->first + slot->pages &&
-		     group_of(ram, end, NEIGHBOURHOOD) == group_of(ram, first, NEIGHBOURHOOD);)
+		end = first;
+		do
 			others[end++] = TOUCH_WRITE;
+		while (end < slot->first + slot->pages &&
+		       group_of(ram, end, NEIGHBOURHOOD) == group);
 		scouts[first + turn % (end - first)] = TOUCH_WRITE;
 		others[first + turn % (end - first)] = TOUCH_NONE;
 	}
