@@ -31,7 +31,7 @@ static int discard_both_ways(struct exact *exact, bool huge, struct error *err)
 
 	if (guest_start(exact, huge ? LAYOUT_HUGE : LAYOUT_WIDE, (struct vm){}, err))
 		return -1;
-	pattern = pattern_of_runs(exact, 1, huge ? 3 * thp_span() : LONGEST_RANGE);
+	pattern = pattern_of_runs(exact, huge ? 3 * thp_span() : LONGEST_RANGE);
 	if (huge)
 		thps_choose_pages(exact);
 	for (size_t page = 1; page < exact->ram.pages; page++)

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Is an evicted page gone from KVM too, and does it return with its last value? Evict a random
- * pattern of single pages and ranges, and then its complement; and the same with whole THPs. When
- * the guest then reads a page, that must fault, and so map the page in the host again. This shows a
+ * pattern of single pages and ranges, then its complement, then all pages, and then whole THPs.
+ * When the guest reads a page, that must fault, and so map the page in the host again. This shows a
  * stale mapping even while the page that it leads to still holds the right value.
  */
 #include <sys/mman.h>
@@ -56,44 +56,57 @@ static int read_back(struct exact *exact, const bool *evicted, bool huge, uint64
 	return wrong_check(&wrong, err, "KVM still maps pages that were evicted");
 }
 
-/* The guest's last write to a page comes after the page was last written to swap, if it ever was.
+/*
+ * Each page is written anew, so that an earlier copy of it in swap is out of date. If all pages are
+ * chosen, they are freed too; reclaim cannot do that for only some.
  */
-static int evict_both_ways(struct exact *exact, bool huge, struct error *err)
+static int evict_and_read(struct exact *exact, const bool *chosen, bool huge, uint64_t *returned,
+			  struct error *err)
 {
-	auto_free bool *pattern =
-		pattern_of_runs(exact, huge ? thp_span() : 1, huge ? 2 : LONGEST_RANGE);
-	uint64_t returned = 0, due = 0;
-
-	for (int turn = 0; turn < 2; turn++) {
-		if (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, pattern, err) ||
-		    read_back(exact, pattern, huge, &returned, err))
-			return -1;
-		pattern_complement(exact, pattern);
-	}
-	for_each_used(page, exact) due += huge ? 1 : 2;
-	if (!huge &&
-	    (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, exact->used, err) ||
-	     free_swap_cache(exact, err) || read_back(exact, exact->used, huge, &returned, err)))
+	if (guest_touch_all(exact, TOUCH_WRITE, err) || guest_evict(exact, chosen, err) ||
+	    (!memchr(chosen, false, exact->ram.pages) && free_swap_cache(exact, err)))
 		return -1;
-	exact_count(exact, returned, due, "pages", "%s that faulted back with their last value",
-		    huge ? "subpages of THPs" : "small pages");
+	return read_back(exact, chosen, huge, returned, err);
+}
+
+static int evict_small_pages(struct exact *exact, struct error *err)
+{
+	auto_free bool *pattern = pattern_of_runs(exact, LONGEST_RANGE);
+	uint64_t returned = 0;
+
+	for (int turn = 0; turn < 2; turn++, pattern_complement(exact, pattern))
+		if (evict_and_read(exact, pattern, false, &returned, err))
+			return -1;
+	if (evict_and_read(exact, exact->used, false, &returned, err))
+		return -1;
+	exact_count(exact, returned, 2 * exact->ram.pages, "pages",
+		    "small pages that faulted back with their last value");
 	return 0;
 }
 
-/* One THP that KVM maps small is checked in every subpage. */
+/*
+ * One THP that KVM maps small is checked in every subpage. All are freed before the guest reads,
+ * since one fault would map the whole of a THP that is still in the swap cache.
+ */
 static int evict_thps(struct exact *exact, struct error *err)
 {
-	if (exact_needs_thp(exact, err) || guest_start(exact, LAYOUT_HUGE, (struct vm){}, err))
+	auto_free bool *all = NULL;
+	uint64_t returned = 0;
+
+	if (guest_start_written(exact, LAYOUT_HUGE, (struct vm){}, err))
 		return -1;
-	thps_choose_pages(exact);
 	memset(exact->used + 2 * THP_UNALIGNED * thp_span(), true, thp_span());
-	return thps_build(exact, err) ?: evict_both_ways(exact, true, err);
+	all = memset(guest_array(exact, bool), true, exact->ram.pages);
+	if (evict_and_read(exact, all, true, &returned, err))
+		return -1;
+	exact_count(exact, returned, thp_span(), "pages",
+		    "subpages of THPs that faulted back with their last value");
+	return 0;
 }
 
 static int run(struct exact *exact, struct error *err)
 {
-	if (guest_start(exact, LAYOUT_WIDE, (struct vm){}, err) ||
-	    evict_both_ways(exact, false, err))
+	if (guest_start(exact, LAYOUT_WIDE, (struct vm){}, err) || evict_small_pages(exact, err))
 		return -1;
 	if (evict_thps(exact, err))
 		exact_report(exact, "THPs", err);

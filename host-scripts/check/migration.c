@@ -17,13 +17,19 @@
 /* Compaction takes in the whole host, so a large one is spared. */
 #define MOST_TO_COMPACT (8 * GIB)
 
+/* Where KVM may map a THP huge, its first fault replaces any stale entries. So all kinds are split.
+ */
 static int collapse(struct exact *exact, struct error *err)
 {
-	/* A THP that the host maps by PTEs is copied too. */
-	size_t first = 2 * THP_PTE_MAPPED * thp_span();
+	const struct ram *ram = &exact->ram;
 
-	ram_advise(&exact->ram, first, exact->ram.pages - first, MADV_HUGEPAGE);
-	if (!ram_advise(&exact->ram, first, exact->ram.pages - first, MADV_COLLAPSE))
+	for (size_t first = 0; first < ram->pages; first += thp_span())
+		ram_advise(ram, first, 1, MADV_COLD);
+	if (guest_touch_all(exact, TOUCH_WRITE, err))
+		return -1;
+	guest_drain(exact);
+	ram_advise(ram, 0, ram->pages, MADV_HUGEPAGE);
+	if (!ram_advise(ram, 0, ram->pages, MADV_COLLAPSE))
 		return 0;
 	return error_sys_as(err, errno == EINVAL ? STATUS_SKIP : STATUS_INVALID, "MADV_COLLAPSE");
 }

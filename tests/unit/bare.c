@@ -106,9 +106,9 @@ static void a_pattern_and_its_complement_cover_each_page_once(void **state)
 	map(LAYOUT_WIDE, BACKING_ANON);
 	times = guest_array(&exact, unsigned int);
 	exact.dice = dice_new(7, 0);
-	pattern = pattern_of_runs(&exact, 1, 40);
+	pattern = pattern_of_runs(&exact, 40);
 	exact.dice = dice_new(7, 0);
-	again = pattern_of_runs(&exact, 1, 40);
+	again = pattern_of_runs(&exact, 40);
 	assert_memory_equal(pattern, again, ram->pages);
 	for (int turn = 0; turn < 2; turn++, pattern_complement(&exact, pattern))
 		for (size_t first = 0, count; (count = pattern_next_run(&exact, pattern, &first));

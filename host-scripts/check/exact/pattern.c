@@ -2,13 +2,13 @@
 /* Makes patterns of pages, and goes through them. */
 #include "check/exact/pattern.h"
 
-bool *pattern_of_runs(struct exact *exact, size_t unit, size_t longest)
+bool *pattern_of_runs(struct exact *exact, size_t longest)
 {
 	bool *pattern = guest_array(exact, bool), chosen = dice_roll(&exact->dice, 2);
 
 	for (size_t first = 0, count; first < exact->ram.pages; first += count, chosen = !chosen) {
 		count = dice_roll(&exact->dice, 2) ? 1 : 1 + dice_roll(&exact->dice, longest);
-		count = MIN(count * unit, exact->ram.pages - first);
+		count = MIN(count, exact->ram.pages - first);
 		memset(pattern + first, chosen, count);
 	}
 	return pattern;
