@@ -30,13 +30,17 @@ static int allocate(struct exact *exact, struct error *err)
 	return 0;
 }
 
-/* To protect one page splits only the PMD. To make one page cold splits the THP itself. */
+/*
+ * To protect one page splits only the PMD. It is the last, because only then does arm64 make its
+ * PTE contiguous again, and MADV_COLD splits a THP whose PTEs differ. To make one page cold splits
+ * the THP itself.
+ */
 static void take_apart(const struct ram *ram, size_t page)
 {
-	uint8_t *start = ram_host_address(ram, page);
+	uint8_t *last = ram_host_address(ram, page) + (thp_span() - 1) * ram->page_size;
 
-	if (thp_kind_of(page) == THP_PTE_MAPPED && !mprotect(start, ram->page_size, PROT_READ))
-		mprotect(start, ram->page_size, PROT_READ | PROT_WRITE);
+	if (thp_kind_of(page) == THP_PTE_MAPPED && !mprotect(last, ram->page_size, PROT_READ))
+		mprotect(last, ram->page_size, PROT_READ | PROT_WRITE);
 	if (thp_kind_of(page) == THP_SPLIT)
 		ram_advise(ram, page, 1, MADV_COLD);
 }
