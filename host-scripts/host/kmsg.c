@@ -21,12 +21,17 @@ static const char *const splats[] = {
 	"general protection fault*",
 	"Kernel panic*",
 	"UBSAN: *",
-	"INFO: task * blocked for more than *",
+	"INFO: task * blocked *for more than *",
 	"*INFO: * detected *stall*",
 	"*INFO: * self-detected stall*",
 	"INFO: trying to register non-static key*",
 	"list_* corruption*",
+	"list_add double add*",
 	"*: Bad swap *entry *",
+	"Bad swap *entry *",
+	"unrecognized swap entry *",
+	"*: bad p[gum4]d *",
+	"*: Corrupted page table at *",
 };
 
 bool is_splat(const char *text)

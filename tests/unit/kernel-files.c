@@ -61,6 +61,14 @@ static void splats_are_told_from_harmless_lines(void **state)
 		"rcu: INFO: rcu_preempt detected stalls on CPUs/tasks:",
 		"rcu: INFO: rcu_sched self-detected stall on CPU",
 		"INFO: task qemu:12 blocked for more than 120 seconds.",
+		"INFO: task qemu:12 blocked in I/O wait for more than 120 seconds.",
+		"WARNING: mm/vmscan.c:12 at evict_folios+0x1/0x20, CPU#0: qemu/12",
+		"CPU1: Watchdog detected hard LOCKUP on cpu 1",
+		"list_add double add: new=1, prev=1, next=2.",
+		"Bad swap file entry 00000001",
+		"unrecognized swap entry 0x1",
+		"mm/pgtable-generic.c:54: bad pmd 00000001(0000000000000001)",
+		"qemu: Corrupted page table at address 7f00",
 	};
 	static const char *const harmless[] = {
 		"kvm: kvm [130]: vcpu0, guest rIP: 0x1 Unhandled WRMSR(0xc0010007) = 0xffff",
