@@ -44,11 +44,16 @@ programs = {
 }
 executable('kvmpress-init', init_sources, dependencies: common,
   install: true, install_dir: libexec_dir)
-foreach script : image_scripts
+# A cross build goes into an image or a bundle, where no kernel has debug information.
+if not meson.is_cross_build()
+  executable('kvmpress-symbols', symbols_sources, include_directories: 'host-scripts',
+    dependencies: [common, dependency('libdw')], install: true, install_dir: libexec_dir)
+endif
+foreach script : image_scripts + kernel_scripts
   configure_file(input: script, output: '@PLAINNAME@', copy: true, install_dir: libexec_dir)
 endforeach
 
-install_subdir('kernel-configs', install_dir: data_dir)
+subdir('kernel-configs')
 
 # The launcher builds itself from this for a lab of another architecture.
 custom_target('source', output: 'source.tar', build_always_stale: true,

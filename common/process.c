@@ -24,7 +24,8 @@ void process_init(void)
 
 static int arrange_fds(const struct spawn *spawn)
 {
-	int fds[SPARE_FD] = { open("/dev/null", O_RDONLY | O_CLOEXEC), spawn->out, spawn->err };
+	int fds[SPARE_FD] = { spawn->in ? *spawn->in : open("/dev/null", O_RDONLY | O_CLOEXEC),
+			      spawn->out, spawn->err };
 	int count = FIRST_EXTRA_FD;
 
 	for (size_t i = 0; i < spawn->extra_count; i++)

@@ -26,11 +26,12 @@ struct spawn {
 	/* Runs in the child before the program does; may be NULL. */
 	int (*prepare)(const void *context, struct error *err);
 	const void *context;
+	const int *in; /* NULL for /dev/null */
 };
 
 /*
- * Returns the child's id once its program runs, or -1. The child reads /dev/null, has a session
- * of its own, so that the terminal's signals reach only us, and is killed when we die.
+ * Returns the child's id once its program runs, or -1. The child has a session of its own, so
+ * that the terminal's signals reach only us, and is killed when we die.
  */
 pid_t process_spawn(const struct spawn *spawn, struct error *err);
 

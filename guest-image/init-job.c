@@ -72,6 +72,19 @@ static void release(struct job *job)
 	*job = (struct job){};
 }
 
+/* Messages go both ways on it. */
+static int open_reports(int *ours, int *childs, struct error *err)
+{
+	int ends[2];
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		return error_sys(err, "cannot make a socket");
+	fcntl(ends[0], F_SETFL, O_NONBLOCK);
+	*ours = ends[0];
+	*childs = ends[1];
+	return 0;
+}
+
 int job_start(struct job *job, const json_t *request, struct error *err)
 {
 	const char *socket = json_get_text(request, "socket");
@@ -82,7 +95,9 @@ int job_start(struct job *job, const json_t *request, struct error *err)
 	job->socket = *socket ? xstrdup(socket) : NULL;
 	for (size_t i = 0; i < STREAMS; i++) {
 		job->fds[i] = ends[i] = -1;
-		result = result ?: process_pipe(&job->fds[i], &ends[i], err);
+		result = result ?:
+				  (i == STREAM_REPORTS ? open_reports : process_pipe)(&job->fds[i],
+										      &ends[i], err);
 	}
 	result = result ?: spawn_job(job, request, ends, err);
 	for (size_t i = 0; i < STREAMS; i++)

@@ -41,11 +41,26 @@ static int start_job(struct agent *agent, const json_t *request, struct error *e
 }
 
 /* The job may have ended while the request was on its way, which is no error. */
-static int signal_job(struct agent *agent, const json_t *request, int signal)
+static const struct job *find_job(const struct agent *agent, const json_t *request)
 {
-	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+	for (const struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
 		if (job->pid && streq(job->name, json_get_text(request, "job")))
-			kill(job->pid, signal);
+			return job;
+	return NULL;
+}
+
+static int signal_job(const struct job *job, int signal)
+{
+	if (job)
+		kill(job->pid, signal);
+	return 0;
+}
+
+static int tell_job(const struct job *job, const json_t *request)
+{
+	if (job)
+		message_send(job->fds[STREAM_REPORTS],
+			     json_incref(json_object_get(request, "message")));
 	return 0;
 }
 
@@ -64,9 +79,11 @@ static int handle_request(struct agent *agent, const json_t *request, struct err
 	if (message_is(request, "start"))
 		return start_job(agent, request, err);
 	if (message_is(request, "release"))
-		return signal_job(agent, request, SIGNAL_RELEASE);
+		return signal_job(find_job(agent, request), SIGNAL_RELEASE);
 	if (message_is(request, "interrupt"))
-		return signal_job(agent, request, SIGINT);
+		return signal_job(find_job(agent, request), SIGINT);
+	if (message_is(request, "tell"))
+		return tell_job(find_job(agent, request), request);
 	if (message_is(request, "use-disk"))
 		return use_disk(agent, err);
 	if (message_is(request, "use-scratch"))

@@ -27,7 +27,7 @@ _kvmpress() {
 		words=$("$1" run --help | sed -n 's/^  --arch .*: //p' | sed 's/,//g; s/ or / /')
 	elif [[ $previous == --better ]]; then
 		words='higher lower'
-	elif [[ ${command[1]:-} =~ ^(run|ab|image)$ && $previous =~ ^(run|ab|image|--native|--lab|--fit)$ ]]; then
+	elif [[ ${command[1]:-} =~ ^(run|ab|image|shell)$ && $previous =~ ^(run|ab|image|shell|--native|--lab|--fit)$ ]]; then
 		words=$("$1" list 2>/dev/null | cut -d ' ' -f 1)
 	fi
 	mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")

@@ -9,7 +9,8 @@ foreach name, program : programs
   install_data('completion.bash', rename: name,
     install_dir: get_option('datadir') / 'bash-completion/completions')
 endforeach
-foreach name : ['ab', 'compare', 'doctor', 'image', 'list', 'report', 'restore', 'run', 'stress']
+foreach name : ['ab', 'build', 'compare', 'doctor', 'image', 'list', 'report', 'restore', 'run',
+                'selftest', 'series', 'shell', 'stress']
   pages += {'kvmpress-' + name: [programs['kvmpress'], name]}
 endforeach
 foreach name, command : pages

@@ -3,9 +3,9 @@ cmocka = dependency('cmocka')
 
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
-foreach name : ['bare', 'checks', 'drivers', 'fit', 'kernel-files', 'matrix', 'micro', 'places',
-                'plan', 'protocols', 'published', 'relay', 'scenario', 'statistics', 'stream',
-                'totals', 'value', 'verdict']
+foreach name : ['bare', 'checks', 'drivers', 'fit', 'kernel-files', 'matrix', 'micro', 'patches',
+                'places', 'plan', 'protocols', 'published', 'relay', 'scenario', 'statistics',
+                'stream', 'totals', 'value', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))
 endforeach

@@ -5,7 +5,7 @@ analysis_sources = files(
   'statistics.c', 'summary.c',
   'input/csv.c', 'input/memtier.c', 'input/samples-table.c', 'input/samples.c', 'input/search.c',
   'input/stored-run.c',
-  'report/export.c', 'report/html.c', 'report/junit.c', 'report/mail.c', 'report/markdown.c',
-  'report/plots.c', 'report/setup-text.c', 'report/svg-plots.c', 'report/terminal.c',
-  'report/words.c',
+  'report/cover.c', 'report/export.c', 'report/html.c', 'report/junit.c', 'report/mail.c',
+  'report/markdown.c', 'report/plots.c', 'report/setup-text.c', 'report/svg-plots.c',
+  'report/terminal.c', 'report/words.c', 'report/wrap.c',
 )

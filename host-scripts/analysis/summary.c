@@ -202,11 +202,25 @@ char *summary_verdict(const struct verdict *verdict)
 	return make_printable(text_steal(&out));
 }
 
-/* Adds the console lines, the warnings and the verdict, and hands over all of @out. */
+/* The console of a lab that has crashed may show it too. */
+static void add_splat(struct text *out, const struct result *result)
+{
+	const struct named_lines *console = list_find(&result->console, LAB_NAME);
+
+	if (!result->splat.count ||
+	    (console && strv_contains(&console->lines, result->splat.items[0])))
+		return;
+	text_addf(out, "The first splat in the host's log\n");
+	show_lines(out, "  | ", &result->splat);
+	text_addf(out, "\n");
+}
+
+/* Adds the traces, the warnings and the verdict, and hands over all of @out. */
 static char *finish(struct text *out, const struct result *result)
 {
 	auto_free char *verdict = summary_verdict(&result->verdict);
 
+	add_splat(out, result);
 	list_for_each(machine, &result->console) {
 		text_addf(out, "The last console lines of %s\n", machine->name);
 		show_lines(out, "  | ", &machine->lines);
@@ -214,6 +228,8 @@ static char *finish(struct text *out, const struct result *result)
 	}
 	show_lines(out, "warning: ", &result->warnings);
 	text_addf(out, "%s", verdict);
+	if (result->repeat)
+		text_addf(out, "to repeat it: %s\n", result->repeat);
 	return make_printable(text_steal(out));
 }
 

@@ -41,6 +41,7 @@ const struct arch aarch64_arch = {
 	.name = "aarch64",
 	.debian_name = "arm64",
 	.triplet = "aarch64-linux-gnu",
+	.kernel_name = "arm64",
 	.kernel_flavours = "arm64",
 	.built_image = "arch/arm64/boot/Image",
 	.inspect_kernel = inspect_kernel,

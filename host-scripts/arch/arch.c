@@ -35,6 +35,15 @@ const struct arch *host_arch(struct error *err)
 	return arch;
 }
 
+const struct arch *arch_choose(const char *name, struct error *err)
+{
+	const struct arch *arch = name ? arch_find(name) : host_arch(err);
+
+	if (name && !arch)
+		error_usage(err, "--arch: \"%s\" is not supported (try " ARCH_NAMES ")", name);
+	return arch;
+}
+
 bool firmware_says(const char *path, const char *part)
 {
 	auto_free char *text = file_read(AT_FDCWD, path);

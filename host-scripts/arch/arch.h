@@ -23,6 +23,7 @@ enum runs_on {
 struct arch {
 	const char *name; /* as uname gives it */
 	const char *debian_name, *triplet;
+	const char *kernel_name;     /* for ARCH= */
 	const char *kernel_flavours; /* Debian's, the best first */
 	const char *built_image;     /* within a build tree */
 	/* Fails with STATUS_USAGE. Gives the release, or "" if the image hides it. */
@@ -63,7 +64,7 @@ struct arch {
 		const char *hardware_modules; /* more of them for lab.accel = kvm; may be NULL */
 		/* Those of its kernel's configuration, beyond what every lab needs. */
 		const char *options;
-		const char *fragment; /* our file that turns them all on; may be NULL */
+		const char *fragment; /* our file that turns them all on */
 		/* How it dies if the emulator runs text that is being patched; may be NULL. */
 		const char *patching_crash;
 		bool first_cpu_unsafe; /* the emulator's other CPUs can wreck a guest that runs on
@@ -84,6 +85,8 @@ extern const struct arch *const published_arch;
 const struct arch *arch_find(const char *name);
 /* This machine's row; NULL, with STATUS_SKIP, if there is none. */
 const struct arch *host_arch(struct error *err);
+/* The one that --arch names or, if @name is NULL, this machine's. */
+const struct arch *arch_choose(const char *name, struct error *err);
 
 /* For runs_on(): whether the file at @path holds @part. */
 bool firmware_says(const char *path, const char *part);

@@ -42,6 +42,7 @@ const struct arch ppc64le_arch = {
 	.name = "ppc64le",
 	.debian_name = "ppc64el",
 	.triplet = "powerpc64le-linux-gnu",
+	.kernel_name = "powerpc",
 	/* Pages of 64K, as on Ubuntu. In 6.1 the plain flavour has them. */
 	.kernel_flavours = "powerpc64le-64k powerpc64le",
 	.built_image = "vmlinux",

@@ -107,6 +107,7 @@ const struct arch x86_64_arch = {
 	.name = "x86_64",
 	.debian_name = "amd64",
 	.triplet = "x86_64-linux-gnu",
+	.kernel_name = "x86",
 	.kernel_flavours = "amd64",
 	.built_image = "arch/x86/boot/bzImage",
 	.inspect_kernel = inspect_kernel,

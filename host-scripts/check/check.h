@@ -42,10 +42,12 @@ struct check {
 	/* An exact check has this in place of run(). See exact/exact.h. */
 	int (*exact)(struct exact *exact, struct error *err);
 	bool racy;	     /* its process may use every CPU, and it heeds --duration */
+	bool own_phases;     /* it records phases, and the probes go by those */
 	bool outside_cgroup; /* its process stays out, and starts others that join */
 };
 
-/* Each makes sure of a guest that holds every value: any, one never under pressure, or a new one.
+/*
+ * Each makes sure of a guest that holds every value: any, one never under pressure, or a new one.
  */
 int check_any_guest(struct checker *checker, struct error *err);
 int check_unused_guest(struct checker *checker, struct error *err);

@@ -27,4 +27,5 @@ static int run(struct checker *checker, struct error *err)
 }
 
 const struct check data_survives = { "data-survives", run,
-				     "values that memcached loses under aging and eviction" };
+				     "values that memcached loses under aging and eviction",
+				     .own_phases = true };

@@ -40,13 +40,24 @@ static const char *choose_scenario(const struct run_spec *spec)
 	return checks_need_linux(spec) ? linux_scenario : bare_scenario;
 }
 
+static int run_with_probes(struct checker *checker, const struct check *check, struct error *err)
+{
+	struct probes *probes = &checker->run->probes;
+	int result = check->own_phases ? 0 : probes_prepare(probes, check->name, err);
+
+	if (!result)
+		result = check->exact ? exact_run(checker, check, err) : check->run(checker, err);
+	if (!check->own_phases)
+		probes_finish(probes);
+	return result;
+}
+
 static void carry_out(struct checker *checker, const struct check *check)
 {
 	struct run *run = checker->run;
 	size_t changes = run->host.journal.changes.count;
 	struct error err;
-	bool broke = check->exact ? exact_run(checker, check, &err) : check->run(checker, &err),
-	     spoilt;
+	bool broke = run_with_probes(checker, check, &err), spoilt;
 
 	if (broke) {
 		pressure_explain(run, &err);
@@ -79,7 +90,7 @@ static int run_check(struct checker *checker, struct check_result *check, struct
 	run->findings = streq(check->name, LOG_CHECK) ? run->log.findings : &own;
 	carry_out(checker, checks_find(check->name));
 	if (run->log.findings != run->findings && run->log.splats > splats)
-		check_note(checker, "the host's kernel logged a splat during this check");
+		check_note(checker, SPLAT_NOTE);
 	check->seconds = number_count((uint64_t)seconds_since(start));
 	check_end(result, check, run->findings);
 	run->findings = run->log.findings = &result->verdict;
@@ -122,20 +133,11 @@ static int run_checks(struct run *run, struct error *err)
 
 static int refuse_own_keys(const struct scenario *scenario, struct error *err)
 {
-	list_for_each(setting, &scenario->settings) {
-		for_each_entry(own, STRINGS("scenario.", "pressure.", "aging.", "phase.",
-					    "guest.count", "guest.kind", "host.thp")) {
-			if (!skip_prefix(setting->key, own) ||
-			    !scenario_overrides(scenario, setting->key))
-				continue;
-			error_usage(
-				err,
-				"the checks set this themselves, and their bounds depend on it");
-			error_fix(err, "leave it out, or give it to kvmpress run");
-			return scenario_blame(scenario, setting->key, err);
-		}
-	}
-	return 0;
+	return scenario_refuse_overrides(
+		scenario,
+		STRINGS("scenario.", "pressure.", "aging.", "phase.", "guest.count", "guest.kind",
+			"host.thp"),
+		"the checks set this themselves, and their bounds depend on it", err);
 }
 
 static int check_backing(const struct scenario *scenario, struct error *err)

@@ -14,7 +14,7 @@ static const struct flag flags[] = {
 	{ "lab", 0, NULL, "boot a throwaway emulated host; needs no root (the default)",
 	  INTO(lab) },
 	{ "native", 0, NULL, "use this machine's own kernel; needs root", INTO(spec.native) },
-	{ "arch", 0, "ARCH", "the lab's architecture: " ARCH_NAMES, INTO(spec.arch) },
+	{ "arch", 0, "ARCH", "the lab's architecture: " ARCH_NAMES, INTO(arches) },
 	{ "kernel", 0, "KERNEL", "the lab's kernel: an image, a build tree, a .deb or apt:SERIES",
 	  INTO(ab.kernels) },
 	{ "vary", 0, "KEY=VALUE", "a variant; give this or --kernel once for each",
@@ -34,12 +34,27 @@ static const struct flag flags[] = {
 	  INTO(spec.duration) },
 	{ "only", 0, "CHECK", "run only this check; may be repeated", INTO(spec.only),
 	  .repeats = true },
-	{ "tier", 0, "TIER", "exact (bare guests only), full (the default) or soak",
+	{ "tier", 0, "TIER", "exact (bare guests only), full (stress's default) or soak",
 	  INTO(spec.tier), .newer = true },
 	{ "seed", 0, "N", "repeat the random choices of an earlier run", INTO(spec.seed),
 	  .newer = true },
-	{ "list", 0, NULL, "print every check, its tier and what it catches", INTO(list),
+	{ "list", 0, NULL, "print what there is to run, and stop", INTO(list), .newer = true },
+	{ "rev", 0, "REV", "the revision of a git checkout, in place of its files",
+	  INTO(build.revision), .newer = true },
+	{ "patch", 0, "FILE", "apply an mbox, a mail, a diff or a folder of them; may be repeated",
+	  INTO(build.patches), .repeats = true, .newer = true },
+	{ "config", 0, "NAME", "merge debug, or a file of options, into lab; may be repeated",
+	  INTO(build.configs), .repeats = true, .newer = true },
+	{ "each", 0, NULL, "check after every patch, and name the first that fails", INTO(each),
 	  .newer = true },
+	{ "no-cost", 0, NULL, "only check, and leave out the comparison of cost", INTO(no_cost),
+	  .newer = true },
+	{ "copy-in", 0, "PATH", "put a file or a folder into the lab's /in; may be repeated",
+	  INTO(copied), .repeats = true, .newer = true },
+	{ "gdb", 0, NULL, "stop the lab until a debugger attaches, and print how", INTO(spec.gdb),
+	  .newer = true },
+	{ "trace", 0, "EVENTS", "record these tracepoints, or the graph of these functions",
+	  INTO(traced), .repeats = true, .newer = true },
 	{ "set", 0, "KEY=VALUE", "override a key of the scenario; may be repeated",
 	  INTO(spec.overrides), .repeats = true },
 	{ "label", 0, "TEXT", "name the result, or each variant in turn", INTO(ab.labels) },
@@ -68,20 +83,63 @@ static const struct flag flags[] = {
 	{},
 };
 
-static int take_words(struct arguments *arguments, const struct command *command, struct error *err)
+static int refuse_more(const struct strv *words, size_t most, const char *hint, struct error *err)
 {
-	struct strv *words = &arguments->line.words;
-	size_t most = command->words == A_SCENARIO;
-
-	strv_extend(words, (const char *const *)arguments->line.rest);
-	if (command->words == INPUTS)
-		return 0;
-	arguments->spec.scenario = strv_first(words);
 	if (words->count <= most)
 		return 0;
 	return error_usage(
 		err, "\"%s\" is one argument too many%s", words->items[most],
-		strchr(words->items[most], '=') ? "; each KEY=VALUE needs its own --set" : "");
+		strchr(words->items[most], '=') ? "; each KEY=VALUE needs its own --set" : hint);
+}
+
+/* The shell makes several words of --patch *.patch, and all but the first arrive here. */
+static int take_source(struct arguments *arguments, bool ranges, struct error *err)
+{
+	const struct strv *words = &arguments->line.words;
+	struct build_order *build = &arguments->build;
+	bool range = ranges && words->count > 1 && !build->patches.count;
+
+	if (arguments->help || arguments->version)
+		return 0;
+	if (!words->count)
+		return error_usage(err, "name a kernel's source: a checkout, a folder or apt:6.12");
+	if (strstr(build->revision ?: "", "..") || (range && build->revision))
+		return error_usage(err, "--rev names the one revision to which --patch applies");
+	build->source = words->items[0];
+	build->revision = range ? words->items[1] : build->revision;
+	if (build->patches.count != 1)
+		return refuse_more(words, 1 + range, "; each patch needs its own --patch", err);
+	for (size_t i = 1; i < words->count; i++)
+		strv_add(&build->patches, words->items[i]);
+	return 0;
+}
+
+static int take_words(struct arguments *arguments, const struct command *command, struct error *err)
+{
+	bool commands = command->words == A_SCENARIO_AND_COMMAND;
+	struct strv *words = &arguments->line.words;
+
+	strv_extend(commands || command->words == NAMES_AND_ARGUMENTS ? &arguments->spec.command :
+									words,
+		    (const char *const *)arguments->line.rest);
+	if (command->words == INPUTS || command->words == NAMES_AND_ARGUMENTS)
+		return 0;
+	if (command->words == A_SOURCE || command->words == A_SOURCE_AND_RANGE)
+		return take_source(arguments, command->words == A_SOURCE_AND_RANGE, err);
+	arguments->spec.scenario = strv_first(words);
+	return refuse_more(words, command->words != NO_WORDS,
+			   commands ? "; a command follows --" : "", err);
+}
+
+/* --trace is short for a key, and so reaches the lab and the command that repeats a run. */
+static void set_trace(struct arguments *arguments)
+{
+	auto_text struct text names = {};
+
+	strv_for_each(name, &arguments->traced)
+		text_addf(&names, "%s%s", names.length ? "," : "", name);
+	if (names.length)
+		strv_addf(&arguments->spec.overrides, "probe.trace=%s", names.data);
 }
 
 static int parse(struct arguments *arguments, const struct command *command, char *const *args,
@@ -94,9 +152,13 @@ static int parse(struct arguments *arguments, const struct command *command, cha
 			&arguments->line, err) ||
 	    take_words(arguments, command, err))
 		return -1;
+	set_trace(arguments);
+	spec->arch = strv_first(&arguments->arches);
 	spec->kernel = strv_first(&arguments->ab.kernels);
 	spec->sweep = strv_first(&arguments->ab.sweeps);
 	spec->label = strv_first(&arguments->ab.labels);
+	if (spec->native && spec->gdb)
+		return error_usage(err, "--gdb stops the lab, so it excludes --native");
 	/* A bundle may be for a native run on another machine. */
 	if (spec->native && (arguments->lab || spec->kernel || (spec->arch && !spec->export_to)))
 		return error_usage(
@@ -117,20 +179,44 @@ int arguments_parse(struct arguments *arguments, const struct command *command, 
 void arguments_free(struct arguments *arguments)
 {
 	flags_free(flags, arguments);
+	strv_free(&arguments->spec.command);
+	strv_free(&arguments->spec.lab_files);
 	command_line_free(&arguments->line);
+}
+
+static void print_word(const char *name, const char *help)
+{
+	printf("  %-23s  %s\n", name, help);
 }
 
 void arguments_print_help(const struct command *command)
 {
-	static const char *const words[] = { "", " [SCENARIO]", " INPUT..." };
+	static const char *const words[][2] = {
+		[NO_WORDS] = { "", "" },
+		[A_SCENARIO] = { " [SCENARIO]", "" },
+		[INPUTS] = { " INPUT...", "" },
+		[A_SOURCE] = { " SOURCE", "" },
+		[A_SOURCE_AND_RANGE] = { " SOURCE [RANGE]", "" },
+		[A_SCENARIO_AND_COMMAND] = { " [SCENARIO]", " [-- COMMAND]" },
+		[NAMES_AND_ARGUMENTS] = { " [NAME]...", " [-- ARGUMENT...]" },
+	};
+	const char *before = words[command->words][0];
 
-	printf("usage: kvmpress %s%s%s\n%s.\n\n", command->name, words[command->words],
-	       *command->flags ? " [FLAG]..." : "", command->summary ?: "");
-	if (command->words == A_SCENARIO)
-		printf("  %-23s  %s\n", "SCENARIO", "a built-in name or a path (smoke)");
-	if (command->words == INPUTS)
-		printf("  %-23s  %s\n", "INPUT",
-		       "a folder to search, a result, memtier's JSON or CSV; or LABEL=INPUT");
+	printf("usage: kvmpress %s%s%s%s\n%s.\n\n", command->name, before,
+	       *command->flags ? " [FLAG]..." : "", words[command->words][1],
+	       command->summary ?: "");
+	if (strstr(before, "SCENARIO"))
+		print_word("SCENARIO", "a built-in name or a path (smoke)");
+	if (strstr(before, "INPUT"))
+		print_word("INPUT",
+			   "a folder to search, a result, memtier's JSON or CSV; or LABEL=INPUT");
+	if (strstr(before, "SOURCE"))
+		print_word("SOURCE",
+			   "a git checkout, a kernel's folder, or apt:SERIES for Debian's");
+	if (strstr(before, "RANGE"))
+		print_word("RANGE", "the patches as commits, such as HEAD~3..HEAD; or use --patch");
+	if (strstr(before, "NAME"))
+		print_word("NAME", "a selftest (those about memory); it gets what follows --");
 	flags_print_help(&(struct flag_parser){ flags, command->name, command->flags }, 23, false);
 	printf("\nExample:\n  %s\n", command->example ?: "");
 }

@@ -4,17 +4,27 @@
 #define CLI_ARGUMENTS_H
 
 #include "common/flags.h"
+#include "kernel/build.h"
 #include "run/ab.h"
 
 /* The flags of the commands that boot something, and of those that report to CI. */
 #define FLAGS_WHERE "lab native arch set "
 #define FLAGS_RUN FLAGS_WHERE "output dry-run fit duration image "
 #define FLAGS_CI "junit markdown bisect "
+/* Those of the commands that build a kernel, and of those that help to debug one. */
+#define FLAGS_BUILD "rev patch config "
+#define FLAGS_DEBUG "gdb trace "
+
+/* Added to an exit code that is not ours, so that it is not taken for a verdict. */
+#define EXIT_AS_IT_IS 0x100
 
 struct arguments {
 	struct run_spec spec; /* the flags that describe one run */
 	struct ab_order ab;   /* the spec has the first of each of its kernels, sweeps and labels */
-	struct strv matrix;
+	struct build_order build;
+	struct strv arches; /* the spec has the first */
+	struct strv matrix, traced, copied;
+	bool each, no_cost;
 	struct command_line line; /* its words are the inputs, for a command that takes those */
 	const char *base, *fail_if_worse, *junit, *markdown, *html, *better;
 	bool lab, list, dry_run, print_jobs, json, mail, csv, benchmark_json, bisect, help, version;
@@ -25,7 +35,11 @@ struct command {
 	enum {
 		NO_WORDS,
 		A_SCENARIO,
-		INPUTS
+		INPUTS,
+		A_SOURCE,
+		A_SOURCE_AND_RANGE,
+		A_SCENARIO_AND_COMMAND,
+		NAMES_AND_ARGUMENTS
 	} words;	    /* the arguments that are not flags */
 	const char *flags;  /* as for flag_parser.only */
 	const char *hidden; /* a switch that it accepts only for old scripts, or NULL */

@@ -43,6 +43,8 @@ static int run_and_compare(const struct arguments *arguments, struct schedule *s
 		return print_commands(schedule, "\n");
 	interrupt_catch();
 	code = schedule_run(schedule, announce_verdict, err);
+	if (code > 0)
+		announce_resumable(batch->root);
 	if (code)
 		return code;
 	fprintf(stderr, "the results are in %s\n\n", batch->root);

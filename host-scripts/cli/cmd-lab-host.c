@@ -1,14 +1,17 @@
 // SPDX-License-Identifier: MIT
 /* The hidden command with which the launcher starts its copy inside the lab. */
+#include "check/selftest.h"
 #include "check/stress.h"
 #include "cli/arguments.h"
 #include "run/execute.h"
 #include "run/lab-run.h"
 #include "run/phase.h"
+#include "run/shell.h"
 
 static int lab_host(struct arguments *arguments, struct error *err)
 {
-	static const struct task *const tasks[] = { &phases_task, &stress_task, NULL };
+	static const struct task *const tasks[] = { &phases_task, &stress_task, &selftest_task,
+						    &shell_task, NULL };
 	const struct strv *words = &arguments->line.words;
 
 	for_each_entry(task, tasks)

@@ -12,6 +12,6 @@ const struct command run_command = {
 	.summary = "Run a scenario and judge it",
 	.example = "kvmpress run smoke --kernel ~/linux --set pressure.overcommit=3",
 	.words = A_SCENARIO,
-	.flags = FLAGS_RUN FLAGS_CI "kernel label sweep matrix",
+	.flags = FLAGS_RUN FLAGS_CI FLAGS_DEBUG "kernel label sweep matrix",
 	.run = run,
 };

@@ -27,6 +27,11 @@ void announce_verdict(const struct result *result)
 		fprintf(stderr, "kvmpress: %s", verdict);
 }
 
+void announce_resumable(const char *root)
+{
+	fprintf(stderr, "kvmpress: to go on from here, give the same command with -o %s\n", root);
+}
+
 /* Where both go to one place, the summary that follows says it all. */
 static void announce_unless_shared(const struct result *result)
 {

@@ -10,5 +10,7 @@ int launch(const struct arguments *arguments, bool ktap, struct error *err);
 
 /* Prints a verdict other than pass on stderr, for whoever sends the results to a file. */
 void announce_verdict(const struct result *result);
+/* Says how to go on with the runs in @root, which have stopped early. */
+void announce_resumable(const char *root);
 
 #endif

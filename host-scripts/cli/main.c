@@ -10,12 +10,13 @@
 #define BISECT_UNTESTABLE 125
 #define BISECT_ABORT 128
 
-extern const struct command run_command, stress_command, ab_command, compare_command,
-	report_command, list_command, doctor_command, image_command, restore_command,
-	lab_host_command, bare_guest_command;
+extern const struct command run_command, stress_command, build_command, series_command,
+	shell_command, selftest_command, ab_command, compare_command, report_command, list_command,
+	doctor_command, image_command, restore_command, lab_host_command, bare_guest_command;
 
 static const struct command *const commands[] = {
-	&run_command,	  &stress_command,   &ab_command,	  &compare_command,
+	&run_command,	  &stress_command,   &build_command,	  &series_command,
+	&shell_command,	  &selftest_command, &ab_command,	  &compare_command,
 	&report_command,  &list_command,     &doctor_command,	  &image_command,
 	&restore_command, &lab_host_command, &bare_guest_command, NULL,
 };
@@ -27,7 +28,7 @@ static void print_usage(FILE *out)
 	      out);
 	for_each_entry(command, commands)
 		if (command->summary)
-			fprintf(out, "  %-7s  %s\n", command->name, command->summary);
+			fprintf(out, "  %-8s  %s\n", command->name, command->summary);
 	fputs("\nEach command takes --help and --version.\n\nExample:\n  kvmpress run\n", out);
 }
 
@@ -92,5 +93,5 @@ int main(int argc, char **argv)
 	}
 	if (code == STATUS_INTERRUPTED)
 		code += interrupt_signal();
-	return bisect ? for_bisect(code) : code;
+	return bisect ? for_bisect(code) : code & ~EXIT_AS_IT_IS;
 }

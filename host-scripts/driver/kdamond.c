@@ -32,14 +32,27 @@ int kdamond_check(struct error *err)
 	return error_fix(err, "stop it, and write 0 to " KDAMONDS "/nr_kdamonds");
 }
 
-int damon_modules_pause(struct journal *journal, struct error *err)
+/* DAMON_STAT only watches, and is on by default. The others were somebody's choice. */
+int damon_pause(struct journal *journal, struct strv *warnings, struct error *err)
 {
+	uint64_t others = 0;
+
 	for_each_entry(module, STRINGS("damon_stat", "damon_reclaim", "damon_lru_sort")) {
 		auto_free char *path = xasprintf("/sys/module/%s/parameters/enabled", module);
+		auto_free char *enabled = file_read(AT_FDCWD, path);
 
-		if (!access(path, F_OK) && setting_change(journal, path, "N", err))
+		if (!enabled || *enabled != 'Y')
+			continue;
+		if (setting_change(journal, path, "N", err))
 			return -1;
+		if (!streq(module, "damon_stat"))
+			strv_addf(warnings,
+				  "%s is off during the run, so that all aging is the scenario's",
+				  module);
 	}
+	if (file_read_number(AT_FDCWD, KDAMONDS "/nr_kdamonds", &others) && others)
+		strv_add(warnings,
+			 "something else has set up DAMON, and its aging counts in kvm_age_hva");
 	return 0;
 }
 

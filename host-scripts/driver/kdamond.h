@@ -11,11 +11,12 @@
 /* Fails with STATUS_SKIP if there is no DAMON, or if somebody else has set it up. */
 int kdamond_check(struct error *err);
 /* Turns off the kernel's own users of DAMON, which age pages behind everybody's back. */
-int damon_modules_pause(struct journal *journal, struct error *err);
+int damon_pause(struct journal *journal, struct strv *warnings, struct error *err);
 
 /* Writes @number to a file below KDAMONDS. */
 int kdamond_set(struct error *err, uint64_t number, const char *format, ...) PRINTF(3, 4);
-/* The caller has put CHANGE_KDAMOND in the journal. It takes one sample of each region every @us.
+/*
+ * The caller has put CHANGE_KDAMOND in the journal. It takes one sample of each region every @us.
  */
 int kdamond_create(uint64_t us, uint64_t regions, size_t targets, struct error *err);
 int kdamond_set_target(size_t target, pid_t pid, uint64_t regions, struct error *err);

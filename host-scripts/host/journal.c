@@ -16,7 +16,7 @@
 static const struct choice kinds[] = {
 	{ "setting", CHANGE_SETTING }, { "cgroup", CHANGE_CGROUP }, { "kprobe", CHANGE_KPROBE },
 	{ "kdamond", CHANGE_KDAMOND }, { "swap-file", CHANGE_SWAP_FILE }, { "folder", CHANGE_FOLDER },
-	{},
+	{ "ftrace", CHANGE_FTRACE }, {},
 };
 
 static const struct schema change_schema = SCHEMA(struct change,
@@ -95,6 +95,13 @@ void journal_close(struct journal *journal)
 {
 	close_fd(&journal->dir);
 	schema_free(&journal_schema, journal);
+}
+
+int journal_abandon(struct journal *journal, struct error *err)
+{
+	while (journal->changes.count)
+		journal_forget(journal, 0);
+	return journal_save(journal, err) ?: flock(journal->dir, LOCK_UN);
 }
 
 int journal_add(struct journal *journal, enum change_kind kind, const char *path, const char *value,

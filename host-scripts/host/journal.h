@@ -16,6 +16,7 @@ enum change_kind {
 	CHANGE_CGROUP,
 	CHANGE_KPROBE,
 	CHANGE_KDAMOND,
+	CHANGE_FTRACE,
 	/* Only these two outlive a reboot. */
 	CHANGE_SWAP_FILE,
 	CHANGE_FOLDER,
@@ -41,6 +42,8 @@ bool journal_exists(void);
 /* Loads what an earlier run left. After a reboot only its files are left to undo. */
 int journal_open(struct journal *journal, struct error *err);
 void journal_close(struct journal *journal);
+/* Leaves the changes in place for good, and lets another kvmpress in. Only for the lab. */
+int journal_abandon(struct journal *journal, struct error *err);
 
 int journal_add(struct journal *journal, enum change_kind kind, const char *path, const char *value,
 		struct error *err);

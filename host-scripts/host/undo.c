@@ -6,6 +6,7 @@
 
 #include "common/file.h"
 #include "host/cgroup.h"
+#include "host/ftrace.h"
 #include "host/kprobe.h"
 #include "host/settings.h"
 #include "host/swap.h"
@@ -33,6 +34,7 @@ static const struct {
 	[CHANGE_CGROUP] = { "removed the cgroup", cgroup_remove },
 	[CHANGE_KPROBE] = { "removed the kprobe", kprobe_remove },
 	[CHANGE_KDAMOND] = { "stopped DAMON in", kdamond_remove },
+	[CHANGE_FTRACE] = { "removed ftrace's", ftrace_remove },
 	[CHANGE_FOLDER] = { "removed the folder", folder_remove },
 };
 

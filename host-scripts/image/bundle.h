@@ -15,7 +15,9 @@
 
 struct image {
 	char *kernel, *initrd;
-	json_t *about; /* for the result */
+	char *tree;	      /* in which its kernel was built, or NULL */
+	const char *debugger; /* the socket on which it is to wait for one, or NULL */
+	json_t *about;	      /* for the result */
 };
 
 struct bundle {

@@ -5,7 +5,9 @@
 #include "common/file.h"
 #include "host/requirements.h"
 #include "kernel/kernel.h"
+#include "scenario/scenario-file.h"
 #include "scenario/user-programs.h"
+#include "support/paths.h"
 #include "support/tool.h"
 
 #define AGENT_MODULES "virtio_pci virtio_console"
@@ -118,6 +120,7 @@ static int pack(struct packer *packer, struct image *image, const struct kernel 
 							   error_wrap(err, "cannot pack an image");
 	name = basename(image->initrd);
 	image->kernel = xstrdup(kernel->image);
+	replace_string(&image->tree, kernel->tree);
 	image->about = kernel_describe(kernel);
 	json_object_set_new(image->about, "initrd_id", json_stringn(name, strcspn(name, ".")));
 	if (packer->users_programs.count)
@@ -136,10 +139,8 @@ static int check_config(const struct packer *packer, const struct kernel *kernel
 	    !(lab ? kconfig_check_lab(config, files, order->arch, order->scenario, packer->err) :
 		    kconfig_check_guest(config, files, packer->err)))
 		return 0;
-	if (order->arch->lab.fragment)
-		error_fix(packer->err,
-			  "turn that on and run make; kvmpress's %s has all that it uses",
-			  order->arch->lab.fragment);
+	error_fix(packer->err, "turn that on and run make; kvmpress's %s has all that it uses",
+		  order->arch->lab.fragment);
 	return error_wrap(packer->err, "%s", kernel->name);
 }
 
@@ -186,6 +187,21 @@ static int add_qemu(struct packer *packer)
 	return add(packer, "--program", xstrdup(qemu), "bin/", arch->qemu);
 }
 
+static int add_shell(struct packer *packer)
+{
+	auto_free char *folder = path_of_own("scenarios", packer->err);
+	auto_strv struct strv names = {};
+
+	if (!folder || scenario_list_built_in(&names, packer->err))
+		return -1;
+	strv_for_each(name, &names) {
+		auto_free char *file = xasprintf("%s.ini", name);
+
+		add(packer, "--file", xasprintf("%s/%s", folder, file), "bin/scenarios/", file);
+	}
+	return add_program(packer, "busybox", "busybox");
+}
+
 static int pack_lab(struct packer *packer, struct images *images)
 {
 	const struct image_order *order = packer->order;
@@ -194,7 +210,8 @@ static int pack_lab(struct packer *packer, struct images *images)
 	auto_free char *modules = NULL;
 
 	if (begin(packer, "lab", order->lab_kernel) || add_program(packer, "kvmpress", NULL) ||
-	    (images->guest.initrd && add_qemu(packer)) || add_workloads(packer, true))
+	    (images->guest.initrd && add_qemu(packer)) || add_workloads(packer, true) ||
+	    (order->shell && add_shell(packer)))
 		return -1;
 	modules = xasprintf(AGENT_MODULES " virtio_blk %s %s %s %s", order->arch->lab.kvm_modules,
 			    hardware ?: "", packer->files ? SCRATCH_MODULES : "",
@@ -256,6 +273,7 @@ static void image_free(struct image *image)
 {
 	free(image->kernel);
 	free(image->initrd);
+	free(image->tree);
 	json_decref(image->about);
 }
 

@@ -18,6 +18,7 @@ struct image_order {
 	/* For the lab; both may be NULL. */
 	const struct strv *extra; /* more arguments for pack-image */
 	const char *extra_modules;
+	bool shell; /* the lab gets tools, and the built-in scenarios */
 };
 
 struct images {
@@ -33,7 +34,7 @@ void images_free(struct images *images);
 
 static inline struct boot_files image_files(const struct image *image)
 {
-	return (struct boot_files){ image->kernel, image->initrd };
+	return (struct boot_files){ image->kernel, image->initrd, image->debugger };
 }
 
 #endif

@@ -12,7 +12,7 @@ int programs_prepare(struct programs *programs, const struct arch *arch, struct 
 		     struct error *err)
 {
 	const char *const *packages = STRINGS(arch->debian_name, "memcached", "coreutils", "dash",
-					      "e2fsprogs", arch->qemu_package);
+					      "e2fsprogs", "busybox", arch->qemu_package);
 	auto_free char *source = NULL;
 
 	*programs = (struct programs){ .arch = arch };

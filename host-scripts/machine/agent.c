@@ -115,10 +115,14 @@ static int explain_death(struct agent *agent, struct error *err)
 {
 	const char *when = agent_booted(agent) ? "" : " while booting";
 	auto_free char *cause = process_describe(agent->status);
-	const char *complaint;
+	const char *complaint, *splat;
 
 	console_flush(&agent->console);
 	complaint = agent->console.last[FROM_QEMU];
+	splat = console_first_splat(&agent->console);
+	if (agent->console.fatal && splat && !streq(splat, agent->console.fatal))
+		return error_set(err, STATUS_FAIL, "%s crashed%s: %s, after \"%s\"", agent->name,
+				 when, agent->console.fatal, splat);
 	if (agent->console.fatal)
 		return error_set(err, STATUS_FAIL, "%s crashed%s: %s", agent->name, when,
 				 agent->console.fatal);
@@ -164,7 +168,7 @@ static void nudge(struct agent *agent)
 static int check_alive(struct agent *agent, bool idle, struct error *err)
 {
 	agent->ended = agent->ended || process_wait(agent->pid, 0, &agent->status);
-	if (agent->console.fatal && !agent->doomed_at)
+	if (agent->console.fatal && (!agent->doomed_at || (agent->console.in_dump && !idle)))
 		agent->doomed_at = agent->watched;
 	/* What it said before it died is read first. */
 	if (agent->ended)
@@ -264,7 +268,8 @@ void agent_wait(struct agent *const *agents, size_t count)
 
 	for (size_t i = 0; i < count; i++)
 		list_fds(agents[i], &fds[i * WATCHED_FDS]);
-	poll(fds, count * WATCHED_FDS, MOMENT_MS);
+	fds[count * WATCHED_FDS] = (struct pollfd){ STDIN_FILENO, POLLIN };
+	poll(fds, count * WATCHED_FDS + (count && agents[0]->wakes_on_input), MOMENT_MS);
 }
 
 int agent_receive(struct agent *agent, struct event *event, struct error *err)
@@ -298,6 +303,12 @@ void agent_order_program(struct agent *agent, const struct program_order *order)
 void agent_order_job(struct agent *agent, const char *what, const char *job)
 {
 	send_order(agent, json_pack("{s:s, s:s}", "type", what, "job", job));
+}
+
+void agent_tell_job(struct agent *agent, const char *job, json_t *message)
+{
+	send_order(agent,
+		   json_pack("{s:s, s:s, s:o}", "type", "tell", "job", job, "message", message));
 }
 
 void agent_order_scratch(struct agent *agent, const char *path)

@@ -20,6 +20,7 @@ struct agent {
 	uint64_t boot_timeout, stall_timeout; /* in seconds */
 	uint64_t memory;		      /* its own, and that of those that die with it */
 	bool loses_interrupts;
+	bool wakes_on_input; /* a wait ends when our own stdin has something */
 	struct progress *progress;
 	struct console console;
 
@@ -102,6 +103,8 @@ void agent_wait(struct agent *const *agents, size_t count);
 void agent_order_program(struct agent *agent, const struct program_order *order);
 /* @what is "interrupt" or "release". */
 void agent_order_job(struct agent *agent, const char *what, const char *job);
+/* Takes over @message, and has it written to the descriptor on which the job reports. */
+void agent_tell_job(struct agent *agent, const char *job, json_t *message);
 /* These mount the scratch disk, mount the user's disk, and set the lab up as a host. */
 void agent_order_scratch(struct agent *agent, const char *path);
 void agent_order_disk(struct agent *agent);

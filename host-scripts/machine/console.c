@@ -5,6 +5,7 @@
 #include "common/units.h"
 #include "host/kmsg.h"
 
+#define DUMP_RULE "---------------------------------"
 #define MAX_LINE 500
 #define MAX_LOGGED (64 * MIB)
 
@@ -30,17 +31,39 @@ static void log_line(struct console *console, const char *line)
 			     "kvmpress: the console floods, so the rest is left out\n");
 }
 
+static const char *skip_time(const char *line)
+{
+	return *line == '[' && strstr(line, "] ") ? strstr(line, "] ") + 2 : line;
+}
+
+const char *console_first_splat(const struct console *console)
+{
+	return console->trace.count ? skip_time(console->trace.items[0]) : NULL;
+}
+
 /* A panic's trace may be long gone from the tail, and the first splat is the one that tells. */
 static void keep_trace(struct console *console, const char *line)
 {
-	const char *after_time = *line == '[' ? strstr(line, "] ") : NULL;
-
 	if (console->trace.count >= CONSOLE_TRACE ||
-	    (!console->trace.count && !is_splat(after_time ? after_time + 2 : line)))
+	    (!console->trace.count && !is_splat(skip_time(line))))
 		return;
 	if (!console->trace.count)
 		console->trace_start = console->lines;
 	strv_add(&console->trace, line);
+}
+
+/*
+ *	Dumping ftrace buffer:
+ *	---------------------------------
+ *	kvmpress-81   1..... 4230118us : kvm_age_hva: mmu notifier age hva: 0x7f21 -- 0x7f22
+ *	---------------------------------
+ */
+static bool is_dumped(struct console *console, const char *line)
+{
+	if (has_suffix(line, DUMP_RULE))
+		console->in_dump = !console->in_dump && strstr(console->last[FROM_CONSOLE] ?: "",
+							       "Dumping ftrace buffer");
+	return console->in_dump;
 }
 
 static void end_line(struct console *console, enum console_source source)
@@ -49,6 +72,12 @@ static void end_line(struct console *console, enum console_source source)
 	char **slot = &console->tail[console->lines % CONSOLE_TAIL];
 	const char *fatal = find_fatal(line, source);
 
+	if (!fatal && is_dumped(console, line)) {
+		console->dumped++;
+		log_line(console, line);
+		free(line);
+		return;
+	}
 	keep_trace(console, line);
 	console->lines++;
 	if (fatal && !console->fatal)

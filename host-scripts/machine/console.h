@@ -25,7 +25,9 @@ struct console {
 	struct strv trace; /* the lines from the first splat on */
 	size_t trace_start;
 	uint64_t logged;
-	char *fatal; /* the first line that announced the machine's death */
+	size_t dumped; /* lines of ftrace's buffer, which are only logged */
+	bool in_dump;  /* the line that is being logged is one of those */
+	char *fatal;   /* the first line that announced the machine's death */
 	char *last[CONSOLE_SOURCES];
 };
 
@@ -35,6 +37,8 @@ void console_add(struct console *console, enum console_source source, const char
 void console_flush(struct console *console);
 /* Puts the lines of the first splat, and then the last lines, into @result under @name. */
 void console_keep(const struct console *console, struct result *result, const char *name);
+/* Its first line, or NULL. */
+const char *console_first_splat(const struct console *console);
 void console_free(struct console *console);
 
 #endif

@@ -45,7 +45,8 @@ static int start(struct machine *lab, struct error *err)
 		return -1;
 	qemu_lab_command(&argv, plan, image_files(&lab->images->lab));
 	agent->timeout_key = "lab.timeout";
-	agent->boot_timeout = agent->stall_timeout = plan->scenario->lab.timeout;
+	agent->boot_timeout = agent->stall_timeout =
+		lab->images->lab.debugger ? UINT32_MAX : plan->scenario->lab.timeout;
 	agent->memory = lab_memory(plan);
 	agent->loses_interrupts = is_emulated(lab);
 	agent->untrusted = false;

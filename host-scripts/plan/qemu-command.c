@@ -34,7 +34,10 @@ static void add_pci_device(struct strv *argv, struct board board, int port, cons
 		strv_add_all(argv, "-device", device);
 }
 
-/* A panic reboots at once, and a reboot ends QEMU. */
+/*
+ * An oops in a guest may be a page that the host lost, and one in the lab leaves locks held for
+ * ever. So it is a panic, a panic reboots at once, and a reboot ends QEMU.
+ */
 static void add_machine(struct strv *argv, const struct arch *arch, struct board board,
 			struct boot_files files)
 {
@@ -50,8 +53,8 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 		strv_add(argv, "-nodefaults");
 	strv_add_all(argv, "-no-user-config", "-display", "none", "-nic", "none", "-no-reboot");
 	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd, "-append");
-	strv_addf(argv, "console=%s quiet panic=-1%s%s", arch->console, *board.append ? " " : "",
-		  board.append);
+	strv_addf(argv, "console=%s quiet panic=-1 oops=panic%s%s%s", arch->console,
+		  files.debugger ? " nokaslr" : "", *board.append ? " " : "", board.append);
 	add_option(argv, "-chardev", "socket,id=agent,fd=%d", QEMU_FD_AGENT);
 	add_pci_device(argv, board, 0, "virtio-serial-pci");
 	add_option(argv, "-device", "virtserialport,chardev=agent,name=%s", AGENT_PORT);
@@ -59,6 +62,10 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 	strv_add_all(argv, "-serial", "chardev:console");
 	add_option(argv, "-chardev", "socket,id=monitor,fd=%d", QEMU_FD_MONITOR);
 	strv_add_all(argv, "-mon", "chardev=monitor,mode=control");
+	if (!files.debugger)
+		return;
+	add_option(argv, "-chardev", "socket,id=gdb,path=%s,server=on,wait=off", files.debugger);
+	strv_add_all(argv, "-gdb", "chardev:gdb", "-S");
 }
 
 /* The "./" keeps a colon in the name from passing for a protocol, and a comma is written twice. */
@@ -114,13 +121,10 @@ void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct
 	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
 	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
-	/* An oops in a guest may be a page that the host lost, so it must not go unseen. */
-	auto_free char *append =
-		xasprintf("oops=panic %s", emulated ? arch->guest.emulated_append : "");
 	const struct board board = {
 		.cpus = scenario->guest.vcpus,
 		.memory = plan->guest_memory,
-		.append = trim(append),
+		.append = emulated ? arch->guest.emulated_append : "",
 	};
 	struct error checked_already;
 

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* probe.command: runs a program of the user's on the host beside each phase, and keeps its files.
+/*
+ * probe.command: runs a program of the user's on the host beside each phase, and keeps its files.
  */
 #include <fcntl.h>
 #include <signal.h>
 
 #include "common/clock.h"
+#include "common/file.h"
 #include "common/process.h"
 #include "probe/probe.h"
 #include "scenario/keys.h"
@@ -12,6 +14,8 @@
 #define LOG "output.log"
 /* perf record writes the most when it ends. */
 #define STOP_SECONDS 120
+#define START_SECONDS 20
+#define REST_MS 200
 
 struct command_run {
 	char *folder; /* NULL between phases */
@@ -39,6 +43,29 @@ static void anchor(char **program)
 	*program = *found == '/' ? xstrdup(found) : xasprintf("%s/%s", here, found);
 }
 
+/*	PID (NAME) STATE ..., with its faults and CPU time */
+static char *read_activity(pid_t pid)
+{
+	auto_free char *path = xasprintf("/proc/%d/stat", pid);
+
+	return file_read(AT_FDCWD, path) ?: xstrdup("");
+}
+
+/* A check can be over before perf has begun to record. So wait until the program is at rest. */
+static void await_start(pid_t pid, struct progress *progress)
+{
+	auto_free char *before = read_activity(pid);
+
+	for (uint64_t start = clock_ns(); seconds_since(start) < START_SECONDS;) {
+		auto_free char *now = (sleep_ms(REST_MS), read_activity(pid));
+
+		if (streq(before, now) && !strstr(now, ") R") && !strstr(now, ") D"))
+			return;
+		replace_string(&before, now);
+		progress_tick(progress);
+	}
+}
+
 static int start(struct probe *probe, const char *phase, struct error *err)
 {
 	struct record *record = probe->site->record;
@@ -64,8 +91,11 @@ static int start(struct probe *probe, const char *phase, struct error *err)
 					     .prepare = enter_folder,
 					     .context = own },
 			    err);
-	own->pid = MAX(pid, 0);
-	return pid < 0 ? -1 : 0;
+	if (pid < 0)
+		return -1;
+	own->pid = pid;
+	await_start(pid, &record->progress);
+	return 0;
 }
 
 /* Returns what went wrong, or NULL. */
@@ -88,6 +118,21 @@ static char *end_program(pid_t pid, struct progress *progress)
 	return NULL;
 }
 
+/* perf stores addresses, and looks their names up in the kernel that runs when it reports. */
+static void keep_symbols(const struct command_run *own, struct record *record)
+{
+	auto_free char *file = xasprintf("%s/" FILE_KALLSYMS, own->folder);
+	auto_text struct text symbols = {};
+
+	if (faccessat(own->dir, "perf.data", F_OK, 0))
+		return;
+	if (file_load(AT_FDCWD, "/proc/kallsyms", GIB, &symbols))
+		record_warning(record, "%s is missing: /proc/kallsyms cannot be read", file);
+	for (size_t at = 0; at < symbols.length; at += 32 * KIB)
+		record_append_bytes(record, file, symbols.data + at,
+				    MIN(symbols.length - at, 32 * KIB));
+}
+
 /* Ends it as Ctrl-C would. What goes wrong becomes a warning. */
 static void stop(struct probe *probe)
 {
@@ -102,6 +147,7 @@ static void stop(struct probe *probe)
 		if (trouble)
 			record_warning(record, "probe.command %s; see %s/" LOG, trouble,
 				       own->folder);
+		keep_symbols(own, record);
 		if (record->ops->collect_subfolder)
 			record->ops->collect_subfolder(record, own->folder, own->dir);
 	}

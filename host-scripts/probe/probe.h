@@ -29,6 +29,8 @@ struct probe_site {
 	struct journal *journal;
 	struct record *record;
 	int cgroup; /* its folder; -1 for the host */
+	bool in_lab;
+	const struct strv *reach; /* see struct run_spec */
 
 	/* Once they have been attached: that one guest or, for the host, all of them. */
 	const struct target *guests;
@@ -60,7 +62,7 @@ struct probe_ops {
 
 	/* The rest, but for close(), is called only for PROBE_HOST. This one comes very often. */
 	void (*poll)(struct probe *probe);
-	/* Before a phase's programs start. finish() follows, even if this fails. */
+	/* Before a phase's programs or a check start. finish() follows, even if this fails. */
 	int (*prepare)(struct probe *probe, const char *phase, struct error *err);
 	/* At the phase's first request, and at its last. */
 	void (*begin)(struct probe *probe);

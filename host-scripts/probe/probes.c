@@ -5,12 +5,14 @@
 #include "common/clock.h"
 #include "scenario/keys.h"
 
-extern const struct probe_ops vmstat_probe, trace_probe, memcg_probe, psi_probe, kvm_probe,
-	cpu_probe, generations_probe, require_probe, mmu_lock_probe, command_probe;
+extern const struct probe_ops vmstat_probe, notifiers_probe, memcg_probe, psi_probe, kvm_probe,
+	cpu_probe, generations_probe, require_probe, reach_probe, mmu_lock_probe, command_probe,
+	trace_probe;
 
 const struct probe_ops *const probe_table[] = {
-	&vmstat_probe,	    &trace_probe,   &memcg_probe,    &psi_probe,     &kvm_probe, &cpu_probe,
-	&generations_probe, &require_probe, &mmu_lock_probe, &command_probe, NULL,
+	&vmstat_probe,	&notifiers_probe,   &memcg_probe,   &psi_probe,	  &kvm_probe,
+	&cpu_probe,	&generations_probe, &require_probe, &reach_probe, &mmu_lock_probe,
+	&command_probe, &trace_probe,	    NULL,
 };
 
 bool probe_is_wanted(const struct probe_ops *ops, const struct scenario *scenario)
@@ -56,10 +58,18 @@ int probes_attach(struct probes *probes, const struct target *guests, size_t cou
 
 int probes_prepare(struct probes *probes, const char *phase, struct error *err)
 {
+	if (probes->depth++)
+		return 0;
 	list_for_each(probe, &probes->list)
 		if (probe->ops->prepare && probe->ops->prepare(probe, phase, err))
 			return blame(probe, err);
 	return 0;
+}
+
+void probes_finish(struct probes *probes)
+{
+	if (!--probes->depth)
+		probes_call(probes, finish);
 }
 
 void probes_read(const struct probes *probes, struct sample *sample)

@@ -14,6 +14,7 @@ bool probe_is_wanted(const struct probe_ops *ops, const struct scenario *scenari
 struct probes {
 	struct probe_site site;
 	LIST_OF(struct probe) list;
+	unsigned int depth; /* a phase may lie within a check, and then only the check counts */
 };
 
 /* Call probes_close() afterwards, whether this fails or not. */
@@ -21,7 +22,9 @@ int probes_open(struct probes *probes, struct probe_site site, struct error *err
 /* @guests must last until the next call. */
 int probes_attach(struct probes *probes, const struct target *guests, size_t count,
 		  struct error *err);
+/* The two ends of a phase or a check. The second is needed even if the first fails. */
 int probes_prepare(struct probes *probes, const char *phase, struct error *err);
+void probes_finish(struct probes *probes);
 void probes_read(const struct probes *probes, struct sample *sample);
 void probes_close(struct probes *probes);
 

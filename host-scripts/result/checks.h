@@ -6,6 +6,7 @@
 #include "result/result.h"
 
 #define LOG_CHECK "kernel-log-clean"
+#define SPLAT_NOTE "the host's kernel logged a splat during this check"
 
 static inline bool check_has_ended(const struct check_result *check)
 {

@@ -8,8 +8,6 @@
 #include "common/file.h"
 #include "common/shared-path.h"
 
-#define DEFAULT_PARENT "kvmpress-results"
-
 /* For the metrics of one more phase, and the last console lines. */
 #define SPACE_TO_GROW (1 << 20)
 

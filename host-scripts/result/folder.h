@@ -5,6 +5,8 @@
 
 #include "result/record.h"
 
+#define DEFAULT_PARENT "kvmpress-results"
+
 struct folder {
 	struct record record;
 	char *path;

@@ -12,6 +12,9 @@
 #define FILE_SERIES "series.jsonl"
 #define FILE_PROGRESS "progress.log"
 #define FILE_KERNEL "kernel.log"
+#define FILE_KALLSYMS "kallsyms" /* beside a perf.data */
+#define FILE_TRACE(phase) "trace-" phase ".txt"
+#define FILE_CRASH_TRACE "crash-trace.txt"
 
 struct record;
 

@@ -60,7 +60,8 @@ const struct schema result_schema = SCHEMA(struct result,
 	FIELD_OF(FIELD_MAP, number_schema, struct result, probes),
 	FIELD_OF(FIELD_MAP, metric_schema, struct result, metrics, WRITTEN),
 	FIELD_OF(FIELD_MAP, named_text_schema, struct result, unmeasured, WRITTEN),
-	FIELD_OF(FIELD_MAP, lines_schema, struct result, console));
+	FIELD_OF(FIELD_MAP, lines_schema, struct result, console), OWN(splat), OWN(repeat),
+	OWN(exit_code));
 /* clang-format on */
 
 void result_init(struct result *result)

@@ -8,6 +8,8 @@
 
 #define RESULT_FORMAT 1
 #define RESULT_FILE "result.json"
+/* In messages, and among the consoles. */
+#define LAB_NAME "the lab"
 
 struct metric {
 	const char *name; /* in a result, "PHASE.NAME" */
@@ -82,6 +84,9 @@ struct result {
 	metric_list metrics;
 	text_map unmeasured; /* the reason for each metric that is missing */
 	LIST_OF(struct named_lines) console;
+	struct strv splat;	 /* the first in the host's log */
+	char *repeat;		 /* the shortest command that repeats a failure */
+	struct number exit_code; /* of the shell */
 };
 
 extern const struct schema result_schema;

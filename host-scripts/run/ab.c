@@ -2,11 +2,7 @@
 /* Lays out the runs of kvmpress ab, carries them out, and resumes them after an interruption. */
 #include "run/ab.h"
 
-#include <fcntl.h>
-#include <sys/file.h>
-
-#include "common/file.h"
-#include "result/folder.h"
+#include "run/resume.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
 
@@ -190,67 +186,29 @@ static char *describe(const struct schedule *schedule, struct error *err)
 	return text_steal(&out);
 }
 
-static int start_or_resume(const struct schedule *schedule, int dir, struct error *err)
-{
-	auto_free char *wanted = describe(schedule, err);
-	const char *root = schedule->batch.root;
-	auto_text struct text found = {};
-
-	if (flock(dir, LOCK_EX | LOCK_NB))
-		return error_usage(err, "-o %s: another kvmpress ab is at work in it", root);
-	if (file_load(dir, MARK, 2 * MAX_SCENARIO_SIZE + strlen(wanted), &found))
-		return folder_check_new(root, err) ?: file_replace(dir, MARK, wanted, 0666, err);
-	if (streq(text_str(&found), wanted))
-		return 0;
-	error_usage(err, "-o %s: it was started with other variants, flags or another scenario",
-		    root);
-	return error_fix(err, "%s/" MARK " has those; give the same, or name a new folder", root);
-}
-
-static bool kernel_had_its_say(enum status status)
-{
-	return status == STATUS_PASS || status == STATUS_FAIL || status == STATUS_INVALID;
-}
-
-/* Unless the run in @folder is @done, whatever is there is kept under another name. */
-static int settle_folder(const char *folder, bool *done, struct error *err)
-{
-	auto_free char *path = xasprintf("%s/" RESULT_FILE, folder);
-	auto_json json_t *json = json_load_file(path, 0, NULL);
-
-	*done = kernel_had_its_say(verdict_by_name(json_get_text(json, "verdict")));
-	for (int n = 1; !*done && !access(folder, F_OK); n++) {
-		auto_free char *aside = xasprintf("%s-stopped-%d", folder, n);
-
-		if (access(aside, F_OK) && rename(folder, aside))
-			return error_sys(err, "cannot move %s aside", folder);
-	}
-	return 0;
-}
-
 static int run_all(const struct batch *batch, void (*ended)(const struct result *result),
 		   struct error *err)
 {
 	for (size_t i = 0; i < batch->runs.count; i++) {
 		const struct run_spec *spec = &batch->runs.items[i]->spec;
-		struct result result;
+		struct result result = {};
 		enum status code;
 		bool done;
 
-		if (interrupt_check(err) || settle_folder(spec->output, &done, err))
+		if (interrupt_check(err) || resume_find(spec->output, &result, &done, err))
 			return -1;
 		fprintf(stderr, "run %zu of %zu: %s%s\n", i + 1, batch->runs.count, spec->output,
 			done ? " is done already" : "");
+		result_free(&result);
 		if (done)
 			continue;
 		code = batch_run_child(spec, &result);
 		ended(&result);
 		result_free(&result);
-		if (kernel_had_its_say(code) && !interrupt_signal())
-			continue;
-		fprintf(stderr, "kvmpress: to go on from here, give the same command with -o %s\n",
-			batch->root);
-		return interrupt_signal() ? STATUS_INTERRUPTED : code;
+		if (interrupt_signal())
+			return STATUS_INTERRUPTED;
+		if (!kernel_had_its_say(code))
+			return code;
 	}
 	return 0;
 }
@@ -258,13 +216,8 @@ static int run_all(const struct batch *batch, void (*ended)(const struct result 
 int schedule_run(const struct schedule *schedule, void (*ended)(const struct result *result),
 		 struct error *err)
 {
-	const char *root = schedule->batch.root;
-	auto_close int dir = -1;
+	auto_free char *wanted = describe(schedule, err);
+	auto_close int lock = resume_open(schedule->batch.root, MARK, wanted, err);
 
-	if (batch_create_root(&schedule->batch, err))
-		return -1;
-	dir = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (dir < 0)
-		return error_sys_as(err, STATUS_USAGE, "-o %s", root);
-	return start_or_resume(schedule, dir, err) ?: run_all(&schedule->batch, ended, err);
+	return lock < 0 ? -1 : run_all(&schedule->batch, ended, err);
 }

@@ -7,6 +7,7 @@
 #include "host/host.h"
 #include "plan/plan-text.h"
 #include "result/checks.h"
+#include "run/explain.h"
 #include "run/lab-run.h"
 #include "run/native.h"
 #include "run/relay.h"
@@ -93,11 +94,16 @@ static void finish(struct record *record)
 
 int run_into_folder(const struct run_spec *spec, struct folder *folder, struct error *err)
 {
+	struct result *result = &folder->record.result;
+
 	if (carry_out(spec, &folder->record, err))
 		return -1;
 	if (interrupt_signal())
-		verdict_add(&folder->record.result.verdict, STATUS_INTERRUPTED,
-			    "the launcher got SIG%s", sigabbrev_np(interrupt_signal()));
+		verdict_add(&result->verdict, STATUS_INTERRUPTED, "the launcher got SIG%s",
+			    sigabbrev_np(interrupt_signal()));
+	checks_close(result);
+	if (result->verdict.status == STATUS_FAIL && !spec->task->interactive)
+		result->repeat = explain_how_to_repeat(spec, result);
 	finish(&folder->record);
 	return 0;
 }

@@ -7,9 +7,23 @@
 #include "host/kmsg.h"
 
 #define MAX_SPLAT_REASONS 5
+#define MAX_SPLAT_LINES 100
 /* A flood of messages must not keep us from the guest. */
 #define MAX_LINES_AT_ONCE 4096
 #define MAX_LOGGED (64 * MIB)
+
+/* An oops ends with "---[ end trace", and a report of KASAN's with a row of equals signs. */
+static void keep_first_splat(struct kernel_log *log, struct strv *splat, const char *line,
+			     bool starts)
+{
+	log->in_splat |= starts && !splat->count;
+	if (!log->in_splat)
+		return;
+	strv_add(splat, line);
+	log->in_splat =
+		splat->count < MAX_SPLAT_LINES && !strstr(line, "---[ end ") &&
+		!strstr(line, "] ================================================================");
+}
 
 void kernel_log_read(struct kernel_log *log, struct record *record)
 {
@@ -20,8 +34,10 @@ void kernel_log_read(struct kernel_log *log, struct record *record)
 		auto_free char *line = NULL;
 
 		event = kmsg_next(log->fd, &line);
-		if (line)
+		if (line) {
 			text_addf(&lines, "%s\n", line);
+			keep_first_splat(log, &record->result.splat, line, event == KMSG_SPLAT);
+		}
 		if (event == KMSG_SPLAT && log->splats++ < MAX_SPLAT_REASONS)
 			verdict_add(log->findings, STATUS_FAIL,
 				    "the host's kernel log has a splat (see kernel.log): %s", line);

@@ -9,7 +9,7 @@ struct kernel_log {
 	int fd;			  /* from kmsg_open() */
 	struct verdict *findings; /* where its splats are counted against */
 	size_t splats, logged;
-	bool overrun;
+	bool overrun, in_splat;
 };
 
 /* Takes in what is new, without waiting. */

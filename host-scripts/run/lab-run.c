@@ -3,10 +3,14 @@
 #include "run/lab-run.h"
 
 #include "host/requirements.h"
+#include "kernel/symbols.h"
 #include "machine/lab-machine.h"
 #include "plan/lab-plan.h"
 #include "plan/plan-text.h"
+#include "run/debugger.h"
+#include "run/explain.h"
 #include "run/relay.h"
+#include "run/shell-terminal.h"
 #include "scenario/user-programs.h"
 #include "scenario/variants.h"
 
@@ -20,6 +24,8 @@ struct lab_run {
 	struct record *record;
 	struct images images;
 	struct machine lab;
+	struct terminal terminal;
+	char *debugger;	       /* its socket, or NULL */
 	char *spec;	       /* the inner launcher's, as JSON */
 	struct text complaint; /* its stderr */
 	bool finished, exited;
@@ -67,6 +73,9 @@ static char *write_inner_spec(const struct setup *setup, const char *label)
 		.tier = setup->spec->tier,
 		.seed = setup->spec->seed,
 		.only = setup->spec->only,
+		.command = setup->spec->command,
+		.reach = setup->spec->reach,
+		.term = setup->spec->term,
 		.native = true,
 		.own_boot = true,
 	};
@@ -95,6 +104,25 @@ static int save(struct lab_run *run, struct error *err)
 	return record_save(run->record, err);
 }
 
+static int prepare_debugger(struct lab_run *run, struct error *err)
+{
+	struct image *image = &run->images.lab;
+	struct progress *progress = &run->record->progress;
+	auto_free char *vmlinux = symbols_find(image->tree, json_get_text(image->about, "release"));
+	auto_free char *command = NULL;
+
+	image->debugger = run->debugger = debugger_make_socket(err);
+	if (!run->debugger)
+		return -1;
+	command = debugger_command(run->setup->order.arch, run->debugger, vmlinux);
+	if (!vmlinux)
+		progress_note(
+			progress,
+			"this kernel comes without a vmlinux, so gdb will have no symbols; use a build tree");
+	progress_note(progress, "the lab waits for a debugger: %s", command);
+	return 0;
+}
+
 static int get_ready(struct lab_run *run, struct error *err)
 {
 	const struct image_order *order = &run->setup->order;
@@ -105,7 +133,8 @@ static int get_ready(struct lab_run *run, struct error *err)
 	run->spec = write_inner_spec(run->setup, record->result.label);
 	if (lab_check_fits(plan, err) ||
 	    requirements_check(images_requirements(order), order->arch, err) ||
-	    images_prepare(&run->images, order, &record->progress, err))
+	    images_prepare(&run->images, order, &record->progress, err) ||
+	    (run->setup->spec->gdb && prepare_debugger(run, err)))
 		return -1;
 	result_set_host(&record->result,
 			json_pack("{s:s, s:s}", "arch", order->arch->name, "kernel",
@@ -127,9 +156,14 @@ static int start_launcher(struct lab_run *run, struct error *err)
 
 static int take_report(struct lab_run *run, const json_t *report, struct error *err)
 {
-	bool new_result;
+	bool new_result, taken = false;
 
 	run->last_report = run->lab.agent.watched;
+	if (run->setup->spec->task->interactive &&
+	    terminal_take(&run->terminal, report, &taken, err))
+		return -1;
+	if (taken)
+		return 0;
 	if (relay_replay(run->record, report, &new_result, err))
 		return -1;
 	if (!new_result)
@@ -158,6 +192,7 @@ static int take_event(struct lab_run *run, struct error *err)
 {
 	auto_event struct event event = {};
 
+	terminal_forward(&run->terminal);
 	if (agent_receive(&run->lab.agent, &event, err))
 		return -1;
 	if (event.kind == EVENT_REPORT)
@@ -175,7 +210,7 @@ static int check_patience(const struct lab_run *run, struct error *err)
 	if (run->interrupted_at && seconds_since(run->interrupted_at) > WIND_DOWN_SECONDS)
 		return error_set(err, STATUS_INTERRUPTED,
 				 "the run in the lab did not stop, so the lab was killed");
-	if (agent_seconds_since(&run->lab.agent, run->last_report) <= patience)
+	if (run->debugger || agent_seconds_since(&run->lab.agent, run->last_report) <= patience)
 		return 0;
 	error_set(err, STATUS_FAIL,
 		  "the lab is alive, but the launcher in it has been stuck for %s",
@@ -198,9 +233,13 @@ static int follow(struct lab_run *run, struct error *err)
 	return 0;
 }
 
-static void log_console(void *record, const char *line)
+static void log_console(void *context, const char *line)
 {
-	record_append(record, "console-lab.log", line);
+	struct lab_run *run = context;
+
+	record_append(run->record, "console-lab.log", line);
+	if (run->lab.agent.console.in_dump)
+		record_append(run->record, FILE_CRASH_TRACE, line);
 }
 
 static void run_lab(struct lab_run *run)
@@ -210,9 +249,10 @@ static void run_lab(struct lab_run *run)
 	bool broke = false;
 	struct error err;
 
-	machine_init(lab, &lab_kind, "the lab", &run->setup->plan, &run->images,
+	machine_init(lab, &lab_kind, LAB_NAME, &run->setup->plan, &run->images,
 		     &run->record->progress);
-	lab->agent.console = (struct console){ .log = log_console, .context = run->record };
+	lab->agent.console = (struct console){ .log = log_console, .context = run };
+	run->terminal = (struct terminal){ &lab->agent, JOB, run->record };
 	if (lab_boot(lab, &err) || start_launcher(run, &err) || follow(run, &err)) {
 		if (err.status == STATUS_FAIL && !run->exited)
 			lab_extract_trace(lab);
@@ -220,12 +260,18 @@ static void run_lab(struct lab_run *run)
 		verdict_add_error(&result->verdict, &err);
 		broke = err.status != STATUS_INTERRUPTED;
 	}
+	if (terminal_close(&run->terminal, &err))
+		verdict_add_error(&result->verdict, &err);
 	if (agent_stop(&lab->agent, &err))
 		verdict_add_error(&result->verdict, &err);
 	/* What a kernel lacks shows on the console too, as a module that did not load. */
 	if (broke || result->verdict.status == STATUS_SKIP)
 		console_keep(&lab->agent.console, result, lab->name);
+	if (lab->agent.console.dumped)
+		progress_note(&run->record->progress,
+			      "the end of the trace is in " FILE_CRASH_TRACE);
 	agent_free(&lab->agent);
+	explain_traces(run->record, run->images.lab.tree);
 }
 
 int run_in_lab(const struct setup *setup, struct record *record, struct error *err)
@@ -235,6 +281,7 @@ int run_in_lab(const struct setup *setup, struct record *record, struct error *e
 
 	if (!result)
 		run_lab(&run);
+	debugger_remove_socket(run.debugger);
 	images_free(&run.images);
 	text_free(&run.complaint);
 	free(run.spec);

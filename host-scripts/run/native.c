@@ -2,6 +2,7 @@
 /* Carries out a plan on this machine's own kernel: prepares the host, works, and restores it. */
 #include "run/native.h"
 
+#include "driver/kdamond.h"
 #include "host/host-description.h"
 #include "host/hugetlb.h"
 #include "host/kmsg.h"
@@ -9,6 +10,7 @@
 #include "plan/plan-text.h"
 #include "plan/published.h"
 #include "run/aging.h"
+#include "run/explain.h"
 #include "run/machines.h"
 #include "run/pressure.h"
 #include "scenario/variants.h"
@@ -124,6 +126,8 @@ static int prepare_host(struct run *run, struct error *err)
 	result = check_swap(plan, err) ?:
 			 host_prepare(&run->host, plan->scenario, &plan->swap, &warnings, err);
 	result = result ?: reserve_huge_pages(run, err);
+	if (!result && plan->scenario->guest.count)
+		result = damon_pause(&run->host.journal, &warnings, err);
 	strv_for_each(warning, &warnings)
 		record_warning(run->record, "%s", warning);
 	describe_host(run);
@@ -182,6 +186,8 @@ int run_native(const struct setup *setup, struct record *record, struct error *e
 	run->log = (struct kernel_log){ kmsg, run->findings };
 	if (kmsg >= 0)
 		run_on_host(run);
+	if (!spec->own_boot)
+		explain_traces(record, NULL);
 	images_free(&run->images);
 	return kmsg < 0 ? -1 : 0;
 }

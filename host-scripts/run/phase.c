@@ -88,7 +88,7 @@ static int run_recorded(struct jobs jobs, struct error *err)
 	}
 	if (about->complete && phase->measured)
 		judge_evidence(&jobs, about);
-	probes_call(&run->probes, finish);
+	probes_finish(&run->probes);
 	jobs_free(&jobs);
 	return result;
 }

@@ -16,7 +16,7 @@ static const char digits[] = "0123456789abcdef";
 
 static int send_out(struct record *record, json_t *message, struct error *err)
 {
-	return message_send(((struct relay *)record)->fd, message) ?
+	return message_send(relay_fd(record), message) ?
 		       error_sys(err, "cannot send the result out of the lab") :
 		       0;
 }
@@ -34,22 +34,41 @@ static void send_progress(struct progress *progress, struct progress_update upda
 					  update.done, "seconds", update.seconds));
 }
 
-/* Text goes as it is, and anything else in hex. The outside has the scenario's file already. */
-static int send_bytes(struct record *record, const char *file, const void *bytes, size_t count,
-		      struct error *err)
+/* Text goes as it is, and anything else in hex. */
+json_t *relay_pack(const char *type, const void *bytes, size_t count)
 {
 	const unsigned char *all = bytes;
 	auto_json json_t *text = memchr(bytes, 0, count) ? NULL : json_stringn(bytes, count);
 	auto_free char *hex = xcalloc(text ? 1 : 2 * count + 1, 1);
 
-	if (streq(file, FILE_SCENARIO))
-		return 0;
 	for (size_t i = 0; !text && i < 2 * count; i++)
 		hex[i] = digits[i % 2 ? all[i / 2] & 15 : all[i / 2] >> 4];
-	return send_out(record,
-			json_pack("{s:s, s:o, s:O*, s:s}", "type", "append", "file",
-				  json_text(file), "text", text, "hex", hex),
-			err);
+	return json_pack("{s:s, s:O*, s:s}", "type", type, "text", text, "hex", hex);
+}
+
+void relay_unpack(const json_t *message, struct text *bytes)
+{
+	const char *hex = json_get_text(message, "hex");
+	size_t count = strspn(hex, digits) / 2;
+	auto_free char *binary = xcalloc(count + 1, 1);
+
+	for (size_t i = 0; i < 2 * count; i++)
+		binary[i / 2] = (char)(binary[i / 2] << 4 | (strchrnul(digits, hex[i]) - digits));
+	text_add(bytes, binary, count);
+	text_addf(bytes, "%s", json_get_text(message, "text"));
+}
+
+/* The outside has the scenario's file already. */
+static int send_bytes(struct record *record, const char *file, const void *bytes, size_t count,
+		      struct error *err)
+{
+	json_t *message;
+
+	if (streq(file, FILE_SCENARIO))
+		return 0;
+	message = relay_pack("append", bytes, count);
+	json_set_text(message, "file", file);
+	return send_out(record, message, err);
 }
 
 static int send_result(struct record *record, struct error *err)
@@ -130,20 +149,16 @@ static bool replay_progress(struct progress *progress, const json_t *message)
 /* The lab runs a kernel that is under suspicion, so it may write only the files that it should. */
 static bool replay_bytes(struct record *record, const json_t *message)
 {
-	const char *file = json_get_text(message, "file"), *hex = json_get_text(message, "hex");
-	size_t count = strspn(hex, digits) / 2;
-	auto_free char *bytes = xcalloc(count + 1, 1);
+	const char *file = json_get_text(message, "file");
+	auto_text struct text bytes = {};
 
 	if (!streq(file, FILE_PLAN) && !streq(file, FILE_SERIES) && !streq(file, FILE_KERNEL) &&
 	    fnmatch("console-*.log", file, FNM_PATHNAME) &&
+	    fnmatch(FILE_TRACE("*"), file, FNM_PATHNAME) &&
 	    (fnmatch("probe-*/*", file, FNM_PATHNAME) || has_suffix(file, "/..")))
 		return false;
-	for (size_t i = 0; i < 2 * count; i++)
-		bytes[i / 2] = (char)(bytes[i / 2] << 4 | (strchrnul(digits, hex[i]) - digits));
-	if (count)
-		record_append_bytes(record, file, bytes, count);
-	else
-		record_append(record, file, json_get_text(message, "text"));
+	relay_unpack(message, &bytes);
+	record_append_bytes(record, file, text_str(&bytes), bytes.length);
 	return true;
 }
 

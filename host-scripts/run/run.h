@@ -49,10 +49,14 @@ static inline double run_seconds_since(const struct run *run, uint64_t then)
 
 static inline struct probe_site run_probe_site(struct run *run, enum probe_scope scope, int cgroup)
 {
-	return (struct probe_site){
-		scope, run->plan->scenario, run->plan->facts->arch, &run->host.journal, run->record,
-		cgroup
-	};
+	return (struct probe_site){ scope,
+				    run->plan->scenario,
+				    run->plan->facts->arch,
+				    &run->host.journal,
+				    run->record,
+				    cgroup,
+				    run->spec->own_boot,
+				    &run->spec->reach };
 }
 
 #endif

@@ -15,12 +15,7 @@ static int choose_arch(struct setup *setup, struct error *err)
 	const struct arch *bundled = setup->bundle.arch, *arch;
 	const struct run_spec *spec = setup->spec;
 
-	if (spec->arch && !arch_find(spec->arch))
-		return error_usage(err, "--arch: \"%s\" is not supported (try " ARCH_NAMES ")",
-				   spec->arch);
-	arch = spec->arch		? arch_find(spec->arch) :
-	       bundled && !spec->native ? bundled :
-					  host_arch(err);
+	arch = bundled && !spec->arch && !spec->native ? bundled : arch_choose(spec->arch, err);
 	setup->order.arch = arch;
 	if (!arch)
 		return -1;
@@ -73,6 +68,8 @@ static int load(struct setup *setup, struct error *err)
 	order->scenario = &setup->scenario;
 	order->export_to = spec->export_to;
 	order->lab_kernel = spec->native ? NULL : spec->kernel ?: DEFAULT_KERNEL;
+	order->extra = &spec->lab_files;
+	order->shell = spec->task->interactive;
 	order->bundle = *bundle ? &setup->bundle : NULL;
 	if (spec_read_scenario(spec, &setup->scenario, err))
 		return -1;

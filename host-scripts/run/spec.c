@@ -11,7 +11,8 @@
 const struct schema spec_schema =
 	SCHEMA(struct run_spec, OWN(scenario), OWN(text), OWN(arch), OWN(kernel), OWN(image),
 	       OWN(export_to), OWN(duration), OWN(sweep), OWN(label), OWN(output), OWN(overrides),
-	       OWN(tier), OWN(seed), OWN(only), OWN(native), OWN(fit), OWN(own_boot));
+	       OWN(tier), OWN(seed), OWN(only), OWN(command), OWN(reach), OWN(lab_files), OWN(term),
+	       OWN(native), OWN(fit), OWN(gdb), OWN(own_boot));
 
 void spec_copy(struct run_spec *copy, const struct run_spec *spec)
 {
@@ -30,6 +31,17 @@ static void add_flag(struct strv *argv, const char *flag, const char *value)
 		strv_add_all(argv, flag, value);
 }
 
+void spec_add_flags(const struct run_spec *spec, struct strv *argv)
+{
+	add_flag(argv, "--duration", spec->duration);
+	add_flag(argv, "--tier", spec->tier);
+	add_flag(argv, "--seed", spec->seed);
+	strv_for_each(name, &spec->only)
+		add_flag(argv, "--only", name);
+	strv_for_each(override, &spec->overrides)
+		add_flag(argv, "--set", override);
+}
+
 /* kvmpress ab stores these commands to know a folder again, so their order must stay. */
 void spec_to_arguments(const struct run_spec *spec, struct strv *argv)
 {
@@ -41,15 +53,12 @@ void spec_to_arguments(const struct run_spec *spec, struct strv *argv)
 	add_flag(argv, "--arch", spec->arch);
 	add_flag(argv, "--kernel", spec->kernel);
 	add_flag(argv, "--image", spec->image);
-	add_flag(argv, "--duration", spec->duration);
-	add_flag(argv, "--tier", spec->tier);
-	add_flag(argv, "--seed", spec->seed);
-	strv_for_each(name, &spec->only)
-		add_flag(argv, "--only", name);
-	strv_for_each(override, &spec->overrides)
-		add_flag(argv, "--set", override);
+	spec_add_flags(spec, argv);
 	add_flag(argv, "--sweep", spec->sweep);
 	add_flag(argv, "--label", spec->label);
+	if (spec->command.count)
+		strv_add(argv, "--");
+	strv_concat(argv, &spec->command);
 }
 
 int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, struct error *err)

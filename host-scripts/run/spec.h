@@ -19,6 +19,7 @@ struct task {
 	 */
 	const char *(*scenario)(const struct run_spec *spec);
 	bool judges_boot; /* a host that was booted for it has its whole kernel log judged */
+	bool interactive; /* the lab needs a shell's tools, and talks to the user's terminal */
 
 	/* May be NULL. Refuses what it cannot honour, and adds the names of its checks. */
 	int (*prepare)(const struct run_spec *spec, const struct scenario *scenario,
@@ -35,7 +36,11 @@ struct run_spec {
 	const char *arch, *kernel, *image, *export_to, *duration, *sweep, *label, *output;
 	const char *tier, *seed;
 	struct strv overrides, only;
-	bool native, fit;
+	struct strv command;   /* what follows "--" */
+	struct strv reach;     /* for each function whose calls are counted, "NAME PLACE..." */
+	struct strv lab_files; /* more arguments for pack-image */
+	const char *term;      /* the type of the user's terminal, if a shell is to have one */
+	bool native, fit, gdb;
 	bool own_boot; /* this machine was booted for the run, as the keys in [lab] say */
 };
 
@@ -53,6 +58,8 @@ void spec_free(struct run_spec *copy);
 
 /* Adds the command and the flags that would give @spec, but for -o. */
 void spec_to_arguments(const struct run_spec *spec, struct strv *argv);
+/* Adds only those flags that say what to do, and not where. */
+void spec_add_flags(const struct run_spec *spec, struct strv *argv);
 
 /* Its scenario, with all that it overrides. Free @scenario after a failure too. */
 int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, struct error *err);

@@ -74,6 +74,22 @@ int scenario_blame(const struct scenario *scenario, const char *key, struct erro
 			 error_wrap(err, "%s", key);
 }
 
+int scenario_refuse_overrides(const struct scenario *scenario, const char *const *prefixes,
+			      const char *why, struct error *err)
+{
+	list_for_each(setting, &scenario->settings) {
+		for_each_entry(prefix, prefixes) {
+			if (!skip_prefix(setting->key, prefix) ||
+			    !scenario_overrides(scenario, setting->key))
+				continue;
+			error_usage(err, "%s", why);
+			error_fix(err, "leave it out, or give it to kvmpress run");
+			return scenario_blame(scenario, setting->key, err);
+		}
+	}
+	return 0;
+}
+
 void scenario_free(struct scenario *scenario)
 {
 	for_each_written_phase(phase, scenario)

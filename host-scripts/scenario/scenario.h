@@ -104,6 +104,9 @@ struct scenario {
 	size_t phase_count;
 };
 
+/* Fails if the command line sets a key that starts with one of @prefixes. */
+int scenario_refuse_overrides(const struct scenario *scenario, const char *const *prefixes,
+			      const char *why, struct error *err);
 void scenario_free(struct scenario *scenario);
 
 /* Adds a setting, or replaces the one for @key. */

@@ -50,7 +50,9 @@ static char *describe(const struct progress *progress, bool with_bar)
 
 	text_addf(&line, "%s ", progress->step);
 	if (progress->done < 0) {
-		text_addf(&line, "... %s", format_seconds(seconds_since(progress->step_start)).s);
+		text_addf(&line, "... %s%s%s",
+			  format_seconds(seconds_since(progress->step_start)).s,
+			  *progress->rate ? ", " : "", progress->rate);
 		return text_steal(&line);
 	}
 	for (int i = 0; with_bar && i < BAR_WIDTH; i++)
@@ -98,8 +100,9 @@ void progress_show(struct progress *progress, struct progress_update update)
 		snprintf(progress->step, sizeof(progress->step), "%s", update.text);
 		progress->step_start = clock_ns();
 		progress->done = progress->seconds_left = -1;
+		progress->rate[0] = '\0';
 	} else if (update.kind == PROGRESS_ADVANCE) {
-		double done = fmin(fmax(update.done, 0), 1);
+		double done = fmin(update.done, 1);
 
 		progress->done = done;
 		progress->seconds_left = done > 0 ? update.seconds * (1 - done) / done : -1;

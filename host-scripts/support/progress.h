@@ -31,7 +31,7 @@ struct progress {
 void progress_init(struct progress *progress);
 void progress_show(struct progress *progress, struct progress_update update);
 void progress_step(struct progress *progress, const char *format, ...) PRINTF(2, 3);
-/* @done is a share of the step, which has been at it for @seconds. */
+/* @done is a share of the step, which has been at it for @seconds; negative if unknown. */
 void progress_advance(struct progress *progress, double done, double seconds, const char *rate);
 /* To be called often while waiting. It keeps the clock moving. */
 void progress_tick(struct progress *progress);

@@ -16,15 +16,19 @@
 /* apt gives up on a silent mirror by itself. This is for whatever else may be stuck. */
 #define PATIENCE_SECONDS 3600
 #define QUESTION_SECONDS 30
-#define KEPT_COMPLAINT 600
+#define KEPT_COMPLAINT 800
+/* As in cache-lib. */
+#define EXIT_FAIL 99
 
 enum {
 	OUT,
 	ERR,
+	SAY, /* the progress of a script of ours */
 	STREAMS
 };
 
 struct tool {
+	bool ours;
 	pid_t pid;
 	struct pollfd fds[STREAMS];
 	struct text said[STREAMS];
@@ -32,13 +36,36 @@ struct tool {
 
 static int start(struct tool *tool, const struct strv *argv, struct error *err)
 {
-	auto_close int out = -1, errors = -1;
+	auto_close int out = -1, errors = -1, say = -1;
 
 	if (process_pipe(&tool->fds[OUT].fd, &out, err) ||
-	    process_pipe(&tool->fds[ERR].fd, &errors, err))
+	    process_pipe(&tool->fds[ERR].fd, &errors, err) ||
+	    (tool->ours && process_pipe(&tool->fds[SAY].fd, &say, err)))
 		return -1;
-	tool->pid = process_spawn(&(struct spawn){ .argv = argv, .out = out, .err = errors }, err);
+	tool->pid =
+		process_spawn(&(struct spawn){ argv, NULL, out, errors, &say, tool->ours }, err);
 	return tool->pid < 0 ? -1 : 0;
+}
+
+/* Shows the whole lines from say() in cache-lib. Returns whether there was any. */
+static bool show_progress(struct text *said, struct progress *progress)
+{
+	bool any = false;
+
+	for (char *end; (end = strchr(text_str(said), '\n')); any = true) {
+		const char *text;
+
+		*end = '\0';
+		if ((text = skip_prefix(said->data, "step ")))
+			progress_step(progress, "%s", text);
+		else if ((text = skip_prefix(said->data, "count ")))
+			progress_advance(progress, -1, 0, text);
+		else
+			progress_note(progress, "%s",
+				      skip_prefix(said->data, "note ") ?: said->data);
+		text_consume(said, end + 1 - said->data);
+	}
+	return any;
 }
 
 /* Without @progress it is a quick question, and an interrupt is left for the caller to see. */
@@ -52,6 +79,8 @@ static int collect(struct tool *tool, const char *name, struct progress *progres
 		for (size_t i = 0; i < STREAMS; i++)
 			if (tool->fds[i].fd >= 0 && !text_read(&tool->said[i], tool->fds[i].fd))
 				close_fd(&tool->fds[i].fd);
+		if (progress && show_progress(&tool->said[SAY], progress))
+			begun = clock_ns();
 		if (progress)
 			progress_tick(progress);
 		if (progress && interrupt_check(err))
@@ -63,11 +92,19 @@ static int collect(struct tool *tool, const char *name, struct progress *progres
 	return 0;
 }
 
+static enum status status_of(const struct tool *tool, int status)
+{
+	int code = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_ERROR;
+
+	if (code == STATUS_USAGE || (tool->ours && code == STATUS_SKIP))
+		return code;
+	return tool->ours && code == EXIT_FAIL ? STATUS_FAIL : STATUS_ERROR;
+}
+
 static int complain(struct tool *tool, const char *name, int status, struct error *err)
 {
 	auto_free char *cause = process_describe(status);
 	auto_text struct text lines = {};
-	bool usage = WIFEXITED(status) && WEXITSTATUS(status) == STATUS_USAGE;
 	const char *end = text_str(&tool->said[ERR]);
 
 	while (strlen(end) > KEPT_COMPLAINT && *next_line(end))
@@ -77,7 +114,7 @@ static int complain(struct tool *tool, const char *name, int status, struct erro
 			  line);
 	if (!lines.length)
 		return error_set(err, STATUS_ERROR, "%s %s", name, cause);
-	return error_set(err, usage ? STATUS_USAGE : STATUS_ERROR, "%s", lines.data);
+	return error_set(err, status_of(tool, status), "%s", lines.data);
 }
 
 static int finish(struct tool *tool, const char *name, struct progress *progress, struct error *err)
@@ -94,9 +131,9 @@ static int finish(struct tool *tool, const char *name, struct progress *progress
 	return result ?: status ? complain(tool, name, status, err) : 0;
 }
 
-char *tool_run(const struct strv *argv, struct progress *progress, struct error *err)
+static char *run(const struct strv *argv, bool ours, struct progress *progress, struct error *err)
 {
-	struct tool tool = { .fds = { { -1, POLLIN }, { -1, POLLIN } } };
+	struct tool tool = { ours, .fds = { { -1, POLLIN }, { -1, POLLIN }, { -1, POLLIN } } };
 	char *output = NULL;
 
 	if (!start(&tool, argv, err) && !finish(&tool, basename(argv->items[0]), progress, err))
@@ -106,6 +143,11 @@ char *tool_run(const struct strv *argv, struct progress *progress, struct error 
 		text_free(&tool.said[i]);
 	}
 	return output;
+}
+
+char *tool_run(const struct strv *argv, struct progress *progress, struct error *err)
+{
+	return run(argv, false, progress, err);
 }
 
 char *tool_fill_cache(const char *script, const char *folder, const char *const *args,
@@ -119,7 +161,7 @@ char *tool_fill_cache(const char *script, const char *folder, const char *const 
 		return NULL;
 	strv_add_all(&argv, program, cache);
 	strv_extend(&argv, args);
-	return tool_run(&argv, progress, err);
+	return run(&argv, true, progress, err);
 }
 
 char *tool_first_line(const char *const *argv)

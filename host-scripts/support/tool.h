@@ -12,7 +12,10 @@
  */
 char *tool_run(const struct strv *argv, struct progress *progress, struct error *err);
 
-/* Runs one of our scripts with @folder in the cache and then @args, which end with NULL. */
+/*
+ * Runs one of our scripts with @folder in the cache and then @args, which end with NULL. cache-lib
+ * has their exit codes, and their way to show progress.
+ */
 char *tool_fill_cache(const char *script, const char *folder, const char *const *args,
 		      struct progress *progress, struct error *err);
 

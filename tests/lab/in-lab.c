@@ -95,7 +95,7 @@ static int boot(struct session *session, struct error *err)
 		return -1;
 	setup->order.extra = &session->contents;
 	setup->order.extra_modules = EXTRA_MODULES;
-	machine_init(&session->lab, &lab_kind, "the lab", &setup->plan, &session->images,
+	machine_init(&session->lab, &lab_kind, LAB_NAME, &setup->plan, &session->images,
 		     &session->progress);
 	session->lab.agent.console.log = print_console;
 	return images_prepare(&session->images, &setup->order, &session->progress, err) ?:

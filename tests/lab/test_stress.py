@@ -36,7 +36,8 @@ class Stress(ResultCase):
         return outcomes
 
     def test_linux_6_12_passes_and_the_probes_see_what_it_cost(self):
-        script = ("busybox cp /bin/kvmpress copy; stop() { echo bye; exit; }; trap stop INT;"
+        script = ("[ ${PWD##*-} != on ] || busybox cp /bin/kvmpress copy;"
+                  " stop() { echo bye; exit; }; trap stop INT;"
                   " while :; do busybox sleep 1; done")
         self.assertEqual(self.stress(0, "--set=probe.mmu_lock=y", shell(script),
                                      "--set=probe.require=kvm_age_gfn,kvm:kvm_age_hva"),
@@ -51,7 +52,8 @@ class Stress(ResultCase):
                 self.assertGreater(self.value(result, f"{phase}.{name}"), 0, name)
         folder = self.tmp / "out/probe-thp-on"
         self.assertTrue((folder / "copy").read_bytes() == (PLAIN / "kvmpress").read_bytes())
-        self.assertEqual((folder / "output.log").read_text(), "bye\n")
+        for name in ("thp-on", "eviction", CHECKS[1]):
+            self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
         self.assertNotIn("barely tested", self.done.stdout)
         self.assertEqual(self.paths(), PATHS)
         self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
@@ -101,7 +103,8 @@ class Stress(ResultCase):
     def test_a_host_that_panics_fails_with_its_trace_and_keeps_the_checks_before(self):
         only = [CHECKS[0], *CHECKS[5:]]
         outcomes = self.stress(1, "--set=lab.cpus=1", "--set=lab.append=kvm.tdp_mmu=0 kvm.nope=1",
-                               shell("echo c >/proc/sysrq-trigger"), only=only)
+                               shell("[ ${PWD##*-} != off ] || echo c >/proc/sysrq-trigger"),
+                               only=only)
         self.assertEqual(outcomes, {"ok": only[:1], "not ok": only[1::2], "skip": only[2:3]})
         self.assertRegex(self.done.stdout, r"(?s)the lab crashed: Kernel panic.*sysrq_handle_crash")
         result = self.result()

@@ -4,54 +4,10 @@
 
 #include "analysis/report/report.h"
 #include "analysis/report/words.h"
+#include "analysis/report/wrap.h"
 
-#define WIDTH 72 /* in bytes, which are never fewer than the characters */
 #define NAME_WIDTH 26
 #define STATISTICS 5
-
-/* Where a long line is broken: at a blank, or else within a word, where @quote may be open. */
-struct line_end {
-	size_t length;
-	bool at_blank;
-	char quote;
-};
-
-static struct line_end find_end(const char *text, size_t width, char quote, bool command)
-{
-	struct line_end end = {};
-
-	for (size_t i = 0; i <= width; i++) {
-		if (i && text[i] == ' ' && !quote)
-			end = (struct line_end){ i, true };
-		else if (!end.at_blank && ((text[i] & 0xc0) != 0x80 || end.length + 4 < i))
-			end = (struct line_end){ i, false, quote };
-		if (command && strchr("'\"", text[i]) && (!quote || quote == text[i]))
-			quote = (char)(quote ? 0 : text[i]);
-	}
-	return end;
-}
-
-/* A command goes on after a backslash, and still works when it is pasted. */
-static void add_wrapped(struct text *out, const char *line, bool command)
-{
-	auto_free char *flat = xstrdup(line);
-	const char *at = flat, *indent = "";
-	char quote[2] = "";
-
-	for (char *blank = flat; (blank = strpbrk(blank, "\t\n"));)
-		*blank = ' ';
-	while (strlen(indent) + strlen(quote) + strnlen(at, WIDTH + 1) > WIDTH) {
-		struct line_end end =
-			find_end(at, WIDTH - strlen(indent) - strlen(quote) - 2, *quote, command);
-
-		text_addf(out, "%s%s%.*s", indent, quote, (int)end.length, at);
-		*quote = end.quote;
-		text_addf(out, "%s%s\n", quote, !command ? "" : end.at_blank ? " \\" : "\\");
-		at += end.length + end.at_blank;
-		indent = end.at_blank || !command ? "  " : "";
-	}
-	text_addf(out, "%s%s%s\n", indent, quote, at);
-}
 
 static void add_heading(struct text *out, const char *title)
 {
@@ -66,16 +22,12 @@ static void add_section(struct text *out, const struct comparison *comparison, c
 	setup_section(comparison, title, &lines);
 	add_heading(out, title);
 	strv_for_each(line, &lines)
-		add_wrapped(out, line, streq(title, "Procedure"));
+		if (streq(title, "Procedure"))
+			wrap_command(out, line);
+		else
+			wrap_prose(out, "", "%s", line);
 	if (!lines.count)
 		text_addf(out, "%s\n", streq(title, "Notes") ? "None." : "The samples do not say.");
-}
-
-static PRINTF(2, 3) void add_prose(struct text *out, const char *format, ...)
-{
-	auto_free char *line = FORMAT_ARGS(format);
-
-	add_wrapped(out, line, false);
 }
 
 /* A name that is too long for its column gets a line to itself. */
@@ -84,7 +36,7 @@ static void add_name(struct text *out, const struct row *row)
 	auto_free char *name = xasprintf(*row->unit ? "%s (%s)" : "%s%s", row->metric, row->unit);
 
 	if (strlen(name) > NAME_WIDTH)
-		add_wrapped(out, name, false);
+		wrap_prose(out, "", "%s", name);
 	text_addf(out, "%-*s", NAME_WIDTH, strlen(name) > NAME_WIDTH ? "" : name);
 }
 
@@ -93,9 +45,9 @@ static void add_table(struct text *out, const struct comparison *comparison, siz
 {
 	const char *sweep = "";
 
-	add_prose(out, "%s%s", after ? "Before: " : "", comparison->labels.items[0]->name);
+	wrap_prose(out, "", "%s%s", after ? "Before: " : "", comparison->labels.items[0]->name);
 	if (after) {
-		add_prose(out, "After:  %s", comparison->labels.items[after]->name);
+		wrap_prose(out, "", "After:  %s", comparison->labels.items[after]->name);
 		text_addf(out, "\n%*s %11s %11s %10s Verdict\n", NAME_WIDTH, "", "Before", "After",
 			  "Change");
 	}
@@ -105,7 +57,7 @@ static void add_table(struct text *out, const struct comparison *comparison, siz
 		if (!row->headline)
 			continue;
 		if (!streq(sweep, row->sweep))
-			add_prose(out, "%s:", row->sweep);
+			wrap_prose(out, "", "%s:", row->sweep);
 		sweep = row->sweep;
 		add_name(out, row);
 		text_addf(out, " %11s", show_number(row->sides.items[0]->about.mean).s);
@@ -124,7 +76,7 @@ static void add_findings(struct text *out, const struct comparison *comparison)
 
 	words_findings(comparison, &lines);
 	strv_for_each(line, &lines)
-		add_prose(out, "- %s", line);
+		wrap_prose(out, "", "- %s", line);
 	if (comparison->labels.count < 2)
 		text_addf(out, "There is one label, so nothing is compared.\n");
 	else if (!lines.count)
@@ -176,7 +128,7 @@ static bool add_statistics(struct text *out, const struct row *row)
 	if (!repeats || !row->headline)
 		return false;
 	text_addf(out, "\n");
-	add_prose(out, "%s%s", row->subject, row->emulated ? " (emulated)" : "");
+	wrap_prose(out, "", "%s%s", row->subject, row->emulated ? " (emulated)" : "");
 	text_addf(out, "%-5s %5s %11s %11s %11s %11s %11s\n", "LABEL", "COUNT", "MIN", "MAX",
 		  "MEAN", "MEDIAN", "STDDEV");
 	list_for_each(side, &row->sides)
@@ -202,7 +154,7 @@ static void add_results(struct text *out, const struct comparison *comparison)
 		strv_add_all(&lines, "", "TAGS");
 	strv_concat(&lines, &tags);
 	strv_for_each(line, &lines)
-		add_wrapped(out, line, false);
+		wrap_prose(out, "", "%s", line);
 	text_addf(out, "\nMETRICS\n");
 	list_for_each(row, &comparison->rows)
 		repeats |= add_statistics(out, row);

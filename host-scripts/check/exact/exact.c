@@ -158,7 +158,6 @@ static int prepare_host(struct checker *checker, const char *name, struct exact 
 	struct journal *journal = &host->journal;
 
 	if (cgroup_create(&exact->cgroup, journal, cgroup, err) || lru_gen_guard(journal, err) ||
-	    damon_modules_pause(journal, err) ||
 	    (exact->has_thp && thp_set_on_request(journal, err)))
 		return -1;
 	if (kdamond_check(&exact->no_damon))

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: MIT
+/* Writes what kvmpress series found as one page: verdict, checks, functions and cost. */
+#include "analysis/report/cover.h"
+
+#include "analysis/report/wrap.h"
+#include "analysis/show.h"
+
+/* A large series must still fit on the page. */
+#define MOST_NAMES 24
+
+static const struct patch_step *tip_of(const struct patch_arch *arch)
+{
+	return arch->steps.items[arch->steps.count - 1];
+}
+
+static void add_counts(struct text *out, const struct result *result)
+{
+	static const enum status order[] = { STATUS_PASS, STATUS_FAIL, STATUS_INVALID, STATUS_ERROR,
+					     STATUS_SKIP };
+	const char *joint = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		size_t count = 0;
+
+		list_for_each(check, &result->checks)
+			count += check->verdict.status == order[i];
+		if (count)
+			text_addf(out, "%s%zu %s", joint, count, verdict_name(order[i]));
+		joint = count ? ", " : joint;
+	}
+	text_addf(out, "\n");
+}
+
+/* A failure that the step before has too is only counted. */
+static void add_changes(struct text *out, const struct patch_arch *arch,
+			const struct patch_step *before, const struct patch_step *step)
+{
+	list_for_each(check, &step->result.checks) {
+		const struct check_result *was =
+			before ? list_find(&before->result.checks, check->name) : NULL;
+		enum change_in_check change = patch_compare_check(arch, check);
+		auto_free char *reason = verdict_headline(&check->verdict);
+
+		if (was && was->verdict.status == check->verdict.status)
+			continue;
+		if (change == CHECK_FIXED)
+			wrap_prose(out, "    ", "fixes %s", check->name);
+		else if (change == CHECK_BROKEN)
+			wrap_prose(out, "    ", "NEW failure of %s: %s", check->name, reason);
+		else if (change != CHECK_AS_BEFORE && check->verdict.status != STATUS_SKIP)
+			wrap_prose(out, "    ", "%s of %s: %s",
+				   change == CHECK_UNPROVED ? "no result" : "old failure",
+				   check->name, reason);
+	}
+}
+
+static void add_checks(struct text *out, const struct patch_result *result,
+		       const struct patch_arch *arch)
+{
+	const json_t *host = arch->steps.items[0]->result.host;
+	const struct patch_step *before = NULL;
+
+	wrap_prose(out, "", "Checks on %s (Linux %s, %s):", arch->name,
+		   json_get_text(host, "kernel"),
+		   streq(json_get_text(host, "runs_on"), "emulator") ? "emulated" : "in a VM");
+	list_for_each(step, &arch->steps) {
+		auto_free char *name = step->number ? xasprintf("after %zu/%zu:", step->number,
+								result->titles.count) :
+						      xstrdup("base:");
+		const char *error = step->compile_error ? next_line(step->compile_error) : NULL;
+
+		text_addf(out, "  %-13s", name);
+		if (error) {
+			error += strspn(error, " ");
+			text_addf(out, "does not compile\n");
+			wrap_prose(out, "    ", "%.*s", (int)strcspn(error, "\n"), error);
+			continue;
+		}
+		add_counts(out, &step->result);
+		add_changes(out, arch, before, step);
+		before = step;
+	}
+}
+
+struct group {
+	char *title;
+	struct text names;
+	size_t count;
+};
+
+static void add_functions(struct text *out, const struct patch_result *result,
+			  const struct patch_arch *arch)
+{
+	LIST_OF(struct group) groups = {};
+
+	list_get(&groups, "reached");
+	list_get(&groups, "never reached");
+	strv_for_each(function, &result->functions) {
+		const char *why = "";
+		enum reach reach = patch_reach(arch, function, &why);
+		auto_free char *title = xasprintf("cannot be probed (%s)", why);
+		struct group *group =
+			reach == NOT_PROBED ? list_get(&groups, title) : groups.items[reach];
+
+		if (group->count++ < MOST_NAMES)
+			text_addf(&group->names, "%s%s", group->count > 1 ? ", " : "",
+				  strrchr(function, ':') + 1);
+	}
+	text_addf(out, "\nChanged functions on %s:%s\n", arch->name,
+		  result->functions.count ? "" : " none");
+	list_for_each(group, &groups) {
+		if (group->count > MOST_NAMES)
+			text_addf(&group->names, ", and %zu more", group->count - MOST_NAMES);
+		if (group->count)
+			wrap_prose(out, "  ", "%s: %s", group->title, group->names.data);
+		text_free(&group->names);
+		free(group->title);
+	}
+	list_free(&groups);
+}
+
+static void add_cost(struct text *out, const char *arch, const struct comparison *cost)
+{
+	text_addf(out, "\nCost on %s, as counts in the scenario smoke:\n", arch);
+	list_for_each(trial, &cost->trials) {
+		const struct side *side = trial->side;
+
+		wrap_prose(out, "  ", "%s: %s -> %s, %s (95%%: %s), %s", trial->row->metric,
+			   show_number(trial->base->about.mean).s, show_number(side->about.mean).s,
+			   show_percent(side->mean_change).s, show_interval(side).s,
+			   show_outcome(trial->row, side));
+	}
+	if (!cost->trials.count)
+		text_addf(out, "  Nothing could be compared.\n");
+}
+
+char *report_cover(const struct patch_result *result, const struct comparison *costs)
+{
+	struct text out = {};
+
+	text_addf(&out, "kvmpress " KVMPRESS_VERSION ": %s\n",
+		  verdict_name(result->verdict.status));
+	strv_for_each(reason, &result->verdict.reasons)
+		wrap_prose(&out, "", "%s", reason);
+	text_addf(&out, "\n");
+	wrap_prose(&out, "", "Base: %s", result->base);
+	for (size_t i = 0; i < result->titles.count; i++)
+		if (i < MOST_NAMES || i + 1 == result->titles.count)
+			wrap_prose(&out, "  ", "%zu/%zu %s", i + 1, result->titles.count,
+				   result->titles.items[i]);
+	for (size_t i = 0; i < result->arches.count; i++) {
+		const struct patch_arch *arch = result->arches.items[i];
+
+		text_addf(&out, "\n");
+		add_checks(&out, result, arch);
+		if (!tip_of(arch)->compile_error)
+			add_functions(&out, result, arch);
+		if (costs[i].samples)
+			add_cost(&out, arch->name, &costs[i]);
+	}
+	text_addf(&out, "\nTo repeat this:\n");
+	wrap_command(&out, result->command);
+	return make_printable(text_steal(&out));
+}

@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: MIT
+/* kvmpress series. */
+#include <stdio.h>
+
+#include "analysis/gate.h"
+#include "analysis/report/cover.h"
+#include "check/stress.h"
+#include "cli/launch.h"
+#include "cli/output-files.h"
+#include "result/folder.h"
+#include "run/patches.h"
+#include "support/interrupt.h"
+
+#define PAGE "mail.txt"
+
+/* A run that failed under the load is a failure too, although every check passed. */
+static int load_cost(const struct patch_arch *arch, struct comparison *cost,
+		     struct verdict *verdict, struct error *err)
+{
+	const struct comparison_options options = { BASE_LABEL, -1, .own_runs = true };
+	auto_verdict struct verdict runs = {};
+	auto_strv struct strv inputs = {};
+
+	strv_add(&inputs, arch->cost);
+	if (comparison_load(cost, &inputs, &options, err))
+		return -1;
+	gate_judge(cost, &runs);
+	verdict_add_part(verdict, arch->name, &runs);
+	return 0;
+}
+
+static int print_page(struct patch_result *result, const char *root, struct error *err)
+{
+	auto_free struct comparison *costs = xcalloc(result->arches.count, sizeof(*costs));
+	auto_free char *path = xasprintf("%s/" PAGE, root), *page = NULL;
+	int code = 0;
+
+	for (size_t i = 0; i < result->arches.count && !code; i++)
+		if (result->arches.items[i]->cost)
+			code = load_cost(result->arches.items[i], &costs[i], &result->verdict, err);
+	page = code ? NULL : report_cover(result, costs);
+	for (size_t i = 0; i < result->arches.count; i++)
+		comparison_free(&costs[i]);
+	if (!page)
+		return -1;
+	fprintf(stderr, "the results are in %s\n\n", root);
+	fputs(page, stdout);
+	return output_write(path, xstrdup(page), err) ?: (int)result->verdict.status;
+}
+
+static int check_order(const struct arguments *arguments, struct error *err)
+{
+	const struct build_order *build = &arguments->build;
+	bool range = strstr(build->revision ?: "", "..");
+
+	if (arguments->no_cost && strv_contains(&arguments->line.given, "runs"))
+		return error_usage(err, "--no-cost does no runs, so it excludes --runs");
+	if (range != !!build->patches.count)
+		return 0;
+	error_usage(err, "give the patches either as a range of commits or with --patch");
+	return error_fix(err, "as in: kvmpress series ~/linux HEAD~3..HEAD");
+}
+
+static int series(struct arguments *arguments, struct error *err)
+{
+	auto_free char *root =
+		arguments->spec.output ? xstrdup(arguments->spec.output) : folder_default_path();
+	struct patches_order order = { arguments->build, arguments->spec, arguments->arches,
+				       arguments->no_cost ? 0 : arguments->ab.rounds,
+				       arguments->each };
+	auto_source struct kernel_source source = {};
+	struct patch_result result = {};
+	bool resumable = false;
+	int code;
+
+	order.checks.task = &stress_task;
+	order.checks.output = root;
+	order.checks.arch = NULL;
+	if (!order.checks.tier && !order.checks.only.count)
+		order.checks.tier = "exact";
+	interrupt_catch();
+	code = check_order(arguments, err) ?:
+		       patches_run(&order, &source, &result, announce_verdict, &resumable, err);
+	if (code && resumable)
+		announce_resumable(root);
+	code = code ?: print_page(&result, root, err);
+	patch_result_free(&result);
+	return code;
+}
+
+const struct command series_command = {
+	.name = "series",
+	.summary = "Build, check and compare a patch series, and write a page for its cover letter",
+	.example = "kvmpress series ~/linux HEAD~3..HEAD --each -o v2",
+	.words = A_SOURCE_AND_RANGE,
+	.flags = FLAGS_BUILD "arch... each tier only seed duration set runs no-cost output",
+	.run = series,
+};

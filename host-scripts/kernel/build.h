@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: MIT */
+/* Kernels and selftests that are built from source, in the cache. scripts/ does the work. */
+#ifndef KERNEL_BUILD_H
+#define KERNEL_BUILD_H
+
+#include "arch/arch.h"
+#include "common/strv.h"
+#include "support/progress.h"
+
+/* Each member stands for the flag or argument of its name. */
+struct build_order {
+	const char *source;   /* a checkout, a folder, or apt:SERIES */
+	const char *revision; /* NULL, one revision, or a range */
+	struct strv patches, configs;
+};
+
+/* One state of a source. */
+struct source_step {
+	char *tree; /* git's id of it */
+	char *title;
+};
+
+struct kernel_source {
+	char *entry;			   /* its folder in the cache */
+	LIST_OF(struct source_step) steps; /* the base, and then the state after each patch */
+};
+
+/* Free @source after a failure too. */
+int source_import(struct kernel_source *source, const struct build_order *order,
+		  struct progress *progress, struct error *err);
+/* Finds the source of the build tree @tree, as one step. */
+int source_of_build(struct kernel_source *source, const char *tree, struct progress *progress,
+		    struct error *err);
+void source_free(struct kernel_source *source);
+
+#define auto_source __attribute__((cleanup(source_free)))
+
+static inline const struct source_step *source_tip(const struct kernel_source *source)
+{
+	return source->steps.items[source->steps.count - 1];
+}
+
+/* What the patches change in C files, with each file whole as context. NULL on failure. */
+char *source_diff(const struct kernel_source *source, struct error *err);
+
+/* Adds the files that the values of --config stand for, in the order in which they are merged. */
+int build_list_fragments(struct strv *files, const struct strv *configs, const struct arch *arch,
+			 struct error *err);
+/* Returns a folder that --kernel takes, or NULL. It is STATUS_FAIL if the code does not compile. */
+char *build_kernel(const struct kernel_source *source, const struct source_step *step,
+		   const struct arch *arch, const struct strv *fragments, struct progress *progress,
+		   struct error *err);
+/*
+ * Builds those of @names that the tip has for @arch, and adds their paths to @found. Without
+ * @names, it adds every name that there is.
+ */
+int build_selftests(const struct kernel_source *source, const struct arch *arch,
+		    const char *sysroot, const struct strv *names, struct strv *found,
+		    struct progress *progress, struct error *err);
+
+#endif

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* kvmpress series: builds the kernel before and after some patches, checks both, and compares. */
+#ifndef RUN_PATCHES_H
+#define RUN_PATCHES_H
+
+#include "kernel/build.h"
+#include "result/patch-result.h"
+#include "run/spec.h"
+
+/* The labels in the comparison. */
+#define BASE_LABEL "base"
+#define TIP_LABEL "patched"
+
+struct patches_order {
+	struct build_order build;
+	/* Without a kernel or an architecture. Its output is the root. */
+	struct run_spec checks;
+	struct strv arches; /* none for this machine's */
+	uint64_t cost_runs; /* of each side; 0 for no comparison */
+	bool each;
+};
+
+/*
+ * Does what the root still lacks. @ended sees the result of each run. Free @source and @result
+ * after a failure too. Sets @resumable once the same command could go on from where this one
+ * stopped.
+ */
+int patches_run(const struct patches_order *order, struct kernel_source *source,
+		struct patch_result *result, void (*ended)(const struct result *result),
+		bool *resumable, struct error *err);
+
+#endif
