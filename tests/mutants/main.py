@@ -8,7 +8,7 @@ import time
 from pathlib import Path
 
 from mutants import build, corpus, table, trial
-from mutants.corpus import ARCHES, Problem
+from mutants.corpus import ARCHES, HERE, Problem
 
 LOG_CHECK = "kernel-log-clean"
 
@@ -28,7 +28,7 @@ def parse_arguments():
                         default=Path(time.strftime("kvmpress-results/mutants-%Y%m%d-%H%M%S")),
                         help="a new or empty folder for the results "
                              "(kvmpress-results/mutants-TIMESTAMP)")
-    parser.add_argument("--build-only", action="store_true", help="build, and print the trees")
+    parser.add_argument("--build-only", action="store_true", help="build, and print the kernels")
     parser.add_argument("--list", action="store_true", help="describe the faults, and stop")
     return parser.parse_args()
 
@@ -47,7 +47,7 @@ def choose(faults, args):
 
 
 def find_launcher():
-    name = os.environ.get("KVMPRESS") or str(build.ROOT / "build/kvmpress")
+    name = os.environ.get("KVMPRESS") or str(HERE.parent.parent / "build/kvmpress")
     if not (path := shutil.which(name)):
         raise Problem(f"{name} is not a program\n  run host-scripts/build, or set KVMPRESS")
     return path
@@ -93,14 +93,14 @@ def main(args):
             print(f"{fault.name} ({', '.join(fault.arch + ['race'] * fault.race)})\n"
                   f"    {' '.join(fault.what.split())}")
         return 0
+    launcher, complaints = find_launcher(), []
     if args.build_only:
-        print(*build.build_all(chosen, faults).values(), sep="\n")
+        print(*build.build_all(launcher, chosen, faults).values(), sep="\n")
         return 0
 
-    launcher, complaints = find_launcher(), []
     if args.output.exists() and (not args.output.is_dir() or any(args.output.iterdir())):
         raise Problem(f"{args.output} is in use\n  give --output a new or empty folder")
-    trees = build.build_all(chosen, faults)
+    trees = build.build_all(launcher, chosen, faults)
     print(table.HEAD, flush=True)
     for arch, tree in trees.items():
         command = [launcher, "stress", "--tier", "exact", "--kernel", tree, "--arch", arch]

@@ -17,7 +17,7 @@ def read(path):
 
 
 def update(path, text):
-    """Leaves a file that is right alone, so that make does too."""
+    """Leaves a file that is right alone, so that it is not read again."""
     if read(path) != text:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_name(path.name + ".new")
@@ -26,7 +26,7 @@ def update(path, text):
 
 
 def unpack(cache):
-    """Returns what identifies the archive. A new one replaces the source and its builds."""
+    """A new archive replaces the source."""
     status = ARCHIVE.stat()
     identity = f"{status.st_size} {int(status.st_mtime)}\n"
     if read(cache / "unpacked") != identity:
@@ -39,7 +39,6 @@ def unpack(cache):
                            "--strip-components=1"]).returncode:
             raise Problem(f"cannot unpack {ARCHIVE}")
         update(cache / "unpacked", identity)
-    return identity
 
 
 def original(cache, file):
@@ -53,7 +52,6 @@ def original(cache, file):
 
 
 def seed(cache, faults):
-    """Returns the text of each file that differs from the archive's."""
     files = sorted({each.file for fault in faults.values() for each in fault.edits})
     texts = {file: edit.seed(original(cache, file), file, faults) for file in files}
     texts[MAKEFILE] = original(cache, MAKEFILE) + "obj-y += mutant.o\n"
@@ -62,4 +60,3 @@ def seed(cache, faults):
                  for path in (cache / "originals").rglob("*") if path.is_file()}
     for file, text in (originals | texts).items():
         update(cache / "source" / file, text)
-    return texts
