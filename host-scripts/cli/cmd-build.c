@@ -37,7 +37,7 @@ static int build(struct arguments *arguments, struct error *err)
 const struct command build_command = {
 	.name = "build",
 	.summary = "Build a kernel for the lab, and print a path that --kernel takes",
-	.example = "kvmpress stress --kernel \"$(kvmpress build ~/linux --patch fix.mbox)\"",
+	.example = "kvmpress build ~/linux --patch fix.mbox --config debug",
 	.words = A_SOURCE,
 	.flags = FLAGS_BUILD "arch",
 	.run = build,

@@ -191,15 +191,14 @@ static int run_all(const struct batch *batch, void (*ended)(const struct result 
 {
 	for (size_t i = 0; i < batch->runs.count; i++) {
 		const struct run_spec *spec = &batch->runs.items[i]->spec;
-		struct result result = {};
+		struct result result;
 		enum status code;
 		bool done;
 
-		if (interrupt_check(err) || resume_find(spec->output, &result, &done, err))
+		if (interrupt_check(err) || resume_find(spec->output, NULL, &done, err))
 			return -1;
 		fprintf(stderr, "run %zu of %zu: %s%s\n", i + 1, batch->runs.count, spec->output,
 			done ? " is done already" : "");
-		result_free(&result);
 		if (done)
 			continue;
 		code = batch_run_child(spec, &result);

@@ -42,10 +42,11 @@ int resume_find(const char *folder, struct result *result, bool *done, struct er
 	auto_free char *path = xasprintf("%s/" RESULT_FILE, folder);
 	auto_json json_t *json = json_load_file(path, 0, NULL);
 
-	*done = !result_read(result, json, err) && result->finished &&
-		kernel_had_its_say(result->verdict.status);
-	if (!*done)
+	*done = kernel_had_its_say(verdict_by_name(json_get_text(json, "verdict")));
+	if (*done && result && (result_read(result, json, err) || !result->finished)) {
 		result_free(result);
+		*done = false;
+	}
 	for (int n = 1; !*done && !access(folder, F_OK); n++) {
 		auto_free char *aside = xasprintf("%s-stopped-%d", folder, n);
 

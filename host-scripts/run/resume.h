@@ -11,7 +11,7 @@
  */
 int resume_open(const char *root, const char *mark, const char *wanted, struct error *err);
 
-/* Whether the run in @folder is @done. If so it is in @result, and if not it is moved aside. */
+/* Unless the run in @folder is @done, it is moved aside. @result, if given, gets a done one. */
 int resume_find(const char *folder, struct result *result, bool *done, struct error *err);
 
 /* Whether a run that ended so counts as done. */

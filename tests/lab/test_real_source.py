@@ -61,7 +61,7 @@ class RealSource(ResultCase):
         kernel = self.build(self.patch(*CRASHING))
         said = self.kvmpress(1, "stress", "--tier=exact", "--kernel", kernel)
         self.assertRegex(said, rf"RIP: 0010:kvm_age_gfn\+.* \({MMU}:{self.line}\)")
-        self.assertRegex(said, r"to repeat it: kvmpress stress .* --seed \d+ --only young-and-old\n")
+        self.assertRegex(said, r"repeat it: kvmpress stress .* --seed \d+ --only young-and-old\n")
 
     @full_only
     def test_gdb_stops_in_kvm_age_gfn(self):
