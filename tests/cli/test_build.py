@@ -91,10 +91,13 @@ class Build(ToyCase):
         last = self.toy.git("format-patch", "--stdout", "-1")
         for revision, text, cause in (("HEAD~2", last, "rebase it"),
                                       ("HEAD", last, "has it already"),
-                                      ("HEAD~1", last.replace("\t", "    "), "white space")):
+                                      ("HEAD~1", last.replace("\t", "    "), "white space"),
+                                      ("HEAD~1", last.replace("\n", "  \n"), "white space")):
             (self.tmp / "mail").write_text(text)
             self.assertExit(self.kvmpress("build", self.toy.folder, "--rev", revision, "--patch",
-                                          "mail"), 2, '"mm: age = best"', "mm/age.c:1", cause)
+                                          "mail"), 2, '"mm: age = best"', "mm/age.c", cause)
+            if "  \n" not in text:
+                self.assertIn("mm/age.c:1", self.done.stderr)
 
     def test_the_compiler_is_quoted_with_file_and_line(self):
         self.toy.edit("mm/age.c", "\treturn", "\tint unused;\n\treturn")
@@ -110,6 +113,11 @@ class Build(ToyCase):
         self.assertIn("lack a dependency: CONFIG_UNKNOWN\n", self.done.stderr)
         (self.tmp / "mine").write_text("CONFIG_A=y\nKSM=y\n")
         self.assertExit(self.kvmpress("build", self.toy.folder, "--config=mine"), 2, "mine:2:KSM=y")
+        (self.tmp / "mine").write_text("")
+        self.assertExit(self.kvmpress("build", self.toy.folder, "--config=mine"), 2, "no option")
+        (self.tmp / "mine").write_text("#\u00a0CONFIG_PSI is\u00a0not set\n")
+        self.assertIn("# CONFIG_PSI is not set",
+                      (self.build("--config=mine") / ".config").read_text())
 
     def test_the_cache_keeps_to_its_bound(self):
         first = self.build()
