@@ -131,6 +131,11 @@ class Stress(ResultCase):
                          r"(?s)the pass is memory.reclaim's.*\nok 1 host.lru_gen=0x0001\n"
                          r".*\n  ok 1 aging-reaches-kvm\n.*\nok 2 host.lru_gen=0x0007")
 
+    def test_linux_7_3_is_exact_and_ages_the_guest_only_when_we_ask(self):
+        only = EXACT + [CHECKS[0], CHECKS[-1]]
+        self.assertEqual(self.stress(0, "--kernel", "apt:7.3", only=only), {"ok": only})
+        self.assertIn("in the second before the pass: 0,", self.done.stdout)
+
     @full_only
     def test_linux_7_3_passes(self):
         """There, an aging pass that loses a race with another returns EEXIST."""
