@@ -31,7 +31,8 @@ class Stress(ResultCase):
         self.assertEqual(lines[:2], ["KTAP version 1", f"1..{len(only)}"])
         outcomes = {}
         for number, (line, name) in enumerate(zip(lines[2:], only, strict=True), 1):
-            word, skip = re.fullmatch(rf"(ok|not ok) {number} {name}( # SKIP .+)?", line).groups()
+            self.assertRegex(line, pattern := rf"^(ok|not ok) {number} {name}( # SKIP .+)?$")
+            word, skip = re.match(pattern, line).groups()
             outcomes.setdefault("skip" if skip else word, []).append(name)
         return outcomes
 

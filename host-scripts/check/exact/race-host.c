@@ -87,6 +87,17 @@ static int check_collapse(const struct exact *exact, struct error *err)
 						 0;
 }
 
+/*
+ * The kernel gives up a collapse at the first page that it must read from swap. Reclaim evicts
+ * pages faster than such attempts bring them back, so after one has failed we fetch them all.
+ */
+static void make_thp(const struct ram *ram, size_t first)
+{
+	if (ram_advise(ram, first, thp_span(), MADV_COLLAPSE) &&
+	    !ram_advise(ram, first, thp_span(), MADV_POPULATE_READ))
+		ram_advise(ram, first, thp_span(), MADV_COLLAPSE);
+}
+
 /* Either may lose to another thread, and that is no fault. */
 static int change_thp(struct racer *racer, bool make, struct error *err)
 {
@@ -98,7 +109,10 @@ static int change_thp(struct racer *racer, bool make, struct error *err)
 		return -1;
 	if (is_thp == make)
 		return 0;
-	ram_advise(&exact->ram, first, make ? thp_span() : 1, make ? MADV_COLLAPSE : MADV_COLD);
+	if (make)
+		make_thp(&exact->ram, first);
+	else
+		ram_advise(&exact->ram, first, 1, MADV_COLD);
 	return guest_is_thp(exact, first, &is_thp, err) ?: is_thp == make;
 }
 
