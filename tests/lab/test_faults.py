@@ -26,7 +26,7 @@ FAULTS = {
 HARMLESS_AT_THE_END = ("disk_full", "swap_full", "qemu_killed", "qemu_stopped", "memcached_killed",
                        "panic")
 MATRIX = [f"{fault}:{step}" for fault, (steps, *_) in FAULTS.items() for step in steps]
-SAMPLE = "sigint:read disk_full:read swap_full:limit panic:read escape_codes:read".split()
+SAMPLE = ["panic:read", "escape_codes:read"]
 KILLS = [f"sigkill_at:fsync-{n}" for n in range(2, 16)] + [
     "sigkill_at:swapon-1", "sigkill_at:swapoff-1"]
 # The guest's time-out, and the winding down.

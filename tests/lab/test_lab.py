@@ -68,6 +68,7 @@ class Lab(ResultCase):
         self.assertExit(self.finish(launcher, RUN_SECONDS), 1)
         return self.result()
 
+    @full_only
     def test_values_damaged_in_swap_fail_and_name_a_key(self):
         server = Memcached(self, "-m", "128")
         run(LOAD, *server.flags, *f"{READ} {FILL} -d 32000".split(), check=True)
@@ -127,6 +128,7 @@ class Lab(ResultCase):
         wait_for(lambda: not is_running(qemu), "QEMU to die")
         self.assertVerdict(self.result(), "interrupted", "had not ended")
 
+    @full_only
     def test_the_labs_clock_is_right_from_the_start(self):
         """KVM tolerates 250 parts in a million between the first rate and the refined one."""
         (self.tmp / "script").write_text(

@@ -3,9 +3,9 @@ from lab.results import ScriptCase
 from support import FULL, PLAIN, ROOT, full_only
 
 CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed matrix no_swap"
-         " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args host_oom splat"
+         " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args splat"
          " hostile:garbage hostile:endless hostile:flood never_boots_in_stress")
-RARER_CASES = " guest_oom bad_memcached_args evictions ballast_killed one_of_two_killed"
+RARER_CASES = " host_oom guest_oom bad_memcached_args evictions ballast_killed one_of_two_killed"
 
 
 class Native(ScriptCase):
@@ -131,6 +131,7 @@ class Native(ScriptCase):
     def test_the_ballast_is_killed(self):
         self.case("ballast_killed", 1, "fail", "the ballast on node 0 was killed")
 
+    @full_only
     def test_a_guest_that_the_host_kills_for_memory(self):
         self.case("host_oom", 1, "fail", "guest 0 was killed for memory by the host")
         self.assertIn("out of memory: Killed process", self.file["kernel.log"])

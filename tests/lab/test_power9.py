@@ -4,6 +4,7 @@ from support import full_only
 
 
 class Power9(ResultCase):
+    @full_only
     def test_the_published_experiment_passes_fitted(self):
         result = self.passing("power9-memcached", "--fit", "--arch", "ppc64le")
         self.assertPressed(result)

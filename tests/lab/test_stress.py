@@ -11,6 +11,7 @@ CHECKS = ("aging-reaches-kvm hot-pages-stay-young idle-pages-grow-old hot-set-su
 PATHS = ["MGLRU's walk", "DAMON", "rmap", "look-around", "the classic LRU"]
 ALL = EXACT + CHECKS
 EXACT_TIER = EXACT + CHECKS[-1:]
+WITH_ONE_BOOT = EXACT + [CHECKS[0], CHECKS[-1]]
 NEED_A_WALK = [CHECKS[1], CHECKS[2], CHECKS[4]]
 ASK_THE_WALK = ["young-and-old", "huge-pages", "nested"]
 BUG_OF_6_1 = [CHECKS[0], CHECKS[1], CHECKS[4]]
@@ -74,8 +75,8 @@ class Stress(ResultCase):
         self.assertEqual((self.paths(), self.result()["seed"]), (["rmap"], 7))
         self.assertIn("--seed 7 repeats its choices", self.done.stdout)
 
-    def test_power9_answers_through_the_paths_that_it_has(self):
-        self.assertEqual(self.stress(0, "--arch", "ppc64le", only=EXACT_TIER)["skip"],
+    def test_power9_answers_through_the_paths_that_it_has_and_ages_a_linux_guest(self):
+        self.assertEqual(self.stress(0, "--arch", "ppc64le", only=WITH_ONE_BOOT)["skip"],
                          ["huge-pages", "nested"])
         self.assertEqual(self.paths(), PATHS[1:])
 
@@ -95,6 +96,7 @@ class Stress(ResultCase):
             self.assertExit(done, 0)
             self.assertEqual(done.stdout.count("\n  ok 3 eviction\n"), 3 - n)
 
+    @full_only
     def test_linux_6_1_has_the_bug(self):
         self.assertEqual(self.stress(1, "--kernel", "apt:6.1", only=CHECKS[:5]),
                          {"not ok": BUG_OF_6_1, "ok": CHECKS[2:4]})
@@ -133,8 +135,8 @@ class Stress(ResultCase):
                          r".*\n  ok 1 aging-reaches-kvm\n.*\nok 2 host.lru_gen=0x0007")
 
     def test_linux_7_3_is_exact_and_ages_the_guest_only_when_we_ask(self):
-        only = EXACT + [CHECKS[0], CHECKS[-1]]
-        self.assertEqual(self.stress(0, "--kernel", "apt:7.3", only=only), {"ok": only})
+        self.assertEqual(self.stress(0, "--kernel", "apt:7.3", only=WITH_ONE_BOOT),
+                         {"ok": WITH_ONE_BOOT})
         self.assertIn("in the second before the pass: 0,", self.done.stdout)
 
     @full_only

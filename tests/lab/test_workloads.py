@@ -44,6 +44,7 @@ class Workloads(ResultCase):
         self.assertEqual(self.value(result, "anon_wx_rand_mt.ops"), (96 << 20) // 8)
         self.assertTrue(result["metrics"]["anon_wx_rand_mt.throughput"]["emulated"])
 
+    @full_only
     def test_memcg_overhead_gives_six_tables_with_a_row_for_each_variant(self):
         done = run(*self.command("memcg-overhead", "--fit"), timeout=RUN_SECONDS)
         self.assertExit(done, 0)
@@ -55,6 +56,7 @@ class Workloads(ResultCase):
                            result["host_phases"].get("limit_bytes")) for result in results],
                          [(True, 256 << 20), (True, None), (False, None)])
 
+    @full_only
     def test_multichase_passes_fitted_and_its_guests_add_up(self):
         result = self.passing("multichase", "--fit")
         self.assertEqual(len({guest["cgroup"] for guest in result["guests"]}), 2)
