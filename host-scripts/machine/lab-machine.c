@@ -117,18 +117,35 @@ void lab_extract_trace(struct machine *lab)
 		;
 }
 
+static bool emulates_several_cpus(const struct machine *lab)
+{
+	return is_emulated(lab) && lab->plan->scenario->lab.cpus > 1;
+}
+
 /* QEMU can run a breakpoint that the kernel had only put in to patch its own text. */
-void lab_blame_emulator(const struct machine *lab, struct error *err)
+static bool died_of_patching(const struct machine *lab)
 {
 	const char *crash = lab->plan->facts->arch->lab.patching_crash;
 	const char *splat = strv_first(&lab->agent.console.trace);
 
-	if (!crash || !splat || !strstr(splat, crash) || !is_emulated(lab) ||
-	    lab->plan->scenario->lab.cpus == 1)
+	return crash && splat && strstr(splat, crash) && emulates_several_cpus(lab);
+}
+
+bool lab_deserves_second_boot(const struct machine *lab, const struct error *err)
+{
+	bool stood_still = !lab->agent.ended && !lab->agent.console.fatal;
+
+	return err->status == STATUS_FAIL &&
+	       (died_of_patching(lab) || (stood_still && emulates_several_cpus(lab)));
+}
+
+void lab_blame_emulator(const struct machine *lab, struct error *err)
+{
+	if (!died_of_patching(lab))
 		return;
 	err->status = STATUS_ERROR;
 	error_fix(
 		err,
 		"\"%s\" is a fault of the emulator with several CPUs: try again, or --set lab.cpus=1",
-		crash);
+		lab->plan->facts->arch->lab.patching_crash);
 }

@@ -12,6 +12,8 @@ extern const struct machine_kind lab_kind;
 int lab_check_fits(const struct plan *plan, struct error *err);
 /* After machine_init(). Returns once the lab takes orders. */
 int lab_boot(struct machine *lab, struct error *err);
+/* After lab_boot() has failed: may that have been the emulator's chance, and not the kernel? */
+bool lab_deserves_second_boot(const struct machine *lab, const struct error *err);
 /* Has a lab that hangs print where, on its console. That ends it. arm64 has no way to. */
 void lab_extract_trace(struct machine *lab);
 /* Changes a failure into an error if the lab's crash is a known fault of the emulator. */

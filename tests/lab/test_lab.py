@@ -49,7 +49,7 @@ class Lab(ResultCase):
             self.assertIsNone(launcher.poll(), "the run ended early")
             return (path := self.tmp / "out" / file).exists() and text in path.read_text()
 
-        wait_for(logged, text, RUN_SECONDS)
+        wait_for(lambda: logged() and children(launcher.pid), text, RUN_SECONDS)
         return children(launcher.pid)[0]
 
     def damage_swap(self, edit):
@@ -165,6 +165,24 @@ class Lab(ResultCase):
         self.assertExit(self.finish(launcher, RUN_SECONDS), 1, "the lab hangs")
         self.assertFalse(is_running(qemu))
         self.assertEqual(self.value(self.result(), "fill.ops"), 1400)
+
+    @full_only
+    def test_with_two_cpus_a_boot_that_stands_still_is_repeated_with_a_warning(self):
+        launcher = self.start(*self.command("--set=lab.cpus=2", "--set=lab.timeout=45"))
+        qemu = self.until_logged(launcher, "booting the lab", "progress.log")
+        os.kill(qemu, signal.SIGSTOP)
+        self.assertExit(self.finish(launcher, RUN_SECONDS), 0, "trying once more")
+        self.assertFalse(is_running(qemu))
+        self.assertSmokePassed(self.result())
+        self.assertIn("first boot timed out", "".join(self.result()["warnings"]))
+
+    @full_only
+    def test_a_lab_that_never_boots_fails(self):
+        for cpus in (1, 2):
+            done = run(PLAIN / "kvmpress", "run", "-o", self.tmp / str(cpus),
+                       f"--set=lab.cpus={cpus}", "--set=lab.timeout=1", timeout=RUN_SECONDS)
+            self.assertExit(done, 1, "the lab did not boot within 1s")
+            self.assertEqual(done.stderr.count("trying once more"), cpus - 1)
 
     @full_only
     def test_no_pressure_is_invalid(self):
