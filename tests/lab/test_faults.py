@@ -26,7 +26,7 @@ FAULTS = {
 HARMLESS_AT_THE_END = ("disk_full", "swap_full", "qemu_killed", "qemu_stopped", "memcached_killed",
                        "panic")
 MATRIX = [f"{fault}:{step}" for fault, (steps, *_) in FAULTS.items() for step in steps]
-SAMPLE = ["panic:read", "escape_codes:read"]
+SAMPLE = ["panic:read"]
 KILLS = [f"sigkill_at:fsync-{n}" for n in range(2, 16)] + [
     "sigkill_at:swapon-1", "sigkill_at:swapoff-1"]
 # The guest's time-out, and the winding down.
@@ -61,6 +61,7 @@ class Faults(ScriptCase):
         self.assertIn("The last console lines of guest 0", self.file["stdout"])
         self.assertIn("Call Trace", self.file["console-0.log"])
 
+    @full_only
     def test_escape_codes_reach_no_terminal_and_no_file(self):
         self.case("escape_codes:read", 1)
         self.assertIn("?]0;title??[2J??planted", self.file["stdout"])

@@ -84,6 +84,7 @@ class Lab(ResultCase):
                            r"gets of stored keys missed, such as memtier-1\d*; the 0")
         self.assertEqual(self.value(result, "read.corrupt"), 0)
 
+    @full_only
     def test_ctrl_c_on_a_terminal(self):
         pid, terminal = pty.fork()
         if not pid:

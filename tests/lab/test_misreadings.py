@@ -1,11 +1,10 @@
 # SPDX-License-Identifier: MIT
 """What could not be read or set is never 0, and never the kernel's fault. See misreading-cases."""
 from lab.results import ScriptCase
-from support import FULL, PLAIN, full_only
+from support import PLAIN, full_only
 
-CASES = "counter_in_stress"
-RARER_CASES = (" counter_in_run file:memory.high file:memory.current guests_never_aged"
-               " bystander_killed thp_after_data_survives")
+CASES = ("counter_in_stress counter_in_run file:memory.high file:memory.current guests_never_aged"
+         " bystander_killed thp_after_data_survives")
 
 
 class Misreadings(ScriptCase):
@@ -13,8 +12,9 @@ class Misreadings(ScriptCase):
     arguments = ["--file", PLAIN / "tests/sabotage.so"]
 
     def cases_beside(self, name):
-        return (CASES + RARER_CASES * FULL).split()
+        return CASES.split()
 
+    @full_only
     def test_an_unreadable_counter_fails_no_check(self):
         result = self.case("counter_in_stress", 3, "invalid", "kvm_age_hva could not be measured")
         self.assertEqual(result["checks"][0]["figures"], [])

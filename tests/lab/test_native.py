@@ -2,10 +2,11 @@
 from lab.results import ScriptCase
 from support import FULL, PLAIN, ROOT, full_only
 
-CASES = ("doctor lru_gen_off variants no_walk no_such_function unpressed matrix no_swap"
+CASES = ("lru_gen_off variants no_walk no_such_function unpressed matrix no_swap"
          " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args splat"
          " hostile:garbage hostile:endless hostile:flood never_boots_in_stress")
-RARER_CASES = " host_oom guest_oom bad_memcached_args evictions ballast_killed one_of_two_killed"
+RARER_CASES = (" doctor host_oom guest_oom bad_memcached_args evictions ballast_killed"
+               " one_of_two_killed")
 
 
 class Native(ScriptCase):
@@ -18,6 +19,7 @@ class Native(ScriptCase):
         # No case depends on another, so --full takes them in the opposite order.
         return sorted((CASES + RARER_CASES * FULL).split(), reverse=FULL)
 
+    @full_only
     def test_doctor_boots_a_guest(self):
         self.case("doctor", 0)
         self.assertIn("ok       KVM boots a guest", self.file["stdout"])
