@@ -2,11 +2,11 @@
 from lab.results import ScriptCase
 from support import FULL, PLAIN, ROOT, full_only
 
-CASES = ("lru_gen_off variants no_walk no_such_function unpressed matrix no_swap"
-         " swap_in_ram rebooted thp_always stale sigkill never_boots bad_qemu_args splat"
+CASES = ("lru_gen_off no_walk no_such_function unpressed matrix no_swap"
+         " swap_in_ram rebooted sigkill never_boots bad_qemu_args"
          " hostile:garbage hostile:endless hostile:flood never_boots_in_stress")
 RARER_CASES = (" doctor host_oom guest_oom bad_memcached_args evictions ballast_killed"
-               " one_of_two_killed")
+               " one_of_two_killed variants thp_always stale splat")
 
 
 class Native(ScriptCase):
@@ -32,6 +32,7 @@ class Native(ScriptCase):
         self.assertEqual([swap["path"] for swap in result["host"]["swaps"]], ["/dev/vda"])
         self.assertRegex(self.file["plan.txt"], r"swap +/dev/vda")
 
+    @full_only
     def test_a_variant_that_needs_a_reboot_is_skipped_with_the_reason(self):
         self.case("variants", 0)
         self.assertIn("limited: pass\nunlimited: pass\ndisabled: skip: it needs a reboot, with"
@@ -41,6 +42,7 @@ class Native(ScriptCase):
         self.case("matrix", 1)
         self.assertRegex(self.file["summary.txt"], r"=false +fail.*\n.*4. +skip.*\n.*=true +pass")
 
+    @full_only
     def test_passes_with_thp_on_a_swap_file_of_its_own(self):
         result = self.case("thp_always", 0, "pass")
         self.assertSmokePassed(result)
@@ -67,10 +69,13 @@ class Native(ScriptCase):
         result = self.case("lru_gen_off", 0, "pass")
         self.assertGreater(self.value(result, "read.aging.passes"), 0)
         self.assertEqual(result["unmeasured"]["read.lru_gen.gen0_pages"], "MGLRU is off")
+        self.case("no_walk", 4, "skip", "aging.driver = lru_gen: MGLRU walks no page tables")
+
+    @full_only
+    def test_damon_as_the_driver_has_a_cost_and_no_passes(self):
         result = self.case("thp_always", 0, "pass")
         self.assertGreater(self.value(result, "read.aging.cpu_us"), 0)
         self.assertIn("read.aging.passes", result["unmeasured"])
-        self.case("no_walk", 4, "skip", "aging.driver = lru_gen: MGLRU walks no page tables")
 
     def test_code_that_is_missing_or_never_reached_makes_the_run_invalid(self):
         self.case("no_such_function", 3, "invalid", "no function kvm_age_gfm")
@@ -80,6 +85,7 @@ class Native(ScriptCase):
         self.assertNotIn("kvm:kvm_exit", "".join(result["reasons"]))
         self.assertIn("probe.command exited with code 7", "".join(result["warnings"]))
 
+    @full_only
     def test_a_failure(self):
         result = self.case("stale", 1, "fail", r"key memtier-\d+: offset 0 .*a stale copy")
         self.assertEqual(self.value(result, "read.corrupt"), 50)
@@ -148,6 +154,7 @@ class Native(ScriptCase):
         result = self.case("evictions", 0, "pass")
         self.assertGreater(self.value(result, "read.misses"), 50)
 
+    @full_only
     def test_a_splat_in_the_hosts_log(self):
         self.case("splat", 1, "fail", "splat.*blocked for more than")
         self.assertIn("Call Trace", self.file["kernel.log"])

@@ -70,16 +70,21 @@ class Shell(ResultCase):
 
 
 class Debugging(ResultCase):
-    def test_the_lab_waits_for_gdb_and_a_check_is_traced_and_profiled(self):
+    def test_the_lab_waits_for_gdb_and_a_check_is_traced(self):
         said, done = debug(self, ["stress", "--only=eviction", "-o", self.tmp / "out",
-                                  "--trace=kvm:kvm_unmap_hva_range,kvm_unmap_gfn_range",
-                                  "--set=probe.command=perf record -a -e cpu-clock -F 200"],
+                                  "--trace=kvm:kvm_unmap_hva_range,kvm_unmap_gfn_range"],
                            "print/x $pc")
         self.assertIn("= 0xfff0\n", said)
         self.assertExit(done, 0)
         trace = (self.tmp / "out/trace-eviction.txt").read_text()
         self.assertRegex(trace, r"kvm_unmap_hva_range: .* 0x")
         self.assertRegex(trace, r"kvm_unmap_gfn_range( \[kvm\])?\(\) {")
+
+    @full_only
+    def test_a_profile_of_a_check_has_symbols(self):
+        self.assertExit(run(PLAIN / "kvmpress", "stress", "--only=eviction", "-o", self.tmp / "out",
+                            "--set=probe.command=perf record -a -e cpu-clock -F 200",
+                            timeout=RUN_SECONDS), 0)
         report = run("perf", "report", "--stdio", "--kallsyms=kallsyms", "--sort=symbol",
                      cwd=self.tmp / "out/probe-eviction")
         self.assertRegex(report.stdout, r"\[k\] \w*(kvm|svm|vcpu)_\w+ ")
