@@ -15,6 +15,8 @@ WITH_ONE_BOOT = EXACT + [CHECKS[0], CHECKS[-1]]
 NEED_A_WALK = [CHECKS[1], CHECKS[2], CHECKS[4]]
 ASK_THE_WALK = ["young-and-old", "huge-pages", "nested"]
 BUG_OF_6_1 = [CHECKS[0], CHECKS[1], CHECKS[4]]
+PROBES = ["--set=probe.mmu_lock=y", "--set=probe.require=kvm_age_gfn,kvm:kvm_age_hva"]
+UNTIL_STOPPED = "stop() { echo bye; exit; }; trap stop INT; while :; do busybox sleep 1; done"
 
 
 def shell(script):
@@ -37,13 +39,26 @@ class Stress(ResultCase):
             outcomes.setdefault("skip" if skip else word, []).append(name)
         return outcomes
 
-    def test_linux_6_12_passes_and_the_probes_see_what_it_cost(self):
-        script = ("[ ${PWD##*-} != on ] || busybox cp /bin/kvmpress copy;"
-                  " stop() { echo bye; exit; }; trap stop INT;"
-                  " while :; do busybox sleep 1; done")
-        self.assertEqual(self.stress(0, "--set=probe.mmu_lock=y", shell(script),
-                                     "--set=probe.require=kvm_age_gfn,kvm:kvm_age_hva"),
-                         {"ok": ALL})
+    def test_linux_6_12_passes_with_a_command_beside_each_check(self):
+        """data-survives takes as long as the others together, and is left to --full."""
+        only = [name for name in ALL if name != "data-survives"]
+        script = "[ ${PWD##*-} != aging ] || busybox cp /bin/kvmpress copy; " + UNTIL_STOPPED
+        self.assertEqual(self.stress(0, *PROBES, shell(script), only=only), {"ok": only})
+        self.assertTrue((self.tmp / "out/probe-teardown-under-aging/copy").read_bytes()
+                        == (PLAIN / "kvmpress").read_bytes())
+        for name in ("eviction", CHECKS[1]):
+            self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
+        self.assertGreater(self.result()["probes"]["kvm_age_gfn"], 0)
+        self.assertNotIn("barely tested", self.done.stdout)
+        self.assertEqual(self.paths(), PATHS)
+        self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
+                      self.done.stdout)
+        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 4 + 9)
+
+    @full_only
+    def test_data_survives_and_the_probes_see_what_it_cost(self):
+        only = ["data-survives"]
+        self.assertEqual(self.stress(0, *PROBES, shell(UNTIL_STOPPED), only=only), {"ok": only})
         result = self.result()
         for phase in ("thp-off", "dirty-log", "thp-on"):
             self.assertEqual([self.value(result, f"{phase}.{name}")
@@ -52,15 +67,7 @@ class Stress(ResultCase):
                          "mmu_lock.contentions", "mmu_lock.wait_us", "probe.kvm_age_gfn",
                          "probe.kvm:kvm_age_hva", "lru_gen.gen3_pages", "cgroup.system_usec"):
                 self.assertGreater(self.value(result, f"{phase}.{name}"), 0, name)
-        folder = self.tmp / "out/probe-thp-on"
-        self.assertTrue((folder / "copy").read_bytes() == (PLAIN / "kvmpress").read_bytes())
-        for name in ("thp-on", "eviction", CHECKS[1]):
-            self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
-        self.assertNotIn("barely tested", self.done.stdout)
-        self.assertEqual(self.paths(), PATHS)
-        self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
-                      self.done.stdout)
-        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 4 + 9)
+        self.assertEqual((self.tmp / "out/probe-thp-on/output.log").read_text(), "bye\n")
 
     def paths(self):
         return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)
