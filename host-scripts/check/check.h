@@ -39,6 +39,8 @@ struct check {
 	 */
 	int (*run)(struct checker *checker, struct error *err);
 	const char *catches; /* for --list */
+	/* It names the probes' files, if a phase of another check has this check's name. */
+	const char *files;
 	/* An exact check has this in place of run(). See exact/exact.h. */
 	int (*exact)(struct exact *exact, struct error *err);
 	bool racy;	     /* its process may use every CPU, and it heeds --duration */

@@ -136,5 +136,6 @@ static int run(struct exact *exact, struct error *err)
 const struct check dirty_log = {
 	"dirty-log",
 	.catches = "a write that aging or eviction loses from the bitmap or the ring",
+	.files = "dirty-log-check",
 	.exact = run,
 };

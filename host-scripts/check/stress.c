@@ -43,7 +43,8 @@ static const char *choose_scenario(const struct run_spec *spec)
 static int run_with_probes(struct checker *checker, const struct check *check, struct error *err)
 {
 	struct probes *probes = &checker->run->probes;
-	int result = check->own_phases ? 0 : probes_prepare(probes, check->name, err);
+	const char *files = check->files ?: check->name;
+	int result = check->own_phases ? 0 : probes_prepare(probes, files, err);
 
 	if (!result)
 		result = check->exact ? exact_run(checker, check, err) : check->run(checker, err);

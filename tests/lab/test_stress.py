@@ -46,7 +46,7 @@ class Stress(ResultCase):
         self.assertEqual(self.stress(0, *PROBES, shell(script), only=only), {"ok": only})
         self.assertTrue((self.tmp / "out/probe-teardown-under-aging/copy").read_bytes()
                         == (PLAIN / "kvmpress").read_bytes())
-        for name in ("eviction", CHECKS[1]):
+        for name in ("eviction", "dirty-log-check", CHECKS[1]):
             self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
         self.assertGreater(self.result()["probes"]["kvm_age_gfn"], 0)
         self.assertNotIn("barely tested", self.done.stdout)
@@ -57,7 +57,7 @@ class Stress(ResultCase):
 
     @full_only
     def test_data_survives_and_the_probes_see_what_it_cost(self):
-        only = ["data-survives"]
+        only = ["dirty-log", "data-survives"]
         self.assertEqual(self.stress(0, *PROBES, shell(UNTIL_STOPPED), only=only), {"ok": only})
         result = self.result()
         for phase in ("thp-off", "dirty-log", "thp-on"):
@@ -67,7 +67,8 @@ class Stress(ResultCase):
                          "mmu_lock.contentions", "mmu_lock.wait_us", "probe.kvm_age_gfn",
                          "probe.kvm:kvm_age_hva", "lru_gen.gen3_pages", "cgroup.system_usec"):
                 self.assertGreater(self.value(result, f"{phase}.{name}"), 0, name)
-        self.assertEqual((self.tmp / "out/probe-thp-on/output.log").read_text(), "bye\n")
+        for name in ("dirty-log-check", "dirty-log", "thp-on"):
+            self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
 
     def paths(self):
         return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)
