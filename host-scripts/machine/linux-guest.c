@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A Linux guest under QEMU and KVM, bound to its place, with the plan's server running in it. */
+#include "host/huge-advice.h"
 #include "machine/machine.h"
 
 static void note_command(struct machine *guest, const char *program, const struct strv *argv)
@@ -7,6 +8,15 @@ static void note_command(struct machine *guest, const char *program, const struc
 	auto_free char *line = strv_join(argv);
 
 	json_set_text(json_child(guest->about, program), "command", line);
+}
+
+static int prepare_qemu(const void *context, struct error *err)
+{
+	const struct machine *guest = context;
+
+	if (scenario_backing(guest->plan->scenario) == BACKING_FILE && huge_advice_refuse(err))
+		return -1;
+	return machine_enter_place(guest, err);
 }
 
 static int start(struct machine *guest, struct error *err)
@@ -21,9 +31,8 @@ static int start(struct machine *guest, struct error *err)
 	qemu_guest_command(&argv, plan, guest->place, image_files(&guest->images->guest));
 	json_object_set(guest->about, "kernel_image", guest->images->guest.about);
 	note_command(guest, "qemu", &argv);
-	return agent_start(
-		&guest->agent,
-		&(struct launch){ &argv, machine_enter_place, guest, { scratch }, files }, err);
+	return agent_start(&guest->agent,
+			   &(struct launch){ &argv, prepare_qemu, guest, { scratch }, files }, err);
 }
 
 static int locate(struct machine *guest, struct error *err)
