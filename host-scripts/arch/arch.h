@@ -10,7 +10,9 @@
 #define ARCH_NAMES "x86_64, aarch64 or ppc64le"
 
 #define TLB_COUNTERS "remote_tlb_flush", "remote_tlb_flush_requests"
-#define QUICK_BOOT "mitigations=off nokaslr rodata=off cryptomgr.notests"
+/* Leaves out the self-tests of ciphers, and a source of entropy that times itself. */
+#define NO_CRYPTO_TESTS "cryptomgr.notests initcall_blacklist=jent_mod_init"
+#define QUICK_BOOT "mitigations=off nokaslr rodata=off init_on_alloc=0 " NO_CRYPTO_TESTS
 
 enum runs_on {
 	RUNS_ON_METAL,
@@ -52,6 +54,8 @@ struct arch {
 	const char *built_image;     /* within a build tree */
 	/* Whether an image is compressed as a whole, so that unpack-kernel must come first. */
 	bool (*kernel_is_packed)(const unsigned char *image, size_t size); /* may be NULL */
+	/* May be NULL. With this option, QEMU can boot what an image would decompress by itself. */
+	const char *direct_boot_option;
 	const char *early_console; /* has the kernel's decompressor print its errors; may be NULL */
 	/* Fails with STATUS_USAGE. Gives the release, or "" if the image hides it. */
 	int (*inspect_kernel)(const unsigned char *image, size_t size, char release[RELEASE_SIZE],

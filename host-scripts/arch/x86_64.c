@@ -96,6 +96,7 @@ const struct arch x86_64_arch = {
 	.built_image = "arch/x86/boot/bzImage",
 	.early_console = "earlyprintk=serial",
 	.inspect_kernel = inspect_kernel,
+	.direct_boot_option = "CONFIG_PVH",
 	.cpu_model = cpu_model,
 	.cpu_flags = "flags",
 	.kvm_parameters = STRINGS("kvm_amd.npt=", "kvm_intel.ept=", "kvm.tdp_mmu="),
@@ -112,8 +113,11 @@ const struct arch x86_64_arch = {
 	.kvm_levels = STRINGS("pages_4k", "pages_2m"),
 
 	.guest.machine = STRINGS("-M", "pc", "-accel", "kvm", "-cpu", "host"),
+	/* Each access to a device is an exit, and SeaBIOS makes far more of them. */
+	.guest.emulated_machine = STRINGS("-bios", "qboot.rom"),
 	.guest.emulated_append = QUICK_BOOT " iommu=off pci=noearly,lastbus=0 i8042.noaux",
-	.guest.firmware = STRINGS("bios-256k.bin", "linuxboot_dma.bin", "kvmvapic.bin"),
+	.guest.firmware = STRINGS("bios-256k.bin", "qboot.rom", "linuxboot_dma.bin", "pvh.bin",
+				  "kvmvapic.bin"),
 	.guest.memory_step = MIB,
 	.guest.largest_page = 4 * KIB,
 
@@ -147,7 +151,7 @@ const struct arch x86_64_arch = {
 	.lab.first_cpu_unsafe = true,
 	.lab.options = "KVM KVM_AMD SERIAL_8250_CONSOLE",
 	/* An NMI then prints the stack of every CPU. */
-	.lab.append = "unknown_nmi_panic panic_print=64",
+	.lab.append = "unknown_nmi_panic panic_print=64 " NO_CRYPTO_TESTS,
 	.lab.counted_append = "tsc_early_khz=1000000",
 #ifdef __x86_64__
 	.runs_on = runs_on,

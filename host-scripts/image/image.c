@@ -146,13 +146,26 @@ static int check_config(const struct packer *packer, const struct kernel *kernel
 	return error_wrap(packer->err, "%s", kernel->name);
 }
 
+/*
+ * Under the emulator, decompressing takes a quarter of a boot. A bundle would grow fivefold, and a
+ * counted lab must boot every kernel alike.
+ */
+static bool boots_directly(const struct image_order *order)
+{
+	return order->lab_kernel && !order->export_to && !lab_uses_kvm(order->scenario) &&
+	       !lab_is_counted(order->scenario);
+}
+
 static int finish(struct packer *packer, struct image *image, bool lab, const char *modules)
 {
 	const struct image_order *order = packer->order;
 	const char *name = lab ? order->lab_kernel : order->scenario->guest.kernel;
 	struct kernel kernel;
 	int result = kernel_find(&kernel, name, order->arch, packer->progress, packer->err) ||
-		     check_config(packer, &kernel, lab) || pack(packer, image, &kernel, modules);
+		     check_config(packer, &kernel, lab) ||
+		     (boots_directly(order) &&
+		      kernel_skip_decompressor(&kernel, order->arch, packer->err)) ||
+		     pack(packer, image, &kernel, modules);
 
 	kernel_free(&kernel);
 	return -result;

@@ -7,6 +7,7 @@
 #include <libgen.h>
 #include <sys/mman.h>
 
+#include "common/file.h"
 #include "common/text.h"
 #include "support/paths.h"
 #include "support/tool.h"
@@ -29,6 +30,14 @@ static bool is_packed(const char *path, const struct arch *arch)
 	ssize_t size = pread(fd, head, sizeof(head), 0);
 
 	return size > 0 && arch->kernel_is_packed && arch->kernel_is_packed(head, size);
+}
+
+static int unpack(struct kernel *kernel, struct error *err)
+{
+	free(kernel->bootable);
+	kernel->bootable =
+		tool_fill_cache("unpack-kernel", "unpacked", STRINGS(kernel->image), NULL, err);
+	return kernel->bootable ? 0 : -1;
 }
 
 static int inspect_image(struct kernel *kernel, const struct arch *arch, struct error *err)
@@ -117,11 +126,9 @@ static int use_file(struct kernel *kernel, const char *path, const struct arch *
 		path = built;
 	}
 	kernel->image = realpath(path, NULL) ?: xstrdup(path);
-	kernel->bootable = is_packed(kernel->image, arch) ?
-				   tool_fill_cache("unpack-kernel", "unpacked",
-						   STRINGS(kernel->image), NULL, err) :
-				   xstrdup(kernel->image);
-	if (!kernel->bootable || inspect_image(kernel, arch, err))
+	kernel->bootable = xstrdup(kernel->image);
+	if ((is_packed(kernel->image, arch) && unpack(kernel, err)) ||
+	    inspect_image(kernel, arch, err))
 		return -1;
 	find_config_and_modules(kernel, arch);
 	return 0;
@@ -181,6 +188,19 @@ int kernel_find(struct kernel *kernel, const char *name, const struct arch *arch
 				      use_file(kernel, name, arch, err))
 		return err->status == STATUS_INTERRUPTED ? -1 : error_wrap(err, "%s", name);
 	return 0;
+}
+
+/* A user's own kernel is under test, and boots the way that it would on a machine. */
+int kernel_skip_decompressor(struct kernel *kernel, const struct arch *arch, struct error *err)
+{
+	auto_free char *config = NULL;
+	auto_free char *value = NULL;
+
+	if (!arch->direct_boot_option || !kernel->config || !skip_prefix(kernel->name, APT_PREFIX))
+		return 0;
+	config = file_read(AT_FDCWD, kernel->config);
+	value = keyed_string(config ?: "", arch->direct_boot_option);
+	return value && streq(value, "y") ? unpack(kernel, err) : 0;
 }
 
 /* A build with O= links to its source. A tree inside another project's checkout has no commit. */

@@ -73,7 +73,8 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 		  arch->early_console ? " " : "", arch->early_console ?: "",
 		  files.debugger ? " nokaslr" : "", *board.append ? " " : "", board.append);
 	add_option(argv, "-chardev", "socket,id=agent,fd=%d", QEMU_FD_AGENT);
-	add_pci_device(argv, board, 0, "virtio-serial-pci");
+	/* The driver sets up two queues for each port, used or not. */
+	add_pci_device(argv, board, 0, "virtio-serial-pci,max_ports=4");
 	add_option(argv, "-device", "virtserialport,chardev=agent,name=%s", AGENT_PORT);
 	add_option(argv, "-chardev", "socket,id=console,fd=%d", QEMU_FD_CONSOLE);
 	strv_add_all(argv, "-serial", "chardev:console");
