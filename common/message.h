@@ -19,7 +19,7 @@
 #define REPORT_FD_VARIABLE "KVMPRESS_REPORT_FD"
 
 /* Raise it with any change to the messages: a bundle's programs may be of another build. */
-#define MESSAGE_VERSION 7
+#define MESSAGE_VERSION 8
 /* A job that reports may wait for this signal before it starts its work. */
 #define SIGNAL_RELEASE SIGUSR2
 

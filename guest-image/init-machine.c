@@ -4,8 +4,6 @@
 
 #include <glob.h>
 #include <libgen.h>
-#include <linux/kvm.h>
-#include <linux/perf_event.h>
 #include <net/if.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -150,45 +148,11 @@ static int swap_to(const char *device)
 	return swapon(device, 0);
 }
 
-/*
- * The first VM to come and the last to go make x86's KVM patch the scheduler's text, and QEMU may
- * then run the half-patched code on another CPU ("Oops: int3"). The same goes for the first and the
- * last vCPU without an APIC, such as a bare guest's. So a VM of each kind stays, and never runs.
- */
-static void hold_vms(void)
-{
-	auto_close int kvm = open("/dev/kvm", O_RDWR | O_CLOEXEC);
-
-	for (int apic = 0; apic < 2 && sysconf(_SC_NPROCESSORS_ONLN) > 1; apic++) {
-		int vm = ioctl(kvm, KVM_CREATE_VM, 0);
-
-		if (!apic || !ioctl(vm, KVM_CREATE_IRQCHIP, 0))
-			ioctl(vm, KVM_CREATE_VCPU, 0);
-	}
-}
-
-/*
- * The first perf event that follows a task patches the scheduler too, and the probes open such
- * events. Here the oops would be part of the boot, which the launcher repeats.
- */
-void machine_hold_perf_event(void)
-{
-	struct perf_event_attr dummy = { .type = PERF_TYPE_SOFTWARE,
-					 .size = sizeof(dummy),
-					 .config = PERF_COUNT_SW_DUMMY,
-					 .disabled = 1 };
-
-	if (!access("/sys/module/kvm_amd", F_OK) && sysconf(_SC_NPROCESSORS_ONLN) > 1)
-		syscall(SYS_perf_event_open, &dummy, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
-}
-
-int machine_become_host(const char *device, bool ssd, bool hold_vm, struct error *err)
+int machine_become_host(const char *device, bool ssd, struct error *err)
 {
 	auto_free char *rotational =
 		xasprintf("/sys/block%s/queue/rotational", strrchr(device, '/') ?: "");
 
-	if (hold_vm)
-		hold_vms();
 	/* The lab's heartbeat must not wait for swap, nor its readahead move a guest's pages. */
 	mlockall(MCL_CURRENT | MCL_FUTURE);
 	if (!*device)

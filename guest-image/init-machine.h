@@ -11,8 +11,6 @@
 
 /* Mounts the kernel's file systems and loads the image's modules. */
 int machine_boot(struct error *err);
-/* In a lab that may be an emulated x86 with several CPUs. The event stays open. */
-void machine_hold_perf_event(void);
 /* Returns the port to the launcher, or -1. */
 int machine_open_port(struct error *err);
 /* Returns once it is there, or once it is clear that it will not come. */
@@ -23,6 +21,6 @@ char *machine_await_disk(const char *serial);
  * Sets up what a distribution would for running guests: cgroups, tracing, and swap on @device. That
  * is "" where there is a distribution.
  */
-int machine_become_host(const char *device, bool ssd, bool hold_vm, struct error *err);
+int machine_become_host(const char *device, bool ssd, struct error *err);
 
 #endif

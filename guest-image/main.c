@@ -22,6 +22,7 @@
 #include "guest-image/init-machine.h"
 #include "guest-image/root-disk.h"
 #include "guest-image/scratch-disk.h"
+#include "guest-image/static-keys.h"
 #include "guest-image/switch-root.h"
 
 #define MAX_JOBS 8
@@ -77,6 +78,13 @@ static int use_disk(struct agent *agent, struct error *err)
 	return 0;
 }
 
+static int hold_keys(struct agent *agent)
+{
+	static_keys_hold();
+	message_send(agent->port, message_new("ready"));
+	return 0;
+}
+
 static int handle_request(struct agent *agent, const json_t *request, struct error *err)
 {
 	if (message_is(request, "start"))
@@ -95,8 +103,9 @@ static int handle_request(struct agent *agent, const json_t *request, struct err
 		return switch_root(json_object_get(request, "env"), err);
 	if (message_is(request, "become-host"))
 		return machine_become_host(json_get_text(request, "swap"),
-					   json_get_bool(request, "ssd"),
-					   json_get_bool(request, "hold_vm"), err);
+					   json_get_bool(request, "ssd"), err);
+	if (message_is(request, "hold-keys"))
+		return hold_keys(agent);
 	return error_set(err, STATUS_ERROR, "unknown request \"%s\"",
 			 json_get_text(request, "type"));
 }
@@ -224,8 +233,6 @@ int main(int argc, char **argv)
 		error_usage(
 			&err,
 			"this is PID 1 of kvmpress's guests, and no command (try kvmpress run)");
-	if (getpid() == 1)
-		machine_hold_perf_event();
 	if (agent.port >= 0)
 		serve(&agent, &err);
 	error_print(&err);

@@ -344,10 +344,15 @@ void agent_order_root(struct agent *agent, const struct strv *env)
 	agent->facts = NULL;
 }
 
-void agent_order_host(struct agent *agent, const char *swap, bool ssd, bool hold_vm)
+void agent_order_host(struct agent *agent, const char *swap, bool ssd)
 {
-	send_order(agent, json_pack("{s:s, s:s, s:b, s:b}", "type", "become-host", "swap", swap,
-				    "ssd", ssd, "hold_vm", hold_vm));
+	send_order(agent,
+		   json_pack("{s:s, s:s, s:b}", "type", "become-host", "swap", swap, "ssd", ssd));
+}
+
+void agent_order_keys(struct agent *agent)
+{
+	send_order(agent, message_new("hold-keys"));
 }
 
 void agent_kill(struct agent *agent)

@@ -33,15 +33,10 @@ static bool is_emulated(const struct machine *lab)
 	return lab->plan->facts->runs_on == RUNS_ON_EMULATOR;
 }
 
-static bool has_scratch_disk(const struct scenario *scenario)
-{
-	return workloads_need_files(scenario, true) && !lab_has_systemd(scenario);
-}
-
 static int start(struct machine *lab, struct error *err)
 {
 	const struct plan *plan = lab->plan;
-	bool files = has_scratch_disk(plan->scenario);
+	bool files = lab_has_scratch_disk(plan->scenario);
 	auto_close int swap = disk_create(lab_swap_size(plan), err);
 	auto_close int scratch =
 		files && swap >= 0 ? disk_create(plan->work.scratch_size, err) : -1;
@@ -93,22 +88,32 @@ static void switch_root(struct machine *lab)
 	agent_order_root(&lab->agent, &env);
 }
 
-static int boot(struct machine *lab, const struct event *event, struct error *err)
+static void become_host(struct machine *lab)
 {
 	const struct scenario *scenario = lab->plan->scenario;
-	bool systemd = lab_has_systemd(scenario);
 
+	agent_order_host(&lab->agent, lab_has_systemd(scenario) ? "" : LAB_SWAP_DEVICE,
+			 streq(scenario->lab.swap, "ssd"));
+	if (lab_has_scratch_disk(scenario))
+		agent_order_scratch(&lab->agent, STATE_FOLDER);
+	/* Waiting for the answer makes an oops part of the boot, which can be repeated. */
+	if (can_die_of_patching(lab))
+		agent_order_keys(&lab->agent);
+	else
+		lab->ready = true;
+}
+
+static int boot(struct machine *lab, const struct event *event, struct error *err)
+{
+	if (event->kind == EVENT_READY)
+		lab->ready = true;
 	if (event->kind != EVENT_HELLO)
 		return 0;
-	lab->ready = !systemd || event->in_root;
-	if (!lab->ready) {
+	lab->ready = false;
+	if (lab_has_systemd(lab->plan->scenario) && !event->in_root)
 		switch_root(lab);
-		return 0;
-	}
-	agent_order_host(&lab->agent, systemd ? "" : LAB_SWAP_DEVICE,
-			 streq(scenario->lab.swap, "ssd"), can_die_of_patching(lab));
-	if (has_scratch_disk(scenario))
-		agent_order_scratch(&lab->agent, STATE_FOLDER);
+	else
+		become_host(lab);
 	return 0;
 }
 
@@ -129,7 +134,7 @@ static int adapt(const struct machine *lab, struct program_order *order, struct 
 
 const struct machine_kind lab_kind = { .start = start, .boot = boot, .adapt = adapt };
 
-int lab_boot(struct machine *lab, struct error *err)
+static int boot_once(struct machine *lab, struct error *err)
 {
 	auto_event struct event event = {};
 	int result;
@@ -178,12 +183,32 @@ static bool died_of_patching(const struct machine *lab)
 	       strstr(splat, lab->plan->facts->arch->lab.patching.text);
 }
 
-bool lab_deserves_second_boot(const struct machine *lab, const struct error *err)
+static bool deserves_second_boot(const struct machine *lab, const struct error *err)
 {
 	bool stood_still = !lab->agent.ended && !lab->agent.console.fatal;
 
 	return err->status == STATUS_FAIL &&
 	       (died_of_patching(lab) || (stood_still && emulates_several_cpus(lab)));
+}
+
+/* Nothing has been measured yet, and a kernel that cannot boot fails the second time too. */
+int lab_boot(struct machine *lab, const char **mishap, struct error *err)
+{
+	const struct agent unstarted = lab->agent;
+
+	*mishap = NULL;
+	if (!boot_once(lab, err))
+		return 0;
+	if (!deserves_second_boot(lab, err))
+		return -1;
+	*mishap = lab->agent.console.fatal ? "crashed" : "timed out";
+	progress_note(lab->agent.progress, "the boot %s; trying once more", *mishap);
+	lab_extract_trace(lab);
+	if (agent_stop(&lab->agent, err))
+		return -1;
+	agent_free(&lab->agent);
+	lab->agent = unstarted;
+	return boot_once(lab, err);
 }
 
 void lab_blame_emulator(const struct machine *lab, struct error *err)

@@ -15,6 +15,8 @@ int lab_facts(struct facts *facts, const struct scenario *scenario, const struct
 int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,
 		      struct facts *facts, struct error *err);
 
+bool lab_has_scratch_disk(const struct scenario *scenario);
+
 static inline uint64_t lab_memory(const struct plan *plan)
 {
 	return plan->facts->node_count * plan->facts->nodes[0].memory;

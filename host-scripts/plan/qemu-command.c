@@ -48,10 +48,24 @@ static void add_pci_device(struct strv *argv, struct board board, int port, cons
 		strv_add_all(argv, "-device", device);
 }
 
-/*
- * An oops in a guest may be a page that the host lost, and one in the lab leaves locks held for
- * ever. So it is a panic, a panic reboots at once, and a reboot ends QEMU.
- */
+static void add_kernel_line(struct strv *argv, const struct arch *arch, struct board board,
+			    struct boot_files files)
+{
+	auto_text struct text line = {};
+
+	text_addf(&line, "console=%s quiet", arch->console);
+	/* An early console that came before quiet would get the first lines of the log. */
+	add_words(&line, arch->early_console);
+	/*
+	 * An oops in a guest may be a page that the host lost, and one in the lab leaves locks held
+	 * for ever. So it is a panic, a panic reboots at once, and a reboot ends QEMU.
+	 */
+	add_words(&line, "panic=-1 oops=panic");
+	add_words(&line, files.debugger ? "nokaslr" : NULL);
+	add_words(&line, board.append);
+	strv_add_all(argv, "-append", line.data);
+}
+
 static void add_machine(struct strv *argv, const struct arch *arch, struct board board,
 			struct boot_files files)
 {
@@ -67,11 +81,8 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 	if (!board.real_board)
 		strv_add(argv, "-nodefaults");
 	strv_add_all(argv, "-no-user-config", "-display", "none", "-nic", "none", "-no-reboot");
-	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd, "-append");
-	/* An early console that came before quiet would get the first lines of the log. */
-	strv_addf(argv, "console=%s quiet%s%s panic=-1 oops=panic%s%s%s", arch->console,
-		  arch->early_console ? " " : "", arch->early_console ?: "",
-		  files.debugger ? " nokaslr" : "", *board.append ? " " : "", board.append);
+	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd);
+	add_kernel_line(argv, arch, board, files);
 	add_option(argv, "-chardev", "socket,id=agent,fd=%d", QEMU_FD_AGENT);
 	/* The driver sets up two queues for each port, used or not. */
 	add_pci_device(argv, board, 0, "virtio-serial-pci,max_ports=4");
@@ -259,7 +270,7 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 		add_disk(argv, board, 2, scenario->guest.disk, "format=raw,readonly=on");
 	if (lab_has_systemd(scenario))
 		add_disk(argv, board, ROOT_PORT, scenario->lab.disk, "snapshot=on");
-	else if (workloads_need_files(scenario, true))
+	if (lab_has_scratch_disk(scenario))
 		add_own_disk(argv, board, SCRATCH_PORT, QEMU_FD_DISKS + 1);
 	strv_split(argv, scenario->lab.qemu_args, &checked_already);
 }

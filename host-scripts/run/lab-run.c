@@ -242,40 +242,19 @@ static void log_console(void *context, const char *line)
 		record_append(run->record, FILE_CRASH_TRACE, line);
 }
 
-static int boot_once(struct lab_run *run, struct error *err)
-{
-	machine_init(&run->lab, &lab_kind, LAB_NAME, &run->setup->plan, &run->images,
-		     &run->record->progress);
-	run->lab.agent.console = (struct console){ .log = log_console, .context = run };
-	return lab_boot(&run->lab, err);
-}
-
-/* Nothing has been measured yet, and a kernel that cannot boot fails the second time too. */
-static int boot(struct lab_run *run, const char **mishap, struct error *err)
-{
-	if (!boot_once(run, err))
-		return 0;
-	if (!lab_deserves_second_boot(&run->lab, err))
-		return -1;
-	*mishap = run->lab.agent.console.fatal ? "crashed" : "timed out";
-	progress_note(&run->record->progress, "the boot %s; trying once more", *mishap);
-	lab_extract_trace(&run->lab);
-	if (agent_stop(&run->lab.agent, err))
-		return -1;
-	agent_free(&run->lab.agent);
-	return boot_once(run, err);
-}
-
 static void run_lab(struct lab_run *run)
 {
 	struct result *result = &run->record->result;
 	struct machine *lab = &run->lab;
-	const char *mishap = NULL;
+	const char *mishap;
 	bool broke = false;
 	struct error err;
 
+	machine_init(lab, &lab_kind, LAB_NAME, &run->setup->plan, &run->images,
+		     &run->record->progress);
+	lab->agent.console = (struct console){ .log = log_console, .context = run };
 	run->terminal = (struct terminal){ &lab->agent, JOB, run->record };
-	if (boot(run, &mishap, &err) || start_launcher(run, &err) || follow(run, &err)) {
+	if (lab_boot(lab, &mishap, &err) || start_launcher(run, &err) || follow(run, &err)) {
 		if (err.status == STATUS_FAIL && !run->exited)
 			lab_extract_trace(lab);
 		lab_blame_emulator(lab, &err);

@@ -10,9 +10,9 @@
 #include <poll.h>
 
 #include "common/file.h"
+#include "loadgen/memcached/protocols/protocol.h"
 
 #define PATIENCE_MS 500
-#define BINARY_HEADER 24
 
 /* NOOP, whose opcode is also a newline. */
 static const char binary_question[BINARY_HEADER] = "\x80\n";

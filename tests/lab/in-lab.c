@@ -95,32 +95,21 @@ static void print_console(void *context, const char *line)
 		replace_string(&lab->agent.console.fatal, NULL);
 }
 
-static void init_lab(struct session *session, const struct plan *plan)
-{
-	machine_init(&session->lab, &lab_kind, LAB_NAME, plan, &session->images,
-		     &session->progress);
-	session->lab.agent.console = (struct console){ print_console, &session->lab };
-}
-
 static int boot(struct session *session, struct error *err)
 {
 	struct setup *setup = session->setup = setup_load(&session->spec, err);
+	const char *mishap;
 
 	if (!setup || setup_plan(setup, err))
 		return -1;
 	setup->order.extra = &session->contents;
 	setup->order.extra_modules = EXTRA_MODULES;
-	init_lab(session, &setup->plan);
+	machine_init(&session->lab, &lab_kind, LAB_NAME, &setup->plan, &session->images,
+		     &session->progress);
+	session->lab.agent.console = (struct console){ print_console, &session->lab };
 	if (images_prepare(&session->images, &setup->order, &session->progress, err))
 		return -1;
-	if (!lab_boot(&session->lab, err))
-		return 0;
-	/* As for a user's run, the emulator's own faults get a second boot. */
-	if (!lab_deserves_second_boot(&session->lab, err) || agent_stop(&session->lab.agent, err))
-		return -1;
-	agent_free(&session->lab.agent);
-	init_lab(session, &setup->plan);
-	return lab_boot(&session->lab, err);
+	return lab_boot(&session->lab, &mishap, err);
 }
 
 static int start_script(struct session *session, struct error *err)
@@ -136,9 +125,9 @@ static int start_script(struct session *session, struct error *err)
 	return machine_start_job(&session->lab, &order, err);
 }
 
-static int follow_reboot(struct session *session, const struct event *hello, struct error *err)
+static int follow_reboot(struct session *session, const struct event *event, struct error *err)
 {
-	return lab_kind.boot(&session->lab, hello, err) ?:
+	return lab_kind.boot(&session->lab, event, err) ?:
 		       session->lab.ready		? start_script(session, err) :
 							  0;
 }
@@ -150,7 +139,8 @@ static int run_script(struct session *session, struct error *err)
 	if (start_script(session, err))
 		return -1;
 	while (!agent_receive(&session->lab.agent, &event, err)) {
-		if (event.kind == EVENT_HELLO && follow_reboot(session, &event, err))
+		if ((event.kind == EVENT_HELLO || event.kind == EVENT_READY) &&
+		    follow_reboot(session, &event, err))
 			return -1;
 		if (event.kind == EVENT_STDOUT || event.kind == EVENT_STDERR)
 			fputs(event.text, event.kind == EVENT_STDOUT ? stdout : stderr);

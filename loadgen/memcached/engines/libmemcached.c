@@ -10,7 +10,6 @@
 #include "loadgen/memcached/control.h"
 #include "loadgen/memcached/engines/engine.h"
 
-#define BINARY_HEADER 24
 #define BINARY_FLAGS 4
 
 struct blocking {

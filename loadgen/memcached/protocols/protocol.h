@@ -7,6 +7,7 @@
 
 /* No request takes more than this, besides its key and value. */
 #define MAX_REQUEST_OVERHEAD 48
+#define BINARY_HEADER 24
 
 enum reply_kind {
 	REPLY_STORED,
