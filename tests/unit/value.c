@@ -2,6 +2,7 @@
 /* Tests that --verify accepts intact values and describes damaged ones. */
 #include "loadgen/memcached/value.h"
 
+#include "loadgen/memcached/value-blocks.h"
 #include "tests/unit/unit.h"
 
 #define SIZE 16384
@@ -55,6 +56,22 @@ static void every_flipped_bit_is_caught_at_every_size(void **state)
 	assert_damaged(SIZE, "offset 5000 of 16384", "1 byte differs");
 }
 
+static void the_plain_code_and_the_fastest_agree(void **state)
+{
+	static char plain[SIZE];
+	const size_t count = 33;
+
+	plain_blocks.fill(plain + 1, count, 7);
+	fastest_blocks()->fill(value + 1, count, 7);
+	assert_memory_equal(value + 1, plain + 1, count * BLOCK);
+	assert_true(plain_blocks.intact(value + 1, count, 7));
+	for (size_t at = 1; at <= count * BLOCK; at++) {
+		value[at] ^= 16;
+		assert_false(plain_blocks.intact(value + 1, count, 7));
+		value[at] ^= 16;
+	}
+}
+
 static void a_zeroed_or_shifted_page_is_caught(void **state)
 {
 	fill(7, SIZE, 0);
@@ -85,5 +102,5 @@ static void a_stale_value_and_another_keys_are_caught(void **state)
 }
 
 RUN_TESTS(T(the_bytes_never_change), T(every_flipped_bit_is_caught_at_every_size),
-	  T(a_zeroed_or_shifted_page_is_caught), T(a_truncated_value_is_caught),
-	  T(a_stale_value_and_another_keys_are_caught))
+	  T(the_plain_code_and_the_fastest_agree), T(a_zeroed_or_shifted_page_is_caught),
+	  T(a_truncated_value_is_caught), T(a_stale_value_and_another_keys_are_caught))
