@@ -107,8 +107,9 @@ struct arch {
 		const char *fragment; /* our file that turns them all on */
 		/* Its text, on a kernel's command line, hides the instruction. */
 		struct qemu_fault bad_instruction;
-		/* A CPU runs text as it was while being patched. Its text is how Linux then dies.
-		 */
+		/* A guest loses registers. Its text, on that guest's command line, stops it. */
+		struct qemu_fault guest_registers;
+		/* A CPU runs half-patched code. Its text is how Linux then dies. */
 		struct qemu_fault patching;
 		struct qemu_fault lost_interrupts;
 		/* Linux cannot boot under its nested paging. Its text turns that off. */
@@ -116,14 +117,13 @@ struct arch {
 		const char *shadow_cpu; /* the CPU for such a lab */
 		/* The first QEMU that can lose a page's dirty bit, and the last seen to do so. */
 		unsigned int loses_dirty_from, loses_dirty_to;
-		bool first_cpu_unsafe; /* the emulator's other CPUs can wreck a guest that runs on
-					  it */
-		uint64_t page_size;    /* with Debian's kernel */
-		uint64_t memory_step;  /* of each node */
+		/* The emulator's other CPUs can wreck a guest that runs on the first. */
+		bool first_cpu_unsafe;
+		uint64_t page_size;   /* with Debian's kernel */
+		uint64_t memory_step; /* of each node */
 		/* A board with its own PCI ports, on which each socket is a node. */
 		bool real_board;
-		/* If the emulator cannot count instructions on that machine, one on which it can.
-		 */
+		/* If the emulator cannot count on that machine, one on which it can. */
 		struct {
 			const char *machine, *cpu, *options;
 			unsigned int least_qemu;

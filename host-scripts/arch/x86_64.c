@@ -134,7 +134,12 @@ const struct arch x86_64_arch = {
 	.lab.fragment = "kernel-configs/lab-x86_64.config",
 	/* cmpxchg16b can spoil the flags, as when it follows a fault. */
 	.lab.bad_instruction = { QEMU_VERSION(8, 1), "clearcpuid=141" },
-	/* Since then, a page is locked against writes before it is translated. */
+	/*
+	 * A guest's XSETBV does not exit, so KVM keeps loading an XCR0 without SSE, and the guest's
+	 * XSAVE loses those registers. Linux notices only if the CPU has AVX or protection keys.
+	 */
+	.lab.guest_registers = { QEMU_VERSION(8, 2), "noxsave" },
+	/* Since 8.1, a page is locked against writes before it is translated. */
 	.lab.patching = { QEMU_VERSION(8, 1), "Oops: int3" },
 	/*
 	 * A guest whose own paging is off, as in its firmware, bypasses the nested page tables. On

@@ -147,13 +147,14 @@ static int check_config(const struct packer *packer, const struct kernel *kernel
 }
 
 /*
- * Under the emulator, decompressing takes a quarter of a boot. A bundle would grow fivefold, and a
- * counted lab must boot every kernel alike.
+ * Under the emulator, decompressing takes a quarter of a boot. But the plain kernel is five times
+ * as large in a bundle, a counted lab must boot every kernel alike, and one with systemd stands in
+ * for a real host.
  */
 static bool boots_directly(const struct image_order *order)
 {
 	return order->lab_kernel && !order->export_to && !lab_uses_kvm(order->scenario) &&
-	       !lab_is_counted(order->scenario);
+	       !lab_is_counted(order->scenario) && !lab_has_systemd(order->scenario);
 }
 
 static int finish(struct packer *packer, struct image *image, bool lab, const char *modules)

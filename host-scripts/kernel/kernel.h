@@ -23,7 +23,7 @@ int kernel_check(const char *name, const struct arch *arch, struct error *err);
 /* Downloads or unpacks it if need be. Free @kernel after a failure too. */
 int kernel_find(struct kernel *kernel, const char *name, const struct arch *arch,
 		struct progress *progress, struct error *err);
-/* Makes a distribution's kernel boot without its decompressor, if it can. */
+/* Has an apt: kernel boot without its decompressor, if it can. Leaves any other alone. */
 int kernel_skip_decompressor(struct kernel *kernel, const struct arch *arch, struct error *err);
 /* What tells two builds of one release apart. */
 json_t *kernel_describe(const struct kernel *kernel);

@@ -161,6 +161,8 @@ void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct
 	add_words(&append, emulated ? arch->guest.emulated_append : NULL);
 	if (emulator_has(plan->facts, arch->lab.bad_instruction))
 		add_words(&append, arch->lab.bad_instruction.text);
+	if (emulator_has(plan->facts, arch->lab.guest_registers))
+		add_words(&append, arch->lab.guest_registers.text);
 	board.append = text_str(&append);
 	strv_add(argv, *scenario->host.qemu ? scenario->host.qemu : arch->qemu);
 	strv_extend(argv, arch->guest.machine);

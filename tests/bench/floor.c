@@ -2,10 +2,11 @@
 /*
  * A minimal memcached client, to compare the cost of kvmpress-load with.
  *
- * usage: floor SOCKET KEYS REQUESTS DEPTH
+ * usage: floor SOCKET KEYS REQUESTS DEPTH CONNECTIONS
  *
  * The yardstick for kvmpress-load: a blocking client that writes DEPTH random binary gets at once,
- * reads until all are answered, and neither times nor counts anything.
+ * reads until all are answered, and neither times nor counts anything. It serves several
+ * connections in turn, and so never asks which of them has an answer.
  */
 #include <endian.h>
 #include <err.h>
@@ -20,6 +21,7 @@
 #define HEADER_SIZE 24
 #define BODY_LENGTH_AT 8
 #define MAX_DEPTH 256
+#define MAX_CONNECTIONS 256
 
 static char buffer[1 << 22];
 
@@ -58,33 +60,50 @@ static void await_replies(int fd, unsigned long count)
 	}
 }
 
-int main(int argc, char **argv)
+static int connect_to(const char *path)
 {
 	struct sockaddr_un server = { .sun_family = AF_UNIX };
-	unsigned long numbers[3] = {};
 	int fd = socket(AF_UNIX, SOCK_STREAM, 0);
-	uint64_t seed = 1;
 
-	for (int i = 2; argc == 5 && i < argc; i++)
+	snprintf(server.sun_path, sizeof(server.sun_path), "%s", path);
+	if (connect(fd, (struct sockaddr *)&server, sizeof(server)))
+		err(1, "cannot connect to %s", path);
+	return fd;
+}
+
+static void send_gets(int fd, unsigned long count, unsigned long keys)
+{
+	static uint64_t seed = 1;
+	char *end = buffer;
+
+	while (count--) {
+		seed = seed * 6364136223846793005 + 1;
+		end = put_get(end, 1 + (seed >> 32) % keys);
+	}
+	if (write(fd, buffer, end - buffer) != end - buffer)
+		err(1, "cannot send");
+}
+
+int main(int argc, char **argv)
+{
+	unsigned long numbers[4] = {};
+	int fds[MAX_CONNECTIONS] = {};
+
+	for (int i = 2; argc == 6 && i < argc; i++)
 		numbers[i - 2] = strtoul(argv[i], NULL, 10);
 
-	const unsigned long keys = numbers[0], requests = numbers[1], depth = numbers[2];
+	const unsigned long keys = numbers[0], depth = numbers[2], connections = numbers[3];
 
-	if (!keys || !depth || depth > MAX_DEPTH)
-		errx(2, "usage: floor SOCKET KEYS REQUESTS DEPTH, with DEPTH up to %d", MAX_DEPTH);
-	snprintf(server.sun_path, sizeof(server.sun_path), "%s", argv[1]);
-	if (connect(fd, (struct sockaddr *)&server, sizeof(server)))
-		err(1, "cannot connect to %s", argv[1]);
-	for (unsigned long sent = 0; sent < requests; sent += depth) {
-		char *end = buffer;
-
-		for (unsigned long i = 0; i < depth; i++) {
-			seed = seed * 6364136223846793005 + 1;
-			end = put_get(end, 1 + (seed >> 32) % keys);
-		}
-		if (write(fd, buffer, end - buffer) != end - buffer)
-			err(1, "cannot send");
-		await_replies(fd, depth);
+	if (!keys || !depth || depth > MAX_DEPTH || !connections || connections > MAX_CONNECTIONS)
+		errx(2, "usage: floor SOCKET KEYS REQUESTS DEPTH CONNECTIONS (up to %d and %d)",
+		     MAX_DEPTH, MAX_CONNECTIONS);
+	for (unsigned long i = 0; i < connections; i++)
+		fds[i] = connect_to(argv[1]);
+	for (unsigned long i = 0, batches = numbers[1] / depth; i < batches + connections; i++) {
+		if (i >= connections)
+			await_replies(fds[i % connections], depth);
+		if (i < batches)
+			send_gets(fds[i % connections], depth, keys);
 	}
 	return 0;
 }

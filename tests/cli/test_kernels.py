@@ -1,6 +1,7 @@
 """Each way to name a kernel leads to its image and its modules. These kernels are never booted."""
 import os
 import struct
+import subprocess
 
 from support import ROOT, SANITIZED, Case, run
 
@@ -79,6 +80,26 @@ class Kernels(KernelCase):
         self.assertExit(run("dpkg-deb", "--build", root, package), 0)
         for name in (package, image):
             self.assertEqual(self.modules_for(name), ["virtio_pci.ko"])
+
+
+class Unpacking(Case):
+    def unpacked(self, payload):
+        image = bz_image()
+        struct.pack_into("<II", image, 0x248, len(image) - 5 * 512, len(payload))
+        image += payload + b"the decompressor's own data"
+        done = run(ROOT / "guest-image/unpack-kernel", self.tmp / "cache",
+                   write(self.tmp / "bzImage", image))
+        self.assertExit(done, 0)
+        with open(done.stdout.strip(), "rb") as result:
+            return image, result.read()
+
+    def test_a_bzimage_gives_its_vmlinux_or_is_left_to_decompress_itself(self):
+        vmlinux = write(self.tmp / "vmlinux", b"\x7fELF" * 1000)
+        size = struct.pack("<I", 4000)
+        for tool, end in (("gzip", b""), ("xz", size), ("zstd", size)):
+            payload = subprocess.check_output([tool, "-c", vmlinux]) + end
+            self.assertEqual(self.unpacked(payload)[1], vmlinux.read_bytes(), tool)
+        self.assertEqual(*self.unpacked(b"\x02\x21\x4c\x18 as LZ4 begins"))
 
 
 class Kexec(KernelCase):

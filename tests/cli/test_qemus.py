@@ -29,6 +29,11 @@ class Qemus(Case):
                 self.assertEqual(plan.count("clearcpuid=141"), 2 * needed)
                 self.assertEqual("tcg,thread=single" in plan, needed)
 
+    def test_a_guest_does_without_xsave_where_it_would_lose_registers(self):
+        for version, needed in (("7.2.0", True), ("8.1.0", True), ("8.2.0", False)):
+            lab, guest = self.plan(version).split("\nguest 0")
+            self.assertEqual(("noxsave" in lab, "noxsave" in guest), (False, needed), version)
+
     def test_the_cpus_take_turns_only_while_functions_are_traced(self):
         for args in ("--set=lab.cpus=2 --trace=kvm:kvm_exit", "--trace=kvm_age_gfn"):
             self.assertNotIn("thread=single", self.plan("7.2.0", args))

@@ -198,6 +198,11 @@ class Lab(ResultCase):
             self.assertEqual(done.stderr.count("trying once more"), cpus - 1)
 
     @full_only
+    def test_a_guest_keeps_its_registers_on_a_cpu_without_avx_or_protection_keys(self):
+        self.assertSmokePassed(self.passing(
+            "--set=lab.cpu=max,la57=off,erms=off,pku=off,pks=off,avx=off,avx2=off,xsaveopt=off"))
+
+    @full_only
     def test_no_pressure_is_invalid(self):
         self.assertExit(run(*self.command("--set", "pressure.overcommit=0.05"),
                             timeout=RUN_SECONDS), 3, "verdict: invalid")
