@@ -15,6 +15,7 @@
 
 struct image {
 	char *kernel, *initrd;
+	char *direct;	      /* the same kernel in a form that boots faster, or NULL */
 	char *tree;	      /* in which its kernel was built, or NULL */
 	const char *debugger; /* the socket on which it is to wait for one, or NULL */
 	json_t *about;	      /* for the result */

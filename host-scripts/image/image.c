@@ -122,6 +122,7 @@ static int pack(struct packer *packer, struct image *image, const struct kernel 
 							   error_wrap(err, "cannot pack an image");
 	name = basename(image->initrd);
 	image->kernel = xstrdup(kernel->bootable);
+	replace_string(&image->direct, kernel->direct);
 	replace_string(&image->tree, kernel->tree);
 	image->about = kernel_describe(kernel);
 	json_object_set_new(image->about, "initrd_id", json_stringn(name, strcspn(name, ".")));
@@ -241,7 +242,7 @@ static int pack_lab(struct packer *packer, struct images *images)
 			    packer->files ? SCRATCH_MODULES : "", systemd ? ROOT_MODULES : "",
 			    order->extra_modules ?: "");
 	if (images->guest.initrd)
-		strv_add_all(&packer->args, "--file", images->guest.kernel,
+		strv_add_all(&packer->args, "--file", image_files(&images->guest).kernel,
 			     &(LAB_BUNDLE "/guest-kernel")[1], "--file", images->guest.initrd,
 			     &(LAB_BUNDLE "/guest-image")[1]);
 	if (order->extra)
@@ -296,6 +297,7 @@ int images_prepare(struct images *images, const struct image_order *order,
 static void image_free(struct image *image)
 {
 	free(image->kernel);
+	free(image->direct);
 	free(image->initrd);
 	free(image->tree);
 	json_decref(image->about);

@@ -34,7 +34,8 @@ void images_free(struct images *images);
 
 static inline struct boot_files image_files(const struct image *image)
 {
-	return (struct boot_files){ image->kernel, image->initrd, image->debugger };
+	return (struct boot_files){ image->direct ?: image->kernel, image->initrd,
+				    image->debugger };
 }
 
 #endif

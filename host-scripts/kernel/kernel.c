@@ -32,12 +32,9 @@ static bool is_packed(const char *path, const struct arch *arch)
 	return size > 0 && arch->kernel_is_packed && arch->kernel_is_packed(head, size);
 }
 
-static int unpack(struct kernel *kernel, struct error *err)
+static char *unpack(const struct kernel *kernel, struct error *err)
 {
-	free(kernel->bootable);
-	kernel->bootable =
-		tool_fill_cache("unpack-kernel", "unpacked", STRINGS(kernel->image), NULL, err);
-	return kernel->bootable ? 0 : -1;
+	return tool_fill_cache("unpack-kernel", "unpacked", STRINGS(kernel->image), NULL, err);
 }
 
 static int inspect_image(struct kernel *kernel, const struct arch *arch, struct error *err)
@@ -126,9 +123,9 @@ static int use_file(struct kernel *kernel, const char *path, const struct arch *
 		path = built;
 	}
 	kernel->image = realpath(path, NULL) ?: xstrdup(path);
-	kernel->bootable = xstrdup(kernel->image);
-	if ((is_packed(kernel->image, arch) && unpack(kernel, err)) ||
-	    inspect_image(kernel, arch, err))
+	kernel->bootable =
+		is_packed(kernel->image, arch) ? unpack(kernel, err) : xstrdup(kernel->image);
+	if (!kernel->bootable || inspect_image(kernel, arch, err))
 		return -1;
 	find_config_and_modules(kernel, arch);
 	return 0;
@@ -200,7 +197,10 @@ int kernel_skip_decompressor(struct kernel *kernel, const struct arch *arch, str
 		return 0;
 	config = file_read(AT_FDCWD, kernel->config);
 	value = keyed_string(config ?: "", arch->direct_boot_option);
-	return value && streq(value, "y") ? unpack(kernel, err) : 0;
+	if (!value || !streq(value, "y"))
+		return 0;
+	kernel->direct = unpack(kernel, err);
+	return kernel->direct ? 0 : -1;
 }
 
 /* A build with O= links to its source. A tree inside another project's checkout has no commit. */
@@ -237,6 +237,7 @@ void kernel_free(struct kernel *kernel)
 {
 	free(kernel->image);
 	free(kernel->bootable);
+	free(kernel->direct);
 	free(kernel->tree);
 	free(kernel->modules);
 	free(kernel->config);

@@ -12,6 +12,7 @@ struct kernel {
 	const char *name; /* an image, a build tree, a .deb, apt:SERIES or auto */
 	char *image;
 	char *bootable;		       /* the image, or a decompressed copy of it */
+	char *direct;		       /* what QEMU can boot faster, or NULL */
 	char *tree, *modules, *config; /* each may be NULL */
 	char release[RELEASE_SIZE];
 };
@@ -23,7 +24,7 @@ int kernel_check(const char *name, const struct arch *arch, struct error *err);
 /* Downloads or unpacks it if need be. Free @kernel after a failure too. */
 int kernel_find(struct kernel *kernel, const char *name, const struct arch *arch,
 		struct progress *progress, struct error *err);
-/* Has an apt: kernel boot without its decompressor, if it can. Leaves any other alone. */
+/* Sets @kernel->direct, if it is an apt: kernel that can boot without its decompressor. */
 int kernel_skip_decompressor(struct kernel *kernel, const struct arch *arch, struct error *err);
 /* What tells two builds of one release apart. */
 json_t *kernel_describe(const struct kernel *kernel);

@@ -124,7 +124,7 @@ class Launcher(LoadCase):
                              "--set", "guest.vcpus=2", "--kernel", "apt:6.1")
         self.assertExit(done, 0)
         for part in ("kernel apt:6.1\n", "swap        /dev/vda", "memory.high = 11.9M",
-                     "-accel kvm -cpu host -M mem-merge=off -smp 2 -m 256M",
+                     "-accel kvm -cpu host -bios qboot.rom -M mem-merge=off -smp 2 -m 256M",
                      "$ memcached -u root -t 2", "--stored-keys=1-1400",
                      "warning     2 vCPUs will share"):
             self.assertIn(part, done.stdout)
