@@ -6,6 +6,8 @@ import re
 
 from support import ROOT
 
+HELLO = """echo '{"type": "hello"}' >&3;"""
+
 
 def fake_lab(folder, script, qemu="7.2.0"):
     """Makes FOLDER a bundle for --image, and returns the environment that finds the script."""

@@ -2,10 +2,9 @@
 """A crash that QEMU is known to cause is told from the kernel's own. QEMU is a script here."""
 import json
 
-from cli.fake_lab import fake_lab
+from cli.fake_lab import HELLO, fake_lab
 from support import SANITIZED, Case, run
 
-HELLO = """echo '{"type": "hello"}' >&3;"""
 READY = """echo '{"type": "ready"}' >&3;"""
 
 

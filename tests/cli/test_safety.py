@@ -5,12 +5,11 @@ import shutil
 import signal
 import unittest
 
-from cli.fake_lab import fake_lab
+from cli.fake_lab import HELLO, fake_lab
 from support import ROOT, SANITIZED, Case, run, wait_for
 
 NOBODY = 65534
 KVMPRESS = SANITIZED / "kvmpress"
-HELLO = """echo '{"type": "hello"}' >&3;"""
 
 
 @unittest.skipIf(os.geteuid(), "only root can plant a link as another user")
