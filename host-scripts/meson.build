@@ -94,7 +94,6 @@ launcher = declare_dependency(
 launcher_main = files('cli/main.c')
 symbols_sources = files('kernel/dwarf/dwarf-entries.c', 'kernel/dwarf/dwarf-lines.c',
   'kernel/dwarf/dwarf-objects.c', 'kernel/dwarf/symbols-main.c')
-kernel_scripts = files('kernel/scripts/build-kernel', 'kernel/scripts/build-selftests',
-  'kernel/scripts/import-source', 'kernel/scripts/patch-lib', 'kernel/scripts/source-lib')
 
+subdir('kernel/scripts')
 subdir('scenarios')
