@@ -3,7 +3,7 @@
 #ifndef LOAD_JOB_H
 #define LOAD_JOB_H
 
-#include "loadgen/memcached/outcome.h"
+#include "loadgen/memcached/measurement.h"
 
 struct job {
 	const struct load_options *options;

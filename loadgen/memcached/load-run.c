@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The main thread's part in a run: it starts the workers, watches them, and gathers the outcome. */
+/* The main thread's part in a run: it starts the workers, watches them, and gathers the
+ * measurement. */
 #include "loadgen/memcached/load-run.h"
 
 #include <poll.h>
@@ -21,7 +22,7 @@
 
 struct run {
 	struct job *job;
-	struct outcome *outcome;
+	struct measurement *measurement;
 	struct team team;
 	struct worker **workers;
 	size_t started;
@@ -101,7 +102,7 @@ static void release_threads(struct run *run)
 	/* The launcher releases the loads of all its guests at the same time. */
 	if (run->job->report_fd >= 0)
 		take_signal(run);
-	run->outcome->start_ms = clock_read(CLOCK_REALTIME) / NS_PER_MS;
+	run->measurement->start_ms = clock_read(CLOCK_REALTIME) / NS_PER_MS;
 	team->start = clock_ns();
 	team->deadline = test_time ? team->start + test_time * NS_PER_SEC : UINT64_MAX;
 	for (size_t i = 0; i < run->started; i++)
@@ -114,11 +115,11 @@ static void gather(struct run *run, uint64_t now)
 	uint64_t index;
 
 	while (collector_take_second(collector, &run->second, &index)) {
-		outcome_add_second(run->outcome, &run->second);
+		measurement_add_second(run->measurement, &run->second);
 		live_second(run->job, index, &run->second);
 	}
-	collector_copy_totals(collector, &run->outcome->totals);
-	run->outcome->duration = now - run->team.start;
+	collector_copy_totals(collector, &run->measurement->totals);
+	run->measurement->duration = now - run->team.start;
 }
 
 static void wake_workers(struct run *run)
@@ -132,7 +133,7 @@ static void wake_workers(struct run *run)
 /* Only a run that has had no answer asks, and only once, so that others send nothing extra. */
 static int check_protocol(struct run *run, struct error *err)
 {
-	const struct stats *stats = &run->outcome->totals.stats;
+	const struct stats *stats = &run->measurement->totals.stats;
 
 	if (run->protocol_checked || stats_ops(stats) || stats_refused(stats))
 		return 0;
@@ -155,8 +156,8 @@ static int watch(struct run *run, struct error *err)
 
 		if (now >= look) {
 			gather(run, now - (now - team->start) % NS_PER_SEC);
-			live_progress(run->job, team->run_number, run->outcome);
-			look = team->start + run->outcome->duration + NS_PER_SEC + 2 * TICK_NS;
+			live_progress(run->job, team->run_number, run->measurement);
+			look = team->start + run->measurement->duration + NS_PER_SEC + 2 * TICK_NS;
 			if (!stopping && check_protocol(run, err)) {
 				atomic_store(&team->stop, true);
 				result = -1;
@@ -192,9 +193,9 @@ static int finish(struct run *run, int result, struct error *err)
 	gather(run, end);
 	if (result && err->status == STATUS_FAIL)
 		check_protocol(run, err);
-	run->outcome->partial = result || run->job->signal;
-	run->outcome->connection_errors = result && err->status == STATUS_FAIL;
-	live_end(run->job, run->team.run_number, run->outcome);
+	run->measurement->partial = result || run->job->signal;
+	run->measurement->connection_errors = result && err->status == STATUS_FAIL;
+	live_end(run->job, run->team.run_number, run->measurement);
 	return result;
 }
 
@@ -234,7 +235,7 @@ static int execute(struct run *run, struct error *err)
 	return finish(run, result, err);
 }
 
-int load_run(struct job *job, uint64_t number, struct outcome *outcome, struct error *err)
+int load_run(struct job *job, uint64_t number, struct measurement *measurement, struct error *err)
 {
 	auto_free struct run *run = xcalloc(1, sizeof(*run));
 	size_t threads = job->options->threads;
@@ -242,7 +243,7 @@ int load_run(struct job *job, uint64_t number, struct outcome *outcome, struct e
 	int result;
 
 	run->job = job;
-	run->outcome = outcome;
+	run->measurement = measurement;
 	run->signal_fd = team->ended_fd = -1;
 	team->options = job->options;
 	team->engine = job->engine;
@@ -255,7 +256,7 @@ int load_run(struct job *job, uint64_t number, struct outcome *outcome, struct e
 	for (size_t i = 0; i < threads; i++)
 		run->workers[i] = worker_new(team, i);
 
-	outcome->partial = true;
+	measurement->partial = true;
 	result = execute(run, err);
 
 	for (size_t i = 0; i < threads; i++)

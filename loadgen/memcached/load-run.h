@@ -6,9 +6,9 @@
 #include "loadgen/memcached/load-job.h"
 
 /*
- * Does run @number, counted from 1. If it fails or is interrupted, @outcome holds what was measured
- * and is marked partial; its duration is 0 if no request was sent.
+ * Does run @number, counted from 1. If it fails or is interrupted, @measurement holds what was
+ * measured and is marked partial; its duration is 0 if no request was sent.
  */
-int load_run(struct job *job, uint64_t number, struct outcome *outcome, struct error *err);
+int load_run(struct job *job, uint64_t number, struct measurement *measurement, struct error *err);
 
 #endif

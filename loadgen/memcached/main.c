@@ -17,9 +17,9 @@
 #include "loadgen/memcached/output/problems.h"
 
 struct results {
-	struct outcome **runs;
+	struct measurement **runs;
 	size_t count;
-	struct outcome *pooled;
+	struct measurement *pooled;
 };
 
 /* Checks before a long run that a file can be written, without emptying it. */
@@ -68,35 +68,35 @@ static int run_all(struct job *job, struct results *results, struct error *err)
 	int result = 0;
 
 	while (results->count < job->options->run_count && !result && !job->signal) {
-		struct outcome *outcome = outcome_new(job->options);
+		struct measurement *measurement = measurement_new(job->options);
 		struct error ignored;
 
-		result = load_run(job, results->count + 1, outcome, err);
-		if (result && !stats_ops(&outcome->totals.stats) &&
-		    !stats_refused(&outcome->totals.stats)) {
-			outcome_free(outcome);
+		result = load_run(job, results->count + 1, measurement, err);
+		if (result && !stats_ops(&measurement->totals.stats) &&
+		    !stats_refused(&measurement->totals.stats)) {
+			measurement_free(measurement);
 			break;
 		}
-		results->runs[results->count++] = outcome;
-		outcome_pool(results->pooled, outcome);
-		if (hdr_prefix &&
-		    hdr_files_write(hdr_prefix, results->count, outcome, result ? &ignored : err))
+		results->runs[results->count++] = measurement;
+		measurement_pool(results->pooled, measurement);
+		if (hdr_prefix && hdr_files_write(hdr_prefix, results->count, measurement,
+						  result ? &ignored : err))
 			result = -1;
 	}
 	results->pooled->partial |= results->count < job->options->run_count;
 	return result;
 }
 
-static double ops_per_second(const struct outcome *outcome)
+static double ops_per_second(const struct measurement *measurement)
 {
-	return outcome_per_second(outcome, stats_ops(&outcome->totals.stats));
+	return measurement_per_second(measurement, stats_ops(&measurement->totals.stats));
 }
 
 /* @sections has room for three more than there are runs. Returns how many it fills. */
 static size_t choose_sections(const struct job *job, const struct results *results,
 			      struct section *sections)
 {
-	const struct outcome *best = results->runs[0], *worst = best;
+	const struct measurement *best = results->runs[0], *worst = best;
 	struct section *next = sections;
 
 	if (job->options->run_count == 1) {
@@ -104,20 +104,20 @@ static size_t choose_sections(const struct job *job, const struct results *resul
 		return 1;
 	}
 	for (size_t i = 0; i < results->count; i++) {
-		const struct outcome *run = results->runs[i];
+		const struct measurement *run = results->runs[i];
 
 		best = ops_per_second(run) > ops_per_second(best) ? run : best;
 		worst = ops_per_second(run) < ops_per_second(worst) ? run : worst;
 		if (job->options->print_all_runs) {
 			snprintf(next->title, sizeof(next->title), "RUN #%zu RESULTS", i + 1);
-			next++->outcome = run;
+			next++->measurement = run;
 		}
 	}
 	*next++ = (struct section){ "BEST RUN RESULTS", best };
 	*next++ = (struct section){ "WORST RUN RESULTS", worst };
 	snprintf(next->title, sizeof(next->title), "AGGREGATED AVERAGE RESULTS (%zu runs)",
 		 results->count);
-	next->outcome = results->pooled;
+	next->measurement = results->pooled;
 	return next + 1 - sections;
 }
 
@@ -184,12 +184,12 @@ int main(int argc, char **argv)
 	if (options.show_config)
 		config_print(stdout, &job);
 
-	results.runs = xcalloc(options.run_count, sizeof(struct outcome *));
-	results.pooled = outcome_new(&options);
+	results.runs = xcalloc(options.run_count, sizeof(struct measurement *));
+	results.pooled = measurement_new(&options);
 	status = measure(&job, &results);
 	for (size_t i = 0; i < results.count; i++)
-		outcome_free(results.runs[i]);
-	outcome_free(results.pooled);
+		measurement_free(results.runs[i]);
+	measurement_free(results.pooled);
 	free(results.runs);
 	return status;
 }

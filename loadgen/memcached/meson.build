@@ -16,7 +16,7 @@ load_needs = [
 load = declare_dependency(
   dependencies: load_needs,
   link_with: static_library('load',
-    files('client.c', 'collector.c', 'control.c', 'load-run.c', 'mismatch.c', 'outcome.c',
+    files('client.c', 'collector.c', 'control.c', 'load-run.c', 'mismatch.c', 'measurement.c',
       'random.c', 'socket.c', 'stats.c', 'stream.c', 'value.c', 'value-blocks.c', 'wire.c',
       'worker-thread.c', 'worker.c', 'engines/engine.c', 'engines/libevent.c',
       'engines/libmemcached.c', 'engines/uring.c', 'output/client-log.c',

@@ -24,7 +24,7 @@ static void print_distribution(FILE *out, const struct tally *tally)
 		HISTOGRAM_BUCKETS >> HISTOGRAM_STEP_BITS, 1 << HISTOGRAM_STEP_BITS);
 }
 
-int hdr_files_write(const char *prefix, uint64_t run, const struct outcome *outcome,
+int hdr_files_write(const char *prefix, uint64_t run, const struct measurement *measurement,
 		    struct error *err)
 {
 	static const struct named_row files[] = {
@@ -36,7 +36,7 @@ int hdr_files_write(const char *prefix, uint64_t run, const struct outcome *outc
 	for (size_t i = 0; i < ARRAY_SIZE(files); i++) {
 		auto_free char *path =
 			xasprintf("%s_%s_%" PRIu64 ".txt", prefix, files[i].name, run);
-		auto_free struct tally *tally = stats_row(&outcome->totals.stats, files[i].row);
+		auto_free struct tally *tally = stats_row(&measurement->totals.stats, files[i].row);
 		FILE *out;
 
 		if (!tally->latency.count)

@@ -12,7 +12,7 @@
 /* Where stderr is no terminal, a line for every second would flood the log. */
 #define SECONDS_PER_PLAIN_LINE 10
 
-static json_t *measurement(const char *type, const struct stats *stats)
+static json_t *new_report(const char *type, const struct stats *stats)
 {
 	auto_free struct tally *all = stats_row(stats, ROW_TOTALS);
 	json_t *message = message_new(type);
@@ -31,17 +31,17 @@ static json_t *measurement(const char *type, const struct stats *stats)
 	return message;
 }
 
-static void report_totals(const struct job *job, const struct outcome *outcome, bool last)
+static void report_totals(const struct job *job, const struct measurement *measurement, bool last)
 {
-	const struct totals *totals = &outcome->totals;
-	json_t *message = measurement("totals", &totals->stats);
+	const struct totals *totals = &measurement->totals;
+	json_t *message = new_report("totals", &totals->stats);
 
-	json_object_set_new(message, "complete", json_boolean(!outcome->partial));
+	json_object_set_new(message, "complete", json_boolean(!measurement->partial));
 	json_object_set_new(message, "last", json_boolean(last));
 	if (stats_ops(&totals->stats))
 		json_set_real(message, "ops_per_sec",
-			      outcome_per_second(outcome, stats_ops(&totals->stats)));
-	json_set_real(message, "seconds", ns_to_sec(outcome->duration));
+			      measurement_per_second(measurement, stats_ops(&totals->stats)));
+	json_set_real(message, "seconds", ns_to_sec(measurement->duration));
 	if (job->options->verify)
 		json_set_count(message, "corrupt", totals->stats.counts.corrupt);
 	json_set_count(message, "stored_gets", totals->stats.counts.stored_gets);
@@ -72,37 +72,38 @@ void live_second(const struct job *job, uint64_t index, const struct stats *stat
 
 	if (job->report_fd < 0)
 		return;
-	message = measurement("second", stats);
+	message = new_report("second", stats);
 	json_set_count(message, "second", index);
 	message_send(job->report_fd, message);
 }
 
-static void print_progress(uint64_t run, const struct outcome *outcome, bool last)
+static void print_progress(uint64_t run, const struct measurement *measurement, bool last)
 {
-	uint64_t ops = stats_ops(&outcome->totals.stats);
+	uint64_t ops = stats_ops(&measurement->totals.stats);
 	bool terminal = isatty(STDERR_FILENO);
 
-	if (!terminal && !last && outcome->duration / NS_PER_SEC % SECONDS_PER_PLAIN_LINE)
+	if (!terminal && !last && measurement->duration / NS_PER_SEC % SECONDS_PER_PLAIN_LINE)
 		return;
 	fprintf(stderr, "%srun %" PRIu64 ": %" PRIu64 " ops in %.*f s, %.0f ops/s%s",
-		terminal ? "\r\033[K" : "", run, ops, last ? 3 : 0, ns_to_sec(outcome->duration),
-		outcome_per_second(outcome, ops), terminal && !last ? "" : "\n");
+		terminal ? "\r\033[K" : "", run, ops, last ? 3 : 0,
+		ns_to_sec(measurement->duration), measurement_per_second(measurement, ops),
+		terminal && !last ? "" : "\n");
 }
 
-void live_progress(const struct job *job, uint64_t run, const struct outcome *outcome)
+void live_progress(const struct job *job, uint64_t run, const struct measurement *measurement)
 {
 	if (job->report_fd >= 0)
-		report_totals(job, outcome, false);
+		report_totals(job, measurement, false);
 	else
-		print_progress(run, outcome, false);
+		print_progress(run, measurement, false);
 }
 
-void live_end(const struct job *job, uint64_t run, const struct outcome *outcome)
+void live_end(const struct job *job, uint64_t run, const struct measurement *measurement)
 {
 	if (job->report_fd >= 0)
-		report_totals(job, outcome, true);
+		report_totals(job, measurement, true);
 	else
-		print_progress(run, outcome, true);
+		print_progress(run, measurement, true);
 }
 
 void live_warning(const struct job *job, const char *text)

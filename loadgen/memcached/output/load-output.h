@@ -6,10 +6,10 @@
 #include "common/json.h"
 #include "loadgen/memcached/load-job.h"
 
-/* An outcome under a heading, such as ALL STATS. */
+/* A measurement under a heading, such as ALL STATS. */
 struct section {
 	char title[64];
-	const struct outcome *outcome;
+	const struct measurement *measurement;
 };
 
 /* The rows of the table, by their names there and in the distribution. */
@@ -29,7 +29,7 @@ json_t *config_run_information(const struct load_options *options);
 void table_print(FILE *out, const struct job *job, const struct section *sections, size_t count);
 void document_print(FILE *out, const struct job *job, const struct section *sections, size_t count);
 /* For --hdr-file-prefix. */
-int hdr_files_write(const char *prefix, uint64_t run, const struct outcome *outcome,
+int hdr_files_write(const char *prefix, uint64_t run, const struct measurement *measurement,
 		    struct error *err);
 
 /* The fewest decimals, but at least @least, that tell @percent from its neighbours. */

@@ -87,21 +87,21 @@ static json_t *describe_second(const struct digest *digest, const struct percent
 	return second;
 }
 
-static void put_metrics(struct writer *writer, const struct outcome *outcome,
+static void put_metrics(struct writer *writer, const struct measurement *measurement,
 			const struct tally *tally)
 {
-	double in = outcome_per_second(outcome, tally->bytes_in) / 1024;
-	double out = outcome_per_second(outcome, tally->bytes_out) / 1024;
+	double in = measurement_per_second(measurement, tally->bytes_in) / 1024;
+	double out = measurement_per_second(measurement, tally->bytes_out) / 1024;
 
 	put(writer, "Count", count(tally->latency.count));
 	put(writer, "Hits", count(tally->hits));
 	put(writer, "Misses", count(tally->misses));
-	put(writer, "Ops/sec", rounded(outcome_per_second(outcome, tally->latency.count)));
-	put(writer, "Hits/sec", rounded(outcome_per_second(outcome, tally->hits)));
-	put(writer, "Misses/sec", rounded(outcome_per_second(outcome, tally->misses)));
+	put(writer, "Ops/sec", rounded(measurement_per_second(measurement, tally->latency.count)));
+	put(writer, "Hits/sec", rounded(measurement_per_second(measurement, tally->hits)));
+	put(writer, "Misses/sec", rounded(measurement_per_second(measurement, tally->misses)));
 	put(writer, "Connection Errors/sec",
-	    rounded(outcome_per_second(outcome, outcome->connection_errors)));
-	put(writer, "Connection Errors", count(outcome->connection_errors));
+	    rounded(measurement_per_second(measurement, measurement->connection_errors)));
+	put(writer, "Connection Errors", count(measurement->connection_errors));
 	put(writer, "Latency", rounded(tally_average_ms(tally)));
 	put(writer, "Average Latency", rounded(tally_average_ms(tally)));
 	put(writer, "Accumulated Latency", count(llround(ns_to_ms(tally->latency.sum))));
@@ -113,21 +113,21 @@ static void put_metrics(struct writer *writer, const struct outcome *outcome,
 	put(writer, "KB/sec TX", rounded(out));
 }
 
-static void put_row(struct writer *writer, const struct outcome *outcome, const char *name,
+static void put_row(struct writer *writer, const struct measurement *measurement, const char *name,
 		    enum row row)
 {
-	const struct percentiles *percentiles = &outcome->options->percentiles;
-	auto_free struct tally *tally = stats_row(&outcome->totals.stats, row);
+	const struct percentiles *percentiles = &measurement->options->percentiles;
+	auto_free struct tally *tally = stats_row(&measurement->totals.stats, row);
 	json_t *latencies = json_object();
 
 	open_object(writer, name);
-	put_metrics(writer, outcome, tally);
+	put_metrics(writer, measurement, tally);
 	open_object(writer, "Time-Serie");
-	for (size_t second = 0; second < outcome->seconds; second++) {
+	for (size_t second = 0; second < measurement->seconds; second++) {
 		auto_free char *key = xasprintf("%zu", second);
 
 		put(writer, key,
-		    describe_second(outcome_digest(outcome, second, row), percentiles));
+		    describe_second(measurement_digest(measurement, second, row), percentiles));
 	}
 	close_object(writer);
 	for (size_t i = 0; tally->latency.count && i < percentiles->count; i++)
@@ -137,9 +137,9 @@ static void put_row(struct writer *writer, const struct outcome *outcome, const 
 	close_object(writer);
 }
 
-static json_t *describe_distribution(const struct outcome *outcome, enum row row)
+static json_t *describe_distribution(const struct measurement *measurement, enum row row)
 {
-	auto_free struct tally *tally = stats_row(&outcome->totals.stats, row);
+	auto_free struct tally *tally = stats_row(&measurement->totals.stats, row);
 	json_t *points = json_array();
 
 	for (struct point point = { .tally = tally }; point_next(&point);)
@@ -148,23 +148,23 @@ static json_t *describe_distribution(const struct outcome *outcome, enum row row
 	return points;
 }
 
-static json_t *describe_runtime(const struct outcome *outcome)
+static json_t *describe_runtime(const struct measurement *measurement)
 {
-	uint64_t ms = DIV_ROUND_UP(outcome->duration, NS_PER_MS);
+	uint64_t ms = DIV_ROUND_UP(measurement->duration, NS_PER_MS);
 	json_t *runtime = json_object();
 
-	json_set_count(runtime, "Start time", outcome->start_ms);
-	json_set_count(runtime, "Finish time", outcome->start_ms + ms);
+	json_set_count(runtime, "Start time", measurement->start_ms);
+	json_set_count(runtime, "Finish time", measurement->start_ms + ms);
 	json_set_count(runtime, "Total duration", ms);
 	json_set_text(runtime, "Time unit", "MILLISECONDS");
-	json_set_text(runtime, "Interrupted", outcome->partial ? "true" : "false");
-	json_set_real(runtime, "Seconds", ns_to_sec(outcome->duration));
+	json_set_text(runtime, "Interrupted", measurement->partial ? "true" : "false");
+	json_set_real(runtime, "Seconds", ns_to_sec(measurement->duration));
 	return runtime;
 }
 
-static json_t *describe_problems(const struct outcome *outcome)
+static json_t *describe_problems(const struct measurement *measurement)
 {
-	const struct counts *counts = &outcome->totals.stats.counts;
+	const struct counts *counts = &measurement->totals.stats.counts;
 	json_t *problems = json_object();
 
 	json_set_count(problems, "Refused, too large", counts->refused[REFUSED_SIZE]);
@@ -172,29 +172,29 @@ static json_t *describe_problems(const struct outcome *outcome)
 	json_set_count(problems, "Refused, not logged in", counts->refused[REFUSED_LOGIN]);
 	json_set_count(problems, "Refused, other", counts->refused[REFUSED_OTHER]);
 	json_set_count(problems, "Unsent", counts->unsent);
-	if (outcome->options->verify)
+	if (measurement->options->verify)
 		json_set_count(problems, "Corrupt", counts->corrupt);
-	if (outcome->options->stored_keys.count)
+	if (measurement->options->stored_keys.count)
 		json_set_count(problems, "Stored keys missed", counts->stored_misses);
 	return problems;
 }
 
 static void put_section(struct writer *writer, const struct section *section)
 {
-	const struct outcome *outcome = section->outcome;
+	const struct measurement *measurement = section->measurement;
 
 	open_object(writer, section->title);
-	put(writer, "Runtime", describe_runtime(outcome));
+	put(writer, "Runtime", describe_runtime(measurement));
 	for (size_t i = 0; i < ARRAY_SIZE(table_rows); i++)
-		put_row(writer, outcome, table_rows[i].name, table_rows[i].row);
-	if (outcome->options->pattern.get == 'H') {
-		put_row(writer, outcome, "Hot Gets", ROW_HOT_GETS);
-		put_row(writer, outcome, "Cold Gets", ROW_COLD_GETS);
+		put_row(writer, measurement, table_rows[i].name, table_rows[i].row);
+	if (measurement->options->pattern.get == 'H') {
+		put_row(writer, measurement, "Hot Gets", ROW_HOT_GETS);
+		put_row(writer, measurement, "Cold Gets", ROW_COLD_GETS);
 	}
-	put(writer, "Problems", describe_problems(outcome));
+	put(writer, "Problems", describe_problems(measurement));
 	for (const struct named_row *row = table_rows;
-	     row->command && !outcome->options->hide_histogram; row++)
-		put(writer, row->command, describe_distribution(outcome, row->row));
+	     row->command && !measurement->options->hide_histogram; row++)
+		put(writer, row->command, describe_distribution(measurement, row->row));
 	close_object(writer);
 }
 

@@ -60,32 +60,33 @@ static void print_cell(FILE *out, int width, bool applies, double value)
 		fprintf(out, "%*s ", width, "---");
 }
 
-static void print_row(FILE *out, const struct outcome *outcome, const struct named_row *row)
+static void print_row(FILE *out, const struct measurement *measurement, const struct named_row *row)
 {
-	const struct percentiles *percentiles = &outcome->options->percentiles;
-	auto_free struct tally *tally = stats_row(&outcome->totals.stats, row->row);
+	const struct percentiles *percentiles = &measurement->options->percentiles;
+	auto_free struct tally *tally = stats_row(&measurement->totals.stats, row->row);
 	uint64_t ops = tally->latency.count;
 
 	fprintf(out, "%-7s ", row->name);
-	print_cell(out, RATE_WIDTH, true, outcome_per_second(outcome, ops));
-	print_cell(out, RATE_WIDTH, row->row & ROW_GETS, outcome_per_second(outcome, tally->hits));
+	print_cell(out, RATE_WIDTH, true, measurement_per_second(measurement, ops));
 	print_cell(out, RATE_WIDTH, row->row & ROW_GETS,
-		   outcome_per_second(outcome, tally->misses));
+		   measurement_per_second(measurement, tally->hits));
+	print_cell(out, RATE_WIDTH, row->row & ROW_GETS,
+		   measurement_per_second(measurement, tally->misses));
 	print_cell(out, LATENCY_WIDTH, ops, tally_average_ms(tally));
 	for (size_t i = 0; i < percentiles->count; i++)
 		print_cell(out, LATENCY_WIDTH, ops,
 			   tally_percentile_ms(tally, percentiles->items[i]));
 	print_cell(out, RATE_WIDTH, row->row != ROW_WAITS,
-		   outcome_per_second(outcome, tally->bytes_in + tally->bytes_out) / 1024);
+		   measurement_per_second(measurement, tally->bytes_in + tally->bytes_out) / 1024);
 	fputc('\n', out);
 }
 
-static void print_distribution(FILE *out, const struct outcome *outcome)
+static void print_distribution(FILE *out, const struct measurement *measurement)
 {
 	fputs("\n\nRequest Latency Distribution\nType     <= msec         Percent\n", out);
 	print_rule(out, '-', DISTRIBUTION_WIDTH);
 	for (const struct named_row *row = table_rows; row->command; row++) {
-		auto_free struct tally *tally = stats_row(&outcome->totals.stats, row->row);
+		auto_free struct tally *tally = stats_row(&measurement->totals.stats, row->row);
 
 		if (row != table_rows)
 			fputs("---\n", out);
@@ -96,18 +97,18 @@ static void print_distribution(FILE *out, const struct outcome *outcome)
 
 static void print_section(FILE *out, const struct section *section)
 {
-	const struct outcome *outcome = section->outcome;
+	const struct measurement *measurement = section->measurement;
 
 	fputs("\n\n", out);
-	if (outcome->partial)
+	if (measurement->partial)
 		fprintf(out, "PARTIAL: the run ended early, after %.3f s\n",
-			ns_to_sec(outcome->duration));
+			ns_to_sec(measurement->duration));
 	fprintf(out, "%s\n", section->title);
-	print_header(out, &outcome->options->percentiles);
+	print_header(out, &measurement->options->percentiles);
 	for (size_t i = 0; i < ARRAY_SIZE(table_rows); i++)
-		print_row(out, outcome, &table_rows[i]);
-	if (!outcome->options->hide_histogram)
-		print_distribution(out, outcome);
+		print_row(out, measurement, &table_rows[i]);
+	if (!measurement->options->hide_histogram)
+		print_distribution(out, measurement);
 }
 
 void table_print(FILE *out, const struct job *job, const struct section *sections, size_t count)

@@ -19,7 +19,7 @@ struct trial {
 	struct os *os;
 	unsigned int how;
 	uint64_t size;
-	double ns;	/* the outcome: the time of one operation */
+	double ns;	/* the measurement: the time of one operation */
 	uint64_t bytes; /* that one operation moves, for a bandwidth */
 };
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What a run measured. */
-#ifndef LOAD_OUTCOME_H
-#define LOAD_OUTCOME_H
+#ifndef LOAD_MEASUREMENT_H
+#define LOAD_MEASUREMENT_H
 
 #include "loadgen/memcached/collector.h"
 
@@ -13,7 +13,7 @@ struct digest {
 	float percentiles_ms[]; /* as in --print-percentiles */
 };
 
-struct outcome {
+struct measurement {
 	const struct load_options *options;
 	struct totals totals;
 	uint64_t start_ms; /* since the epoch */
@@ -24,15 +24,16 @@ struct outcome {
 	size_t seconds;
 };
 
-struct outcome *outcome_new(const struct load_options *options);
-void outcome_free(struct outcome *outcome);
+struct measurement *measurement_new(const struct load_options *options);
+void measurement_free(struct measurement *measurement);
 
-void outcome_add_second(struct outcome *outcome, const struct stats *stats);
+void measurement_add_second(struct measurement *measurement, const struct stats *stats);
 /* An empty digest for ROW_WAITS. */
-const struct digest *outcome_digest(const struct outcome *outcome, size_t second, enum row row);
+const struct digest *measurement_digest(const struct measurement *measurement, size_t second,
+					enum row row);
 /* Pools @run into @sum, as if it had followed without a break. The series is left out. */
-void outcome_pool(struct outcome *sum, const struct outcome *run);
+void measurement_pool(struct measurement *sum, const struct measurement *run);
 
-double outcome_per_second(const struct outcome *outcome, uint64_t count);
+double measurement_per_second(const struct measurement *measurement, uint64_t count);
 
 #endif
