@@ -8,7 +8,7 @@
 /* The change, in percent, that is worth finding if there is no gate. */
 #define USUAL_INTEREST 5
 
-const char *const outcome_names[] = { "unclear", "better", "worse", "changed" };
+const char *const judgement_names[] = { "unclear", "better", "worse", "changed" };
 
 double percent_of(double difference, double base)
 {
@@ -131,13 +131,13 @@ static void conclude(const struct trial *trial, double interest, double alpha)
 	double wanted;
 
 	if (side->p_adjusted < ALPHA)
-		side->outcome = streq(better, "neither") ? CHANGED : improved ? BETTER : WORSE;
-	side->same = trial->row->counted && side->outcome == UNCLEAR &&
+		side->judgement = streq(better, "neither") ? CHANGED : improved ? BETTER : WORSE;
+	side->same = trial->row->counted && side->judgement == UNCLEAR &&
 		     (isnan(side->p_welch) || (side->low > -interest && side->high < interest));
 	if (!welch_test(base, test, &welch))
 		return;
 	side->detectable = percent_of(welch_margin(&welch, alpha), base.mean);
-	if (side->outcome != UNCLEAR || side->same)
+	if (side->judgement != UNCLEAR || side->same)
 		return;
 	wanted = fmax(fabs(welch.difference), interest / 100 * fabs(base.mean));
 	side->runs_needed = welch_runs_needed(base, test, wanted, alpha, MOST_RUNS);
@@ -224,13 +224,51 @@ static void warn_of_gaps(struct samples *samples, const struct row *row)
 	}
 }
 
-static int order_labels(struct comparison *comparison, struct error *err)
+static bool has_label(const struct samples *samples, const char *name)
 {
-	const char *given = comparison->options.base;
-	auto_free char *name = given ? make_one_line(xstrdup(given)) : NULL;
-	const struct samples *samples = comparison->samples;
-	const struct label *base = name ? list_find(&samples->labels, name) : NULL;
+	list_for_each(run, &samples->left_out)
+		if (streq(run->label, name))
+			return true;
+	return list_find(&samples->labels, name);
+}
+
+static int refuse_base(const struct comparison *comparison, struct error *err)
+{
 	auto_text struct text all = {};
+
+	list_for_each(label, &comparison->samples->labels)
+		text_addf(&all, "%s%s", all.length ? ", " : "", label->name);
+	if (comparison->options.base)
+		return error_usage(err,
+				   "--base: no run that counts has the label \"%s\"; there are: %s",
+				   comparison->base, all.data ?: "none");
+	error_usage(err, "--fail-if-worse: the first input does not say which label is the base");
+	return error_fix(err, "name it with --base; there are: %s", text_str(&all));
+}
+
+/* With the wrong base, a gate would take a regression for a gain. */
+static int choose_base(struct comparison *comparison, struct error *err)
+{
+	const struct comparison_options *options = &comparison->options;
+	const struct samples *samples = comparison->samples;
+	bool gated = options->gate >= 0;
+
+	replace_string(&comparison->base, options->base ?: strv_first(&samples->bases));
+	if (!options->base)
+		return gated && samples->bases.count != 1 && samples->labels.count > 1 ?
+			       refuse_base(comparison, err) :
+			       0;
+	make_one_line(comparison->base);
+	if (options->own_runs || list_find(&samples->labels, comparison->base) ||
+	    (gated && has_label(samples, comparison->base)))
+		return 0;
+	return refuse_base(comparison, err);
+}
+
+static void order_labels(struct comparison *comparison)
+{
+	const struct samples *samples = comparison->samples;
+	const struct label *base = list_find(&samples->labels, comparison->base ?: "");
 	size_t next = base ? 1 : 0;
 
 	comparison->labels.count = samples->labels.count;
@@ -238,13 +276,7 @@ static int order_labels(struct comparison *comparison, struct error *err)
 	list_for_each(label, &samples->labels) {
 		label->place = label == base ? 0 : next++;
 		comparison->labels.items[label->place] = label;
-		text_addf(&all, "%s%s", all.length ? ", " : "", label->name);
 	}
-	if (name && !base && !comparison->options.own_runs)
-		return error_usage(err,
-				   "--base: no run that counts has the label \"%s\"; there are: %s",
-				   name, all.data ?: "none");
-	return 0;
 }
 
 static void add_rows(struct comparison *comparison, const struct sweep_point *point, bool chosen)
@@ -277,8 +309,10 @@ int comparison_make(struct comparison *comparison, struct error *err)
 
 	comparison->interest =
 		comparison->options.gate > 0 ? comparison->options.gate : USUAL_INTEREST;
-	if (order_labels(comparison, err) ||
-	    (patterns && patterns_choose(comparison->samples, patterns, err)))
+	if (choose_base(comparison, err))
+		return -1;
+	order_labels(comparison);
+	if (patterns && patterns_choose(comparison->samples, patterns, err))
 		return -1;
 	list_for_each(point, &comparison->samples->points) {
 		add_rows(comparison, point, true);
@@ -311,5 +345,6 @@ void comparison_free(struct comparison *comparison)
 	list_free(&comparison->rows);
 	list_free(&comparison->trials);
 	free(comparison->labels.items);
+	free(comparison->base);
 	samples_free(comparison->samples);
 }

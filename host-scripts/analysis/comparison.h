@@ -9,14 +9,14 @@
 #define ALPHA 0.05
 #define MOST_RUNS 1000 /* runs_needed stops here */
 
-enum outcome {
+enum judgement {
 	UNCLEAR,
 	BETTER,
 	WORSE,
 	CHANGED
 };
 
-extern const char *const outcome_names[];
+extern const char *const judgement_names[];
 
 /* One label's values of a metric. A number that cannot be computed is NAN. */
 struct side {
@@ -29,7 +29,7 @@ struct side {
 	double p_welch, p_mann_whitney, p_adjusted;
 	double detectable;  /* the least change, in percent, that would have been significant */
 	size_t runs_needed; /* 0 if there are enough, or if it cannot be told */
-	enum outcome outcome;
+	enum judgement judgement;
 	bool same; /* it is counted and UNCLEAR, and its interval lies within the interest */
 	bool never_negative;	/* neither it nor the base has a value below 0 */
 	const char *unmeasured; /* why it has no value, if a run says so; or NULL */
@@ -56,9 +56,9 @@ struct trial {
 };
 
 struct comparison_options {
-	const char *base; /* NULL for the first label */
+	const char *base; /* NULL for that of the first input */
 	double gate;	  /* the regression that fails, in percent; negative if there is no gate */
-	bool own_runs; /* the caller made them: a failed one fails all, and @base may have none */
+	bool own_runs;	  /* the caller made them: each one's verdict counts, as under a gate */
 	const struct strv *warnings; /* more to show; may be NULL */
 	const struct strv *patterns; /* only the metrics that match one are used; NULL for all */
 	bool all;		     /* the reports take their long form */
@@ -67,6 +67,7 @@ struct comparison_options {
 struct comparison {
 	struct samples *samples;
 	struct comparison_options options;
+	char *base; /* its label, of which no run may count; NULL if there is none at all */
 	LIST_OF(struct label) labels; /* they belong to the samples; here the base is first */
 	LIST_OF(struct row) rows;     /* by point, and within one the chosen metrics first */
 	LIST_OF(struct trial) trials;

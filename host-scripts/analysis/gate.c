@@ -2,95 +2,81 @@
 /* Fails a comparison that shows a regression, and calls one invalid that could not show any. */
 #include "analysis/gate.h"
 
-#include "analysis/show.h"
+#include "analysis/gate-trial.h"
+#include "analysis/report/words.h"
+#include "analysis/sides.h"
+#include "analysis/summary.h"
 
-enum status gate_trial(const struct trial *trial, double percent)
+/* Returns whether the gate applies to it. */
+static bool add_trial(const struct comparison *comparison, const struct trial *trial,
+		      struct outcome *whole)
 {
-	const struct side *side = trial->side;
-	bool lower = streq(trial->row->better, "lower");
-	double loss = lower ? side->mean_change : -side->mean_change,
-	       most = lower ? side->high : -side->low;
-
-	if (streq(trial->row->better, "neither") || trial->base->unmeasured)
-		return STATUS_SKIP;
-	if (isnan(side->p_adjusted))
-		return STATUS_INVALID;
-	/* From a base of 0, any loss is beyond every percentage. */
-	if (side->outcome == WORSE && !(loss < percent))
-		return STATUS_FAIL;
-	if (isnan(side->p_welch))
-		return loss <= 0 || loss < percent ? STATUS_PASS : STATUS_INVALID;
-	if (side->outcome == BETTER || percent == 0 || side->detectable <= percent ||
-	    most < percent)
-		return STATUS_PASS;
-	return STATUS_INVALID;
-}
-
-static void add_reason(const struct comparison *comparison, const struct trial *trial,
-		       enum status status, struct verdict *verdict)
-{
-	auto_free char *finding = show_finding(comparison, trial);
-
-	if (status == STATUS_FAIL)
-		verdict_add(verdict, status, "%s", finding);
-	else
-		verdict_add(verdict, status, "a regression of %g%% could not have been seen: %s",
-			    comparison->options.gate, finding);
-}
-
-/* Regressions come first, as a short form cuts the list. Returns whether the gate applies. */
-static bool judge_trials(const struct comparison *comparison, struct verdict *verdict)
-{
+	auto_free char *name = xasprintf("%s: %s", trial->row->subject, trial->side->label->name);
+	struct outcome *part = outcome_add(whole, PART_METRIC, name);
 	double gate = comparison->options.gate;
-	bool any = false;
+	enum status status = gate < 0 ? STATUS_PASS : gate_trial(trial, gate);
 
-	list_for_each(trial, &comparison->trials)
-		if (gate_trial(trial, gate) == STATUS_FAIL)
-			add_reason(comparison, trial, STATUS_FAIL, verdict);
-	list_for_each(trial, &comparison->trials) {
-		if (gate_trial(trial, gate) == STATUS_INVALID)
-			add_reason(comparison, trial, STATUS_INVALID, verdict);
-		any |= gate_trial(trial, gate) != STATUS_SKIP;
-	}
-	return any;
+	part->details = show_finding(comparison, trial);
+	part->names_itself = true;
+	if (status == STATUS_INVALID)
+		verdict_add(&part->verdict, status,
+			    "a regression of %g%% could not have been seen: %s", gate,
+			    part->details);
+	else if (status)
+		verdict_add(&part->verdict, status, "%s", part->details);
+	return status != STATUS_SKIP;
 }
 
-/* A label whose runs were all left out must not pass for one that is no worse. */
-static void judge_lost_labels(const struct samples *samples, struct verdict *verdict)
+static void judge_whole(const struct comparison *comparison, bool applies, struct verdict *verdict)
 {
-	auto_strv struct strv lost = {};
-
-	list_for_each(run, &samples->left_out)
-		if (!list_find(&samples->labels, run->label) && !strv_contains(&lost, run->label))
-			strv_add(&lost, run->label);
-	strv_for_each(label, &lost)
-		verdict_add(verdict, STATUS_INVALID, "no run of %s counts", label);
-}
-
-void gate_judge(const struct comparison *comparison, struct verdict *verdict)
-{
-	bool own_runs = comparison->options.own_runs, gated = comparison->options.gate >= 0;
-	bool any;
-
-	list_for_each(run, &comparison->samples->left_out)
-		if (own_runs && streq(run->verdict, verdict_name(STATUS_FAIL)))
-			verdict_add(verdict, STATUS_FAIL, "%s failed: %s", run->path, run->reason);
-	if (own_runs || gated)
-		judge_lost_labels(comparison->samples, verdict);
-	any = gated && judge_trials(comparison, verdict);
 	if (comparison->labels.count < 2)
 		verdict_add(
 			verdict, STATUS_INVALID,
 			"a comparison needs runs that count under two labels, and there are %zu\n  name them with run --label, or give the inputs as LABEL=PATH",
 			comparison->labels.count);
-	else if (gated && !any)
+	else if (comparison->options.gate >= 0 && !applies)
 		verdict_add(
 			verdict, STATUS_INVALID,
 			"no regression could have been seen: no judged metric has a direction, and emulated times are never judged");
 }
 
+static char *describe_outcome(const struct comparison *comparison, const struct outcome *outcome)
+{
+	auto_free char *ending = summary_verdict(outcome, &outcome->verdict.reasons);
+	auto_strv struct strv caveats = {};
+	struct text out = {};
+
+	words_remarks(comparison, &caveats);
+	words_caveats(comparison, &caveats);
+	show_lines(&out, "", &caveats);
+	text_addf(&out, "%s", ending);
+	return text_steal(&out);
+}
+
+/* Once the base has no run, the first label that is left would be taken for it. */
+static bool has_its_base(const struct comparison *comparison)
+{
+	return comparison->options.gate < 0 ||
+	       list_find(&comparison->samples->labels, comparison->base ?: "");
+}
+
+void gate_judge(const struct comparison *comparison, struct outcome *outcome)
+{
+	bool applies = false;
+
+	outcome->name = outcome->name ?: xstrdup("compare");
+	outcome->subject = xstrdup("comparison");
+	sides_judge(comparison, outcome);
+	list_for_each(trial, &comparison->trials)
+		if (has_its_base(comparison))
+			applies |= add_trial(comparison, trial, outcome);
+	outcome_fold(outcome);
+	judge_whole(comparison, applies || outcome->verdict.status, &outcome->verdict);
+	outcome->details = describe_outcome(comparison, outcome);
+}
+
 int gate_judge_folder(struct comparison *comparison, const char *folder, const char *base_label,
-		      double percent, struct verdict *verdict, struct error *err)
+		      double percent, struct outcome *outcome, struct error *err)
 {
 	const struct comparison_options options = { base_label, percent, .own_runs = true };
 	auto_strv struct strv inputs = {};
@@ -98,22 +84,35 @@ int gate_judge_folder(struct comparison *comparison, const char *folder, const c
 	strv_add(&inputs, folder);
 	if (comparison_load(comparison, &inputs, &options, err))
 		return -1;
-	gate_judge(comparison, verdict);
+	gate_judge(comparison, outcome);
 	return 0;
 }
 
-/* What cannot be loaded is left for the comparison proper to report. */
+/* In these two, what cannot be loaded is left for the comparison proper to report. */
+bool gate_has_failed_run(const char *folder, const char *base_label)
+{
+	auto_outcome struct outcome outcome = {};
+	struct comparison comparison;
+	struct error ignored;
+
+	gate_judge_folder(&comparison, folder, base_label, -1, &outcome, &ignored);
+	comparison_free(&comparison);
+	return outcome.verdict.status == STATUS_FAIL;
+}
+
 bool gate_is_undecided(const char *folder, const char *base_label, double percent)
 {
-	auto_verdict struct verdict verdict = {};
+	auto_outcome struct outcome outcome = {};
 	struct comparison comparison;
 	struct error ignored;
 	bool noisy = false;
 
-	if (!gate_judge_folder(&comparison, folder, base_label, percent, &verdict, &ignored))
+	if (!gate_judge_folder(&comparison, folder, base_label, percent, &outcome, &ignored))
 		list_for_each(trial, &comparison.trials)
 			noisy |= !isnan(trial->side->p_adjusted) &&
 				 gate_trial(trial, percent) == STATUS_INVALID;
 	comparison_free(&comparison);
-	return noisy && verdict.status == STATUS_INVALID;
+	list_for_each(part, &outcome.parts)
+		noisy &= part->kind != PART_SIDE || !part->verdict.status;
+	return noisy && outcome.verdict.status == STATUS_INVALID;
 }

@@ -32,14 +32,14 @@ static char *test_name(const char *name)
 	return safe;
 }
 
-static void add_outcome(struct text *out, size_t number, const char *name,
-			const struct verdict *verdict)
+static void add_line(struct text *out, size_t number, const char *name,
+		     const struct verdict *verdict)
 {
-	auto_free char *reason = verdict_headline(verdict);
+	auto_free char *reason = verdict_headline(verdict), *safe = test_name(name);
 	enum status status = verdict->status;
 
 	text_addf(out, "%s %zu %s",
-		  status == STATUS_PASS || status == STATUS_SKIP ? "ok" : "not ok", number, name);
+		  status == STATUS_PASS || status == STATUS_SKIP ? "ok" : "not ok", number, safe);
 	if (status == STATUS_SKIP)
 		text_addf(out, " # SKIP %s", reason);
 	else if (status != STATUS_PASS && status != STATUS_FAIL)
@@ -47,56 +47,64 @@ static void add_outcome(struct text *out, size_t number, const char *name,
 	text_addf(out, "\n");
 }
 
-static void add_check(struct text *out, size_t number, const struct check_result *check)
+static void add_check(struct text *out, size_t number, const struct outcome *check)
 {
-	auto_free char *name = test_name(check->name), *details = check_details(check);
+	auto_free char *name = test_name(check->name);
 
-	if (check->verdict.status != STATUS_SKIP || *next_line(details))
-		add_comment(out, name, details);
-	add_outcome(out, number, name, &check->verdict);
+	if (check->verdict.status != STATUS_SKIP || *next_line(check->details))
+		add_comment(out, name, check->details);
+	add_line(out, number, check->name, &check->verdict);
 }
 
-char *ktap_next(struct ktap *ktap, const struct result *result)
+static char *write_checks(struct ktap *ktap, const struct result *result, size_t end)
 {
-	struct check_result **checks = result->checks.items;
+	auto_outcome struct outcome run = {};
 	struct text out = {};
 
-	for (; ktap->checks < result->checks.count && check_has_ended(checks[ktap->checks]);
+	result_outcome(&run, result);
+	for (; ktap->checks < end && check_has_ended(result->checks.items[ktap->checks]);
 	     ktap->checks++) {
 		if (!ktap->checks)
-			text_addf(&out, "KTAP version 1\n1..%zu\n", result->checks.count);
-		add_check(&out, ktap->checks + 1, checks[ktap->checks]);
+			text_addf(&out, "KTAP version 1\n1..%zu\n", run.parts.count);
+		add_check(&out, ktap->checks + 1, run.parts.items[ktap->checks]);
 	}
 	return make_printable(text_steal(&out));
 }
 
-char *ktap_end(const struct result *result, const char *path)
+char *ktap_next(struct ktap *ktap, const struct result *result)
 {
+	return write_checks(ktap, result, MAX(checks_to_run(result), 1) - 1);
+}
+
+char *ktap_end(struct ktap *ktap, const struct result *result, const char *path)
+{
+	auto_free char *rest = write_checks(ktap, result, result->checks.count);
 	auto_free char *summary = summary_brief(result);
 	auto_free char *text = path ? xasprintf("%sresult: %s", summary, path) : NULL;
+	auto_free char *comments = ktap_comment(text ?: summary);
 
-	return ktap_comment(text ?: summary);
+	return xasprintf("%s%s", rest, comments);
 }
 
 char *ktap_of_cell(const struct matrix_result *matrix, size_t index, size_t total)
 {
 	const struct result *result = &matrix->cells.items[index]->result;
-	const struct check_result run = { result->scenario.name ?: "run", result->verdict };
 	auto_free char *name = test_name(matrix->cells.items[index]->name);
 	auto_free char *summary = summary_brief(result);
+	auto_outcome struct outcome cell = {};
 	auto_text struct text nested = {};
 	struct text out = {};
 
-	text_addf(&nested, "KTAP version 1\n# Subtest: %s\n1..%zu\n", name,
-		  MAX(result->checks.count, 1));
-	for (size_t i = 0; i < result->checks.count; i++)
-		add_check(&nested, i + 1, result->checks.items[i]);
-	if (!result->checks.count)
-		add_check(&nested, 1, &run);
+	result_outcome(&cell, result);
+	if (!cell.parts.count)
+		check_outcome(&cell, &(struct check_result){ cell.subject ?: "run", cell.verdict });
+	text_addf(&nested, "KTAP version 1\n# Subtest: %s\n1..%zu\n", name, cell.parts.count);
+	for (size_t i = 0; i < cell.parts.count; i++)
+		add_check(&nested, i + 1, cell.parts.items[i]);
 	add_comment(&nested, "", summary);
 	if (!index)
 		text_addf(&out, "KTAP version 1\n1..%zu\n", total);
 	show_indented(&out, "  ", nested.data);
-	add_outcome(&out, index + 1, name, &result->verdict);
+	add_line(&out, index + 1, name, &cell.verdict);
 	return make_printable(text_steal(&out));
 }

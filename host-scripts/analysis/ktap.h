@@ -10,9 +10,10 @@ struct ktap {
 	size_t checks;
 };
 
-/* The lines for the checks that have ended since the last call. */
+/* The lines for the checks that have ended since the last call, and whose verdict is final. */
 char *ktap_next(struct ktap *ktap, const struct result *result);
-/* The comments that follow the last check. @path is the result's folder, or NULL. */
-char *ktap_end(const struct result *result, const char *path);
+/* After checks_close(): the other checks, and the summary. @path is the result's folder, or NULL.
+ */
+char *ktap_end(struct ktap *ktap, const struct result *result, const char *path);
 
 #endif

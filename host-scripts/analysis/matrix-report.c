@@ -6,6 +6,7 @@
 #include "analysis/by-variant.h"
 #include "analysis/input/sources.h"
 #include "analysis/show.h"
+#include "analysis/summary.h"
 
 static void add_column(struct text *lines, const struct strv *column, bool left)
 {
@@ -116,8 +117,10 @@ static void add_figures(struct text *out, const struct matrix_result *matrix)
 	comparison_free(&comparison);
 }
 
-static char *conclude(const struct matrix_result *matrix, bool with_table)
+static char *conclude(const struct matrix_result *matrix, const struct outcome *outcome)
 {
+	auto_free char *headline = outcome_headline(outcome);
+	bool with_table = !matrix->of_variants;
 	auto_free const struct result **results = xcalloc(matrix->cells.count + 1, sizeof(void *));
 	struct text out = {};
 	size_t started = 0;
@@ -139,33 +142,25 @@ static char *conclude(const struct matrix_result *matrix, bool with_table)
 				  *reason ? ": " : "", reason);
 	}
 	show_lines(&out, "warning: ", &matrix->warnings);
-	text_addf(&out, "verdict: %s\nresults: %s\n", verdict_name(matrix->verdict.status),
-		  matrix->folder);
+	text_addf(&out, "verdict: %s\nresults: %s\n", headline, matrix->folder);
 	return make_printable(text_steal(&out));
 }
 
-char *matrix_table(const struct matrix_result *matrix)
+void matrix_outcome(struct outcome *outcome, const struct matrix_result *matrix)
 {
-	return conclude(matrix, true);
-}
+	const char *subject = "matrix";
 
-char *variants_ending(const struct matrix_result *matrix)
-{
-	return conclude(matrix, false);
-}
-
-char *matrix_as_checks(const struct matrix_result *matrix, char *(*report)(const struct result *))
-{
-	struct result whole = { .verdict = matrix->verdict, .warnings = matrix->warnings };
-	char *text;
-
-	whole.label = matrix->label ?: "its variants";
+	*outcome = (struct outcome){ xstrdup(matrix->label		 ?:
+						     matrix->of_variants ? "its variants" :
+									   "") };
 	list_for_each(cell, &matrix->cells) {
-		*list_add(&whole.checks) =
-			(struct check_result){ cell->name, cell->result.verdict };
-		whole.scenario.name = cell->result.scenario.name ?: whole.scenario.name;
+		summary_outcome(outcome_add(outcome, matrix->of_variants ? PART_VARIANT : PART_CELL,
+					    cell->name),
+				&cell->result);
+		if (matrix->of_variants)
+			subject = cell->result.scenario.name ?: subject;
 	}
-	text = report(&whole);
-	list_free(&whole.checks);
-	return text;
+	outcome->subject = xstrdup(subject);
+	outcome_fold(outcome);
+	outcome->details = conclude(matrix, outcome);
 }

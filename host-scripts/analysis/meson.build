@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 # The summaries of results, and the comparison of samples with its reports.
 analysis_sources = files(
-  'by-variant.c', 'comparison.c', 'cost-summary.c', 'gate.c', 'ktap.c', 'likeness.c',
-  'matrix-report.c', 'os-tables.c', 'show.c', 'statistics.c', 'summary.c',
+  'by-variant.c', 'comparison.c', 'cost-summary.c', 'gate-plan.c', 'gate-trial.c', 'gate.c',
+  'ktap.c', 'likeness.c', 'matrix-report.c', 'os-tables.c', 'show.c', 'sides.c', 'statistics.c',
+  'summary.c',
   'brief/figures.c', 'brief/grid.c', 'brief/lock-table.c', 'brief/probed.c',
   'brief/profile-table.c', 'brief/view.c',
   'input/csv.c', 'input/memtier.c', 'input/patterns.c', 'input/samples-table.c', 'input/samples.c',

@@ -74,13 +74,13 @@ struct formatted show_interval(const struct side *side)
 	return unless_nan(low, "%s to %s", show_percent(low).s, show_percent(side->high).s);
 }
 
-const char *show_outcome(const struct row *row, const struct side *side)
+const char *show_judgement(const struct row *row, const struct side *side)
 {
 	if (!row->judged)
 		return row->emulated ? "emulated" : "not judged";
 	if (!side->compared)
 		return "missing";
-	return side->same ? "same" : outcome_names[side->outcome];
+	return side->same ? "same" : judgement_names[side->judgement];
 }
 
 char *show_finding(const struct comparison *comparison, const struct trial *trial)
@@ -90,7 +90,7 @@ char *show_finding(const struct comparison *comparison, const struct trial *tria
 
 	text_addf(&out, "%s, %s against %s: %s", trial->row->subject, side->label->name,
 		  trial->base->label->name,
-		  side->compared ? show_outcome(trial->row, side) : "one side lacks it");
+		  side->compared ? show_judgement(trial->row, side) : "one side lacks it");
 	if (side->unmeasured || trial->base->unmeasured)
 		text_addf(&out, " (%s)", side->unmeasured ?: trial->base->unmeasured);
 	if (!side->compared)

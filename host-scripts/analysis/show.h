@@ -14,9 +14,9 @@ struct formatted show_percent(double percent);
 struct formatted show_p(double p);
 /* "+3.10% to +8.90%"; "too few runs" if it would say nothing; or "-". */
 struct formatted show_interval(const struct side *side);
-/* The outcome, "same", or why there is none. */
-const char *show_outcome(const struct row *row, const struct side *side);
-/* A new sentence that gives the outcome, the change and its p. */
+/* The judgement, "same", or why there is none. */
+const char *show_judgement(const struct row *row, const struct side *side);
+/* A new sentence that gives the judgement, the change and its p. */
 char *show_finding(const struct comparison *comparison, const struct trial *trial);
 
 #define COUNTED_CAPTION \

@@ -233,14 +233,23 @@ static void add_locks_and_profiles(struct text *out, const struct result *result
 	comparison_free(&comparison);
 }
 
-char *summary_verdict(const struct verdict *verdict)
+char *summary_verdict(const struct outcome *outcome, const struct strv *reasons)
 {
+	auto_free char *headline = outcome_headline(outcome);
 	struct text out = {};
 
-	text_addf(&out, "verdict: %s\n", verdict_name(verdict->status));
-	strv_for_each(reason, &verdict->reasons)
+	text_addf(&out, "verdict: %s\n", headline);
+	strv_for_each(reason, reasons)
 		show_indented(&out, "  ", reason);
 	return make_printable(text_steal(&out));
+}
+
+char *summary_verdict_of_run(const struct result *result)
+{
+	auto_outcome struct outcome outcome = {};
+
+	result_outcome(&outcome, result);
+	return summary_verdict(&outcome, &outcome.verdict.reasons);
 }
 
 /* The console of a lab that has crashed may show it too. */
@@ -259,7 +268,7 @@ static void add_splat(struct text *out, const struct result *result)
 /* Adds the traces, the warnings and the verdict, and hands over all of @out. */
 static char *finish(struct text *out, const struct result *result)
 {
-	auto_free char *verdict = summary_verdict(&result->verdict);
+	auto_free char *verdict = summary_verdict_of_run(result);
 	auto_free char *skipped = checks_list_skipped(result);
 
 	add_splat(out, result);
@@ -307,6 +316,12 @@ static char *summarise(const struct result *result, bool os_tables)
 char *summary_text(const struct result *result)
 {
 	return summarise(result, true);
+}
+
+void summary_outcome(struct outcome *outcome, const struct result *result)
+{
+	result_outcome(outcome, result);
+	outcome->details = summary_text(result);
 }
 
 char *summary_of_cell(const struct result *result)

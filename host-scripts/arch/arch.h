@@ -64,7 +64,6 @@ struct arch {
 	enum runs_on (*runs_on)(void);		 /* only ever called for this machine's own */
 	char *(*cpu_model)(const char *cpuinfo); /* NULL if /proc/cpuinfo names none */
 	const char *cpu_flags;			 /* its line with the CPU's features; may be NULL */
-	const char *harmless_splat;		 /* a pattern; may be NULL */
 	const char *const *kvm_parameters; /* that users write without their module; may be NULL */
 	const char *qemu, *qemu_package;
 	const char *console;

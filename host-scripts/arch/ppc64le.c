@@ -57,7 +57,6 @@ const struct arch ppc64le_arch = {
 	.cpu_model = cpu_model,
 	.runs_on = runs_on,
 	/* QEMU's firmware leaves the NVRAM blank. */
-	.harmless_splat = "WARNING: nvram corruption detected*",
 	.qemu = "qemu-system-ppc64",
 	.qemu_package = "qemu-system-ppc",
 	.console = "hvc0",

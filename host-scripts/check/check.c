@@ -7,6 +7,7 @@
 #include "common/file.h"
 #include "host/generations.h"
 #include "host/kernelfs.h"
+#include "result/checks.h"
 #include "run/machines.h"
 #include "run/watch.h"
 #include "support/bind.h"
@@ -158,6 +159,13 @@ void check_note(struct checker *checker, const char *format, ...)
 	auto_free char *text = FORMAT_ARGS(format);
 
 	strv_add(&checker->result->notes, text);
+}
+
+void check_leave_out(struct checker *checker, const char *part, const char *format, ...)
+{
+	auto_free char *why = FORMAT_ARGS(format);
+
+	check_note(checker, LEFT_OUT_NOTE "%s: %s", part, why);
 }
 
 void check_note_cpus(struct checker *checker)

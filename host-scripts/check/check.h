@@ -91,6 +91,9 @@ int check_read(const struct checker *checker, const char *name, uint64_t *value,
 void check_expect(struct checker *checker, enum status otherwise, const char *name, uint64_t value,
 		  const char *relation, uint64_t bound, const char *unit);
 void check_note(struct checker *checker, const char *format, ...) PRINTF(2, 3);
+/* Notes why the host cannot do @part of the check. The run's headline counts those. */
+void check_leave_out(struct checker *checker, const char *part, const char *format, ...)
+	PRINTF(3, 4);
 /*
  * The verdict for accesses of a Linux guest that aging did not see. Until the next flush, a
  * hypervisor below the host need not notice that a bit was cleared, and so does not set it again.

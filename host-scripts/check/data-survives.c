@@ -19,12 +19,12 @@ static int run(struct checker *checker, struct error *err)
 	    churn(checker, (struct churn_order){ "dirty-log", each, .dirty_logging = true }, err))
 		return -1;
 	if (access(THP_ENABLED, F_OK)) {
-		check_note(checker, "thp-on: left out, as this kernel has no THP on this machine");
+		check_leave_out(checker, "thp-on", "this kernel has no THP on this machine");
 		return 0;
 	}
 	if (huge_page_size() > checker->run->plan->guest_memory / LEAST_THPS) {
-		check_note(checker, "thp-on: left out, as a THP of %s is too large for this guest",
-			   format_size(huge_page_size()).s);
+		check_leave_out(checker, "thp-on", "a THP of %s is too large for this guest",
+				format_size(huge_page_size()).s);
 		return 0;
 	}
 	if (thp_set(&checker->run->host.journal, "always", err) ||

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * Runs each selftest in a cgroup, beside the scenario's aging driver if there is one. What it
- * prints becomes the check's notes, and its exit code the verdict, as kselftest defines them.
+ * prints becomes the check's notes.
  */
 #include "check/selftest.h"
 
@@ -9,13 +9,13 @@
 #include <poll.h>
 #include <signal.h>
 
+#include "check/selftest-verdict.h"
 #include "driver/drivers.h"
 #include "result/checks.h"
 #include "run/aging.h"
 #include "support/bind.h"
 #include "support/interrupt.h"
 
-#define KSFT_SKIP 4
 #define MOMENT_MS 100
 #define STOP_MS 60000
 /* Of a test that prints more, the start and the end are kept. */
@@ -158,22 +158,12 @@ static void keep_output(struct selftest *test)
 	}
 }
 
-/*	1..0 # SKIP - Requirement not met: kvm_has_cap(KVM_CAP_GUEST_MEMFD) */
 static void judge(struct selftest *test, int status)
 {
-	const struct strv *notes = &test->result->notes;
-	const char *last = notes->items[notes->count - 1], *skip = strstr(last, "SKIP");
-	auto_free char *cause = process_describe(status);
+	const struct selftest_end end = { text_str(&test->output), status,
+					  test->run->plan->facts->runs_on == RUNS_ON_VM };
 
-	if (skip)
-		last = skip + strlen("SKIP") + strspn(skip + strlen("SKIP"), " -:");
-	if (WIFEXITED(status) && WEXITSTATUS(status) == KSFT_SKIP)
-		verdict_add(&test->findings, STATUS_SKIP, "%s", last);
-	else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
-		verdict_add(&test->findings, STATUS_INVALID,
-			    "it %s, as when the lab runs out of memory\n  raise lab.memory", cause);
-	else if (status)
-		verdict_add(&test->findings, STATUS_FAIL, "it %s", cause);
+	selftest_judge(&end, &test->findings, &test->result->notes);
 }
 
 static int carry_out(struct selftest *test, struct error *err)
@@ -234,8 +224,9 @@ static int work(struct run *run, struct error *err)
 {
 	struct result *result = &run->record->result;
 
-	list_for_each(check, &result->checks)
-		if (result->verdict.status != STATUS_INTERRUPTED && run_test(run, check, err))
+	for (size_t i = 0; i < checks_to_run(result); i++)
+		if (result->verdict.status != STATUS_INTERRUPTED &&
+		    run_test(run, result->checks.items[i], err))
 			return -1;
 	if (result->verdict.status != STATUS_INTERRUPTED)
 		probes_call(&run->probes, judge, true);

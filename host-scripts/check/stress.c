@@ -32,10 +32,14 @@ static void carry_out(struct checker *checker, const struct check *check)
 	struct error err;
 	bool broke = run_with_probes(checker, check, &err), spoilt;
 
-	if (broke) {
+	if (broke)
 		pressure_explain(run, &err);
+	/* A skip would hide that it has proved too little. */
+	if (broke && err.status == STATUS_SKIP && run->findings->status)
+		check_leave_out(checker, "the rest", "%s", err.text);
+	else if (broke)
 		verdict_add_error(run->findings, &err);
-	}
+	check_require_figures(checker->result, run->findings);
 	aging_stop(run);
 	/* A guest that a check has broken off on, or has found wrong data in, is of no more use. */
 	spoilt = (broke && err.status != STATUS_SKIP) ||
@@ -83,15 +87,8 @@ static int parse_flags(const struct run_spec *spec, uint64_t *seconds, uint64_t 
 }
 
 /* Without DAMON, a check goes on with the drivers that are left. */
-static void refuse_skips(struct result *result)
+static void require_damon(struct result *result)
 {
-	auto_free char *skipped = checks_list_skipped(result);
-
-	if (skipped)
-		verdict_add(
-			&result->verdict, STATUS_INVALID,
-			"--fail-if-skipped: this host cannot do %s\n  to accept that, name the others with --only",
-			skipped);
 	if (kdamond_is_taken())
 		verdict_add(
 			&result->verdict, STATUS_INVALID,
@@ -109,13 +106,14 @@ static int run_checks(struct run *run, struct error *err)
 
 	result->seed = number_count(seed);
 	failed = failed ?: record_save(run->record, err);
-	list_for_each(check, &result->checks)
+	for (size_t i = 0; i < checks_to_run(result); i++)
 		if (!failed && result->verdict.status != STATUS_INTERRUPTED)
-			failed = run_check(&checker, check, log_check ? &log : NULL, err);
+			failed = run_check(&checker, result->checks.items[i],
+					   log_check ? &log : NULL, err);
 	if (!failed && result->verdict.status != STATUS_INTERRUPTED) {
 		probes_call(&run->probes, judge, true);
 		if (run->spec->fail_if_skipped)
-			refuse_skips(result);
+			require_damon(result);
 	}
 	/* Splats must not be lost with a check that was never reached. */
 	if (log_check && log.status && !check_has_ended(log_check))

@@ -209,7 +209,8 @@ static int parse(struct arguments *arguments, const struct command *command, cha
 int arguments_parse(struct arguments *arguments, const struct command *command, char *const *args,
 		    struct error *err)
 {
-	*arguments = (struct arguments){ .spec.task = &phases_task, .ab.rounds = USUAL_RUNS };
+	*arguments = (struct arguments){ command->name, .spec.task = &phases_task,
+					 .ab.rounds = USUAL_RUNS };
 	return parse(arguments, command, args, err) ?
 		       error_fix(err, "see kvmpress %s --help", command->name) :
 		       0;

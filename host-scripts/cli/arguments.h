@@ -21,6 +21,7 @@
 #define DOCTOR_REPORT "kvmpress-report.json"
 
 struct arguments {
+	const char *command;  /* its name */
 	struct run_spec spec; /* the flags that describe one run */
 	struct ab_order ab;   /* the spec has the first of each of its kernels, sweeps and labels */
 	struct build_order build;

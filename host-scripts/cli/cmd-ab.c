@@ -2,8 +2,11 @@
 /* kvmpress ab. */
 #include <errno.h>
 
+#include "analysis/gate-plan.h"
+#include "analysis/gate.h"
 #include "cli/cmd-compare.h"
 #include "cli/launch.h"
+#include "cli/output-files.h"
 #include "host/kexec.h"
 #include "image/bundle.h"
 #include "run/ab-kexec.h"
@@ -30,6 +33,15 @@ static int print_jobs(const struct arguments *arguments, const struct schedule *
 	return schedule_check_keys(schedule, err) ?: print_commands(schedule, " && ");
 }
 
+/* What broke later takes nothing away from a run that has failed. */
+static bool has_failed_already(const struct schedule *schedule, int code, const struct error *err)
+{
+	enum status status = code < 0 ? err->status : (enum status)code;
+
+	return (status == STATUS_ERROR || status == STATUS_SKIP) && schedule->mark &&
+	       gate_has_failed_run(schedule->batch.root, schedule->labels.items[0]);
+}
+
 static int run_and_compare(const struct arguments *arguments, struct schedule *schedule,
 			   double gate, struct error *err)
 {
@@ -41,7 +53,8 @@ static int run_and_compare(const struct arguments *arguments, struct schedule *s
 	int code;
 
 	if ((arguments->kexec && !kexec_is_pending() && schedule_check_kexec(schedule, err)) ||
-	    batch_plan(batch, schedule->round, false, NULL, err))
+	    batch_plan(batch, schedule->round, false, NULL, err) ||
+	    (gate >= 0 && gate_check_schedule(schedule, &arguments->metrics, err)))
 		return -1;
 	if (arguments->dry_run)
 		return print_commands(schedule, "\n");
@@ -51,8 +64,12 @@ static int run_and_compare(const struct arguments *arguments, struct schedule *s
 		       schedule_run(schedule, announce_verdict, err);
 	if (code > 0 && !rebooting)
 		announce_resumable(batch->root);
-	if (code)
-		return code;
+	if (code && !has_failed_already(schedule, code, err))
+		return code > 0 && schedule->stop.status ?
+			       outputs_write_verdict(arguments, &schedule->stop, err) ?: code :
+			       code;
+	if (code < 0)
+		error_print(err);
 	fprintf(stderr, "the results are in %s\n\n", batch->root);
 	strv_add(&inputs, batch->root);
 	return compare_inputs(arguments, &inputs, &options, err);

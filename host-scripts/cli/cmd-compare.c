@@ -40,23 +40,22 @@ int compare_load(struct comparison *comparison, const struct arguments *argument
 static int print_comparison(const struct arguments *arguments, const struct comparison *comparison,
 			    struct error *err)
 {
-	auto_free char *text = NULL, *ending = NULL;
-	auto_verdict struct verdict verdict = {}, shown = {};
+	auto_free char *text = NULL, *ending = NULL, *markdown = NULL;
+	auto_outcome struct outcome outcome = {};
+	const struct verdict *verdict = &outcome.verdict;
+	auto_strv struct strv shown = {};
 
-	gate_judge(comparison, &verdict);
-	text = arguments->json ? report_json(comparison, &verdict) : report_text(comparison);
-	words_reasons(comparison, &verdict, &shown.reasons);
-	shown.status = verdict.status;
-	ending = summary_verdict(arguments->json ? &verdict : &shown);
+	gate_judge(comparison, &outcome);
+	text = arguments->json ? report_json(comparison, verdict) : report_text(comparison);
+	words_reasons(comparison, verdict, &shown);
+	ending = summary_verdict(&outcome, arguments->json ? &verdict->reasons : &shown);
 	printf("%s%s", text,
-	       !arguments->json && !verdict.status && arguments->fail_if_worse ? ending : "");
+	       !arguments->json && !verdict->status && arguments->fail_if_worse ? ending : "");
 	fflush(stdout);
-	if (verdict.status)
+	if (verdict->status)
 		fprintf(stderr, "kvmpress: %s", ending);
-	if (outputs_write_for_ci(arguments, junit_of_comparison(comparison, &verdict),
-				 markdown_of_comparison(comparison, &verdict), err))
-		return -1;
-	return verdict.status;
+	markdown = arguments->markdown ? markdown_of_comparison(comparison, &outcome) : NULL;
+	return outputs_write(arguments, &outcome, markdown, err) ?: (int)verdict->status;
 }
 
 int compare_inputs(const struct arguments *arguments, const struct strv *inputs,

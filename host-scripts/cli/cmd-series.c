@@ -2,48 +2,90 @@
 /* kvmpress series. */
 #include <stdio.h>
 
+#include "analysis/gate-plan.h"
 #include "analysis/gate.h"
 #include "analysis/report/cover.h"
 #include "check/stress.h"
 #include "cli/cmd-compare.h"
 #include "cli/launch.h"
 #include "cli/output-files.h"
-#include "result/folder.h"
+#include "result/patch-outcome.h"
 #include "run/patches.h"
 #include "support/interrupt.h"
 
 #define PAGE "mail.txt"
 
-/* A run that failed while the cost was measured is a failure too, although every check passed. */
-static int load_cost(const struct patch_arch *arch, double gate, struct comparison *cost,
-		     struct verdict *verdict, struct error *err)
-{
-	auto_verdict struct verdict runs = {};
+struct page {
+	const struct patch_result *result;
+	struct comparison *costs; /* one for each architecture, or all zeroes */
+	struct outcome outcome;
+};
 
-	if (gate_judge_folder(cost, arch->cost, BASE_LABEL, gate, &runs, err))
-		return -1;
-	verdict_add_part(verdict, arch->name, &runs);
-	return 0;
-}
-
-static int print_page(struct patch_result *result, const char *root, double gate, struct error *err)
+/* A run that failed while the cost was measured counts too, although every check passed. */
+static int judge(struct page *page, double gate, struct error *err)
 {
-	auto_free struct comparison *costs = xcalloc(result->arches.count, sizeof(*costs));
-	auto_free char *path = xasprintf("%s/" PAGE, root), *page = NULL;
 	int code = 0;
 
-	for (size_t i = 0; i < result->arches.count && !code; i++)
-		if (result->arches.items[i]->cost)
-			code = load_cost(result->arches.items[i], gate, &costs[i], &result->verdict,
-					 err);
-	page = code ? NULL : report_cover(result, costs);
-	for (size_t i = 0; i < result->arches.count; i++)
-		comparison_free(&costs[i]);
-	if (!page)
+	patch_result_outcome(page->result, &page->outcome);
+	for (size_t i = 0; i < page->result->arches.count && !code; i++) {
+		const struct patch_arch *arch = page->result->arches.items[i];
+		auto_free char *name = xasprintf("Cost on %s", arch->name);
+
+		if (arch->cost)
+			code = gate_judge_folder(
+				&page->costs[i], arch->cost, BASE_LABEL, gate,
+				outcome_add(page->outcome.parts.items[i], PART_COMPARISON, name),
+				err);
+	}
+	patch_result_fold(page->result, &page->outcome);
+	return code;
+}
+
+static int print_page(const struct arguments *arguments, struct page *page, struct error *err)
+{
+	auto_free char *path = xasprintf("%s/" PAGE, page->result->root);
+	struct outcome *outcome = &page->outcome;
+
+	outcome->details = report_cover(page->result, page->costs, outcome);
+	fprintf(stderr, "the results are in %s\n\n", page->result->root);
+	fputs(outcome->details, stdout);
+	if (output_write(path, xstrdup(outcome->details), err) ||
+	    outputs_write(arguments, outcome, NULL, err))
 		return -1;
-	fprintf(stderr, "the results are in %s\n\n", root);
-	fputs(page, stdout);
-	return output_write(path, xstrdup(page), err) ?: (int)result->verdict.status;
+	return outcome->verdict.status;
+}
+
+/* What has @broken takes nothing away from a step that had failed before. */
+static int conclude(const struct arguments *arguments, const struct patch_result *result,
+		    double gate, bool broken, struct error *err)
+{
+	struct page page = { result, xcalloc(result->arches.count, sizeof(*page.costs)) };
+	struct error later;
+	int code = judge(&page, gate, broken ? &later : err);
+
+	if (broken)
+		announce_resumable(result->root);
+	if ((broken || code) && page.outcome.verdict.status == STATUS_FAIL &&
+	    err->status != STATUS_INTERRUPTED) {
+		verdict_add(&page.outcome.verdict, STATUS_ERROR, "The rest was not done: %s",
+			    err->text);
+		broken = false;
+		code = 0;
+	}
+	code = broken || code ? -1 : print_page(arguments, &page, err);
+	for (size_t i = 0; i < result->arches.count; i++)
+		comparison_free(&page.costs[i]);
+	outcome_free(&page.outcome);
+	free(page.costs);
+	return code;
+}
+
+/* No page of an earlier command may stand beside these runs. */
+static void remove_page(const char *root)
+{
+	auto_free char *path = xasprintf("%s/" PAGE, root);
+
+	unlink(path);
 }
 
 static int check_order(const struct arguments *arguments, struct error *err)
@@ -56,6 +98,8 @@ static int check_order(const struct arguments *arguments, struct error *err)
 	if (arguments->no_cost && arguments->fail_if_worse)
 		return error_usage(err,
 				   "--no-cost compares nothing, so it excludes --fail-if-worse");
+	if (arguments->fail_if_worse && gate_check_rounds(arguments->ab.rounds, err))
+		return -1;
 	if (range != !!build->patches.count)
 		return 0;
 	error_usage(err, "give the patches either as a range of commits or with --patch");
@@ -71,29 +115,26 @@ static uint64_t count_cost_runs(const struct arguments *arguments)
 
 static int series(struct arguments *arguments, struct error *err)
 {
-	auto_free char *root =
-		arguments->spec.output ? xstrdup(arguments->spec.output) : folder_default_path();
 	struct patches_order order = { arguments->build,  arguments->spec,
 				       arguments->arches, count_cost_runs(arguments),
 				       arguments->each,	  arguments->fail_if_worse };
 	auto_source struct kernel_source source = {};
 	struct patch_result result = {};
-	bool resumable = false;
 	double gate = -1;
 	int code;
 
 	order.checks.task = &stress_task;
-	order.checks.output = root;
 	order.checks.arch = NULL;
 	if (!order.checks.tier && !order.checks.only.count)
 		order.checks.tier = "exact";
 	interrupt_catch();
 	code = check_order(arguments, err) ?: compare_parse_gate(arguments, &gate, err);
 	order.more = compare_more_rounds(arguments, gate);
-	code = code ?: patches_run(&order, &source, &result, announce_verdict, &resumable, err);
-	if (code && resumable)
-		announce_resumable(root);
-	code = code ?: print_page(&result, root, gate, err);
+	code = code ?: patches_run(&order, &source, &result, announce_verdict, err);
+	if (result.root) {
+		remove_page(result.root);
+		code = conclude(arguments, &result, gate, code, err);
+	}
 	patch_result_free(&result);
 	return code;
 }
@@ -103,7 +144,7 @@ const struct command series_command = {
 	.summary = "Build, check and compare a patch series, and write a page for its cover letter",
 	.example = "kvmpress series ~/linux HEAD~3..HEAD --each -o v2",
 	.words = A_SOURCE_AND_RANGE,
-	.flags = FLAGS_BUILD
+	.flags = FLAGS_BUILD FLAGS_CI
 	"arch... each tier only seed duration set runs no-cost fail-if-worse output",
 	.run = series,
 };

@@ -43,6 +43,16 @@ static bool is_worth_keeping(const struct folder *folder, const struct run_spec 
 	       !faccessat(folder->dir, SHELL_OUT, F_OK, 0);
 }
 
+/* The command's own code stands, unless the verdict on the lab is at least as grave. */
+static int exit_code(const struct result *result)
+{
+	enum status status = result->verdict.status;
+
+	if (result->exit_code.value && status_is_graver(STATUS_ERROR, status))
+		return (int)result->exit_code.value | EXIT_AS_IT_IS;
+	return status;
+}
+
 static int conclude(const struct folder *folder, const struct run_spec *spec)
 {
 	const struct result *result = &folder->record.result;
@@ -56,9 +66,7 @@ static int conclude(const struct folder *folder, const struct run_spec *spec)
 		remove_tree(folder->path);
 		rmdir(DEFAULT_PARENT);
 	}
-	if (result->exit_code.known && result->verdict.status != STATUS_ERROR)
-		return (int)result->exit_code.value | EXIT_AS_IT_IS;
-	return result->verdict.status;
+	return exit_code(result);
 }
 
 static int shell(struct arguments *arguments, struct error *err)

@@ -7,6 +7,7 @@
 #include "analysis/report/ci.h"
 #include "analysis/summary.h"
 #include "cli/output-files.h"
+#include "result/checks.h"
 #include "run/cells.h"
 #include "run/execute.h"
 #include "run/setup.h"
@@ -21,7 +22,7 @@ static void print(char *text)
 
 void announce_verdict(const struct result *result)
 {
-	auto_free char *verdict = summary_verdict(&result->verdict);
+	auto_free char *verdict = summary_verdict_of_run(result);
 
 	if (result->started && result->verdict.status != STATUS_PASS)
 		fprintf(stderr, "kvmpress: %s", verdict);
@@ -49,6 +50,19 @@ static void print_ended_checks(void *ktap, const struct result *result)
 	print(ktap_next(ktap, result));
 }
 
+/* A file that cannot be written is part of the verdict that is printed. */
+static void write_outputs(const struct arguments *arguments, struct result *result)
+{
+	auto_outcome struct outcome outcome = {};
+	struct error err;
+
+	summary_outcome(&outcome, result);
+	if (!outputs_write(arguments, &outcome, NULL, &err))
+		return;
+	verdict_add_error(&result->verdict, &err);
+	checks_close(result);
+}
+
 static int run_one(const struct arguments *arguments, struct folder *folder, bool ktap,
 		   struct error *err)
 {
@@ -60,12 +74,10 @@ static int run_one(const struct arguments *arguments, struct folder *folder, boo
 	folder->context = &printed;
 	if (run_into_folder(&arguments->spec, folder, err))
 		return -1;
-	if (outputs_write_for_ci(arguments, junit_of_result(result), markdown_of_result(result),
-				 err))
-		verdict_add_error(&result->verdict, err);
+	write_outputs(arguments, result);
 	announce_unless_shared(result);
 	path = folder->dir >= 0 ? folder->path : NULL;
-	print(ktap ? ktap_end(result, path) : summary_text(result));
+	print(ktap ? ktap_end(&printed, result, path) : summary_text(result));
 	if (path && !ktap)
 		printf("result: %s\n", path);
 	return result->verdict.status;
@@ -100,46 +112,47 @@ static void print_cell(const struct matrix_result *outcome, const void *context)
 				summary));
 }
 
-static int store(const struct matrix_result *outcome, const char *name, char *text,
+static int store(const struct matrix_result *matrix, const char *name, char *text,
 		 struct error *err)
 {
-	auto_free char *path = xasprintf("%s/%s", outcome->folder, name);
+	auto_free char *path = xasprintf("%s/%s", matrix->folder, name);
 
 	return output_write(path, text, err);
 }
 
-static int conclude_matrix(const struct arguments *arguments, const struct matrix_result *outcome,
-			   bool ktap, struct error *err)
+static int store_summaries(const struct matrix_result *matrix, const struct outcome *outcome,
+			   struct error *err)
 {
-	auto_free char *table = matrix_table(outcome);
 	auto_text struct text nested = {};
 
-	print(ktap ? ktap_comment(table) : xstrdup(table));
-	for (size_t i = 0; i < outcome->cells.count; i++) {
-		auto_free char *cell = ktap_of_cell(outcome, i, outcome->cells.count);
+	for (size_t i = 0; i < matrix->cells.count; i++) {
+		auto_free char *cell = ktap_of_cell(matrix, i, matrix->cells.count);
 
 		text_addf(&nested, "%s", cell);
 	}
-	return store(outcome, "summary.txt", xstrdup(table), err) ||
-	       store(outcome, "summary.ktap", text_steal(&nested), err) ||
-	       store(outcome, "summary.xml", junit_of_matrix(outcome), err) ||
-	       outputs_write_for_ci(arguments, junit_of_matrix(outcome),
-				    markdown_of_matrix(outcome), err);
+	return store(matrix, "summary.txt", xstrdup(outcome->details), err) ||
+	       store(matrix, "summary.ktap", text_steal(&nested), err) ||
+	       store(matrix, "summary.xml", junit_of_outcome(outcome), err);
 }
 
-static int conclude_variants(const struct arguments *arguments, const struct matrix_result *outcome,
-			     struct error *err)
+static int conclude(const struct arguments *arguments, const struct matrix_result *matrix,
+		    bool ktap, struct error *err)
 {
-	print(variants_ending(outcome));
-	return outputs_write_for_ci(arguments, junit_of_variants(outcome),
-				    markdown_of_variants(outcome), err);
+	auto_outcome struct outcome outcome = {};
+
+	matrix_outcome(&outcome, matrix);
+	print(ktap ? ktap_comment(outcome.details) : xstrdup(outcome.details));
+	if ((!matrix->of_variants && store_summaries(matrix, &outcome, err)) ||
+	    outputs_write(arguments, &outcome, NULL, err))
+		return -1;
+	return outcome.verdict.status;
 }
 
 static int run_cells(const struct arguments *arguments, struct batch *batch, bool ktap,
 		     struct error *err)
 {
 	const struct printing how = { batch, arguments->matrix.count, ktap };
-	struct matrix_result outcome = { (char *)arguments->spec.label };
+	struct matrix_result matrix = { (char *)arguments->spec.label, .of_variants = !how.matrix };
 	auto_text struct text plans = {};
 	int code;
 
@@ -151,12 +164,9 @@ static int run_cells(const struct arguments *arguments, struct batch *batch, boo
 	}
 	if (batch_create_root(batch, err))
 		return -1;
-	cells_run(batch, &outcome, print_cell, &how);
-	code = outcome.verdict.status;
-	if (how.matrix ? conclude_matrix(arguments, &outcome, ktap, err) :
-			 conclude_variants(arguments, &outcome, err))
-		code = -1;
-	matrix_result_free(&outcome);
+	cells_run(batch, &matrix, print_cell, &how);
+	code = conclude(arguments, &matrix, ktap, err);
+	matrix_result_free(&matrix);
 	return code;
 }
 

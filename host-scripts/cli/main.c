@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "cli/output-files.h"
+#include "cli/output-guard.h"
 #include "common/process.h"
 #include "support/interrupt.h"
 
@@ -46,7 +47,8 @@ static int execute(const struct command *command, char **args, bool *bisect, str
 	else if (!code && arguments.version)
 		puts(VERSION_LINE);
 	else if (!code)
-		code = outputs_check(&arguments, err) ?: command->run(&arguments, err);
+		code = outputs_check(&arguments, err) ?:
+							outputs_run_command(command, &arguments, err);
 	arguments_free(&arguments);
 	return code;
 }

@@ -1,49 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Checks and writes the files that flags name. */
+/* Writes the files that flags name, and leaves no stale verdict in them. */
 #include "cli/output-files.h"
 
-#include <libgen.h>
-
+#include "analysis/report/ci.h"
+#include "analysis/summary.h"
 #include "common/file.h"
 #include "common/shared-path.h"
-
-static bool lies_in(const char *path, const char *folder)
-{
-	const char *rest = skip_prefix(path, folder);
-
-	return rest && (*rest == '/' || has_suffix(folder, "/")) &&
-	       !strchr(rest + strspn(rest, "/"), '/');
-}
-
-/* It may lie in the folder of -o, which is not there yet. */
-static int check(const char *flag, const char *path, const char *output, struct error *err)
-{
-	auto_free char *copy = xstrdup(path ?: "");
-	const char *folder = dirname(copy);
-	struct stat status;
-
-	if (!path || (output && lies_in(path, output)))
-		return 0;
-	if (shared_path_check(path, err))
-		return error_wrap(err, "%s", flag);
-	if (!stat(path, &status) && S_ISDIR(status.st_mode))
-		return error_usage(err, "%s: %s is a folder; name a file", flag, path);
-	/* Its own value was forgotten, and it took an input. */
-	if (!access(path, F_OK) && (has_extension(path, ".json") || has_extension(path, ".csv") ||
-				    has_extension(path, ".ini")))
-		return error_usage(err, "%s would overwrite %s; put a name of its own after it",
-				   flag, path);
-	if (access(path, W_OK) && (errno != ENOENT || access(folder, W_OK | X_OK)))
-		return error_sys_as(err, STATUS_USAGE, "%s: cannot write %s", flag, path);
-	return 0;
-}
-
-int outputs_check(const struct arguments *arguments, struct error *err)
-{
-	return check("--junit", arguments->junit, arguments->spec.output, err)		     ?:
-		       check("--markdown", arguments->markdown, arguments->spec.output, err) ?:
-		       check("--html", arguments->html, NULL, err);
-}
 
 int output_write(const char *path, char *text, struct error *err)
 {
@@ -57,4 +19,65 @@ int output_write(const char *path, char *text, struct error *err)
 		return -1;
 	}
 	return write_all(fd, text, strlen(text)) ? error_sys(err, "cannot write %s", path) : 0;
+}
+
+int outputs_write(const struct arguments *arguments, const struct outcome *outcome,
+		  const char *markdown, struct error *err)
+{
+	if (arguments->markdown &&
+	    output_write(arguments->markdown,
+			 markdown ? xstrdup(markdown) : markdown_of_outcome(outcome), err))
+		return -1;
+	return arguments->junit ? output_write(arguments->junit, junit_of_outcome(outcome), err) :
+				  0;
+}
+
+int outputs_write_verdict(const struct arguments *arguments, const struct verdict *verdict,
+			  struct error *err)
+{
+	auto_outcome struct outcome outcome = { xstrdup(""), xstrdup(arguments->command) };
+
+	verdict_copy(&outcome.verdict, verdict);
+	outcome.details = summary_verdict(&outcome, &verdict->reasons);
+	return outputs_write(arguments, &outcome, NULL, err);
+}
+
+static const char *if_old(const char *path)
+{
+	struct stat status;
+
+	return path && !stat(path, &status) && S_ISREG(status.st_mode) && status.st_size ? path :
+											   NULL;
+}
+
+/* Only a command that has started creates a file: it may lie in -o, which must be empty. */
+static int write_error(const struct arguments *arguments, const struct error *cause, bool only_old,
+		       struct error *err)
+{
+	struct arguments chosen = *arguments;
+	auto_verdict struct verdict verdict = {};
+
+	if (only_old) {
+		chosen.junit = if_old(chosen.junit);
+		chosen.markdown = if_old(chosen.markdown);
+	}
+	verdict_add_error(&verdict, cause);
+	return outputs_write_verdict(&chosen, &verdict, err);
+}
+
+int outputs_run_command(const struct command *command, struct arguments *arguments,
+			struct error *err)
+{
+	const struct error unended = { STATUS_INTERRUPTED,
+				       "the command had not ended when this was written" };
+	struct error later;
+	int code;
+
+	if (!strstr(command->flags, FLAGS_CI) || arguments->dry_run || arguments->list ||
+	    arguments->print_jobs)
+		return command->run(arguments, err);
+	code = write_error(arguments, &unended, true, err) ?: command->run(arguments, err);
+	if (code < 0)
+		write_error(arguments, err, err->status == STATUS_USAGE, &later);
+	return code;
 }

@@ -4,15 +4,24 @@
 #define CLI_OUTPUT_FILES_H
 
 #include "cli/arguments.h"
+#include "result/outcome.h"
 
-/* Whether each can be written, before the hours that a run may take. */
-int outputs_check(const struct arguments *arguments, struct error *err);
 /* Takes over @text. */
 int output_write(const char *path, char *text, struct error *err);
 
-/* Writes the files of --junit and --markdown, if asked for. Each text is made only if it is. */
-#define outputs_write_for_ci(arguments, junit_text, markdown_text, err)               \
-	(((arguments)->junit && output_write((arguments)->junit, junit_text, err)) || \
-	 ((arguments)->markdown && output_write((arguments)->markdown, markdown_text, err)))
+/* Writes the files of --junit and --markdown, if asked for. @markdown may be NULL, for the usual.
+ */
+int outputs_write(const struct arguments *arguments, const struct outcome *outcome,
+		  const char *markdown, struct error *err);
+/* The same, for a command that has stopped with nothing to report but @verdict. */
+int outputs_write_verdict(const struct arguments *arguments, const struct verdict *verdict,
+			  struct error *err);
+
+/*
+ * Runs @command. However that ends, even by SIGKILL, those two files hold no earlier command's
+ * verdict afterwards.
+ */
+int outputs_run_command(const struct command *command, struct arguments *arguments,
+			struct error *err);
 
 #endif

@@ -3,47 +3,9 @@
 #include "host/kmsg.h"
 
 #include <fcntl.h>
-#include <fnmatch.h>
 #include <stdio.h>
 
-#include "arch/arch.h"
-
-/* The first lines by which a kernel reports a fault of its own. */
-static const char *const splats[] = {
-	"WARNING: *",
-	"BUG: *",
-	"*BUG: soft lockup*",
-	"*hard LOCKUP*",
-	"kernel BUG at *",
-	"Oops*",
-	"Internal error: *",
-	"Unable to handle kernel *",
-	"general protection fault*",
-	"Kernel panic*",
-	"UBSAN: *",
-	"INFO: task * blocked *for more than *",
-	"*INFO: * detected *stall*",
-	"*INFO: * self-detected stall*",
-	"INFO: trying to register non-static key*",
-	"list_* corruption*",
-	"list_add double add*",
-	"*: Bad swap *entry *",
-	"Bad swap *entry *",
-	"unrecognized swap entry *",
-	"*: bad p[gum4]d *",
-	"*: Corrupted page table at *",
-};
-
-bool is_splat(const char *text)
-{
-	for_each_entry(arch, arches)
-		if (arch->harmless_splat && !fnmatch(arch->harmless_splat, text, 0))
-			return false;
-	for (size_t i = 0; i < ARRAY_SIZE(splats); i++)
-		if (!fnmatch(splats[i], text, 0))
-			return true;
-	return false;
-}
+#include "host/splat.h"
 
 int kmsg_open(bool from_boot, struct error *err)
 {

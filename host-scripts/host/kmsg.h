@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A kernel's log. A splat in it is the report of a fault, such as a WARN or an oops. */
+/* A kernel's log, record by record. */
 #ifndef HOST_KMSG_H
 #define HOST_KMSG_H
 
@@ -19,8 +19,5 @@ enum kmsg_event {
 enum kmsg_event kmsg_next(int fd, char **line);
 /* The same for a record that was read from /dev/kmsg. */
 enum kmsg_event kmsg_parse(const char *record, char **line);
-
-/* Whether @text, with no time in front, is the first line of a splat. */
-bool is_splat(const char *text);
 
 #endif

@@ -122,6 +122,24 @@ static int explain_refusal(const struct agent *agent, const char *cause, struct 
 	return -1;
 }
 
+/*	qemu-system-x86_64: terminating on signal 15 from pid 4242 (pkill) */
+static bool was_told_to_quit(const struct agent *agent)
+{
+	return strstr(text_str(&agent->console.complaint), "terminating on signal");
+}
+
+/* No kernel can end its emulator but by a reset or by powering off. */
+static int explain_outside_death(const struct agent *agent, const char *cause, struct error *err)
+{
+	const char *complaint = text_str(&agent->console.complaint);
+
+	error_set(err, STATUS_ERROR, "the %s of %s %s%s%s", agent->program, agent->name,
+		  agent->status ? cause : "was told to quit", *complaint ? ": " : "", complaint);
+	return error_fix(
+		err,
+		"the kernel under test is not to blame; if this machine ran out of memory, dmesg says so");
+}
+
 static int explain_death(struct agent *agent, struct error *err)
 {
 	const char *when = agent_booted(agent) ? "" : " while booting";
@@ -141,12 +159,13 @@ static int explain_death(struct agent *agent, struct error *err)
 	if (agent->console.fatal)
 		return error_set(err, STATUS_FAIL, "%s crashed%s: %s", agent->name, when,
 				 agent->console.fatal);
-	if (!agent->status)
-		return error_set(err, STATUS_FAIL,
-				 "%s reset or powered off%s, or its QEMU was told to quit",
-				 agent->name, when);
-	if (WIFEXITED(agent->status) && !agent_booted(agent))
+	if (agent->status && WIFEXITED(agent->status) && !agent_booted(agent))
 		return explain_refusal(agent, cause, err);
+	if (agent->around_the_kernel && (agent->status || was_told_to_quit(agent)))
+		return explain_outside_death(agent, cause, err);
+	if (!agent->status)
+		return error_set(err, STATUS_FAIL, "%s reset or powered off%s%s", agent->name, when,
+				 agent->around_the_kernel ? "" : ", or its QEMU was told to quit");
 	return error_set(err, STATUS_FAIL, "the %s of %s %s%s", agent->program, agent->name, cause,
 			 when);
 }

@@ -22,7 +22,8 @@ struct agent {
 	uint64_t memory;		      /* its own, and that of those that die with it */
 	const struct refusal *refusal;	      /* may be NULL */
 	bool loses_interrupts;
-	bool wakes_on_input; /* a wait ends when our own stdin has something */
+	bool around_the_kernel; /* its process runs the kernel under test, and not on it */
+	bool wakes_on_input;	/* a wait ends when our own stdin has something */
 	struct progress *progress;
 	struct console console;
 

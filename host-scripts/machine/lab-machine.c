@@ -52,6 +52,7 @@ static int start(struct machine *lab, struct error *err)
 	agent->memory = lab_memory(plan);
 	agent->loses_interrupts = emulator_has(plan->facts, plan->facts->arch->lab.lost_interrupts);
 	agent->untrusted = false;
+	agent->around_the_kernel = true;
 	return agent_start(
 		agent,
 		&(struct launch){ &argv, .disks = { swap, scratch }, .disk_count = 1 + files },

@@ -7,6 +7,7 @@
 #include "host/kprobe.h"
 #include "probe/probe.h"
 #include "probe/tracepoint.h"
+#include "result/checks.h"
 
 #define MAX_NAMES 16
 
@@ -112,7 +113,9 @@ static void record(struct probe *probe, const char *phase, const struct sample *
 static void judge(struct probe *probe, bool any_time)
 {
 	struct result *result = &probe->site->record->result;
+	struct check_result *check = list_find(&result->checks, REQUIRE_CHECK);
 	const struct required *own = probe->own;
+	auto_verdict struct verdict findings = {};
 
 	for (size_t i = 0; i < own->names.count; i++) {
 		const char *name = own->names.items[i];
@@ -123,13 +126,15 @@ static void judge(struct probe *probe, bool any_time)
 		list_get(&result->probes, name)->number =
 			missing ? (struct number){} : number_count(hits);
 		if (missing)
-			verdict_add(&result->verdict, STATUS_INVALID,
-				    "probe.require: the hits of %s are not known: %s", name,
-				    missing);
+			verdict_add(&findings, STATUS_INVALID, "the hits of %s are not known: %s",
+				    name, missing);
 		else if (!hits)
-			verdict_add(&result->verdict, STATUS_INVALID,
-				    "probe.require: the run never reached %s", name);
+			verdict_add(&findings, STATUS_INVALID, "the run never reached %s", name);
 	}
+	if (check)
+		check_end(result, check, &findings);
+	else
+		verdict_fold(&result->verdict, REQUIRE_CHECK, &findings);
 }
 
 static void close_required(struct probe *probe)

@@ -9,40 +9,118 @@ void checks_add(struct result *result, const char *name)
 	list_get(&result->checks, name)->verdict.status = STATUS_PENDING;
 }
 
+size_t checks_to_run(const struct result *result)
+{
+	return result->checks.count - !!list_find(&result->checks, REQUIRE_CHECK);
+}
+
 void check_end(struct result *result, struct check_result *check, const struct verdict *findings)
 {
-	check->verdict.status = findings->status;
-	strv_concat(&check->verdict.reasons, &findings->reasons);
-	verdict_add_part(&result->verdict, check->name, findings);
+	verdict_copy(&check->verdict, findings);
+	verdict_fold(&result->verdict, check->name, findings);
+}
+
+void check_require_figures(const struct check_result *check, struct verdict *findings)
+{
+	if (findings->status == STATUS_PASS && !check->figures.count)
+		verdict_add(findings, STATUS_SKIP, "this host can do none of its parts");
+}
+
+/* The first that has not ended was under way. A skip goes for all that are left. */
+static void end_the_rest(struct result *result, enum status status, const char *cause)
+{
+	bool blamed = false;
+
+	list_for_each(check, &result->checks) {
+		if (!check_has_ended(check)) {
+			bool its_own = !blamed || status == STATUS_SKIP;
+
+			verdict_add(&check->verdict, its_own ? status : STATUS_SKIP, "%s",
+				    its_own ? cause : NOT_REACHED);
+			blamed = true;
+		}
+		blamed |= check->verdict.status == STATUS_INTERRUPTED;
+	}
+}
+
+static void worsen(struct check_result *check, enum status status, const char *cause)
+{
+	if (check->verdict.status == STATUS_SKIP) {
+		verdict_free(&check->verdict);
+		check->verdict = (struct verdict){};
+	}
+	if (!strv_contains(&check->verdict.reasons, cause))
+		verdict_add(&check->verdict, status, "%s", cause);
+}
+
+/* To have reached a function is nothing, if no check ran. */
+static void fold_checks(struct verdict *all, const struct result *result)
+{
+	list_for_each(check, &result->checks)
+		if (check->verdict.status || !streq(check->name, REQUIRE_CHECK))
+			verdict_fold(all, check->name, &check->verdict);
+	verdict_end_fold(all, "check");
+}
+
+static const char *own_reason(const struct verdict *verdict)
+{
+	const struct strv *reasons = &verdict->reasons;
+
+	if (verdict->own)
+		return reasons->items[verdict->own_reason];
+	return reasons->count ? reasons->items[reasons->count - 1] : "the run gives no reason";
 }
 
 void checks_close(struct result *result)
 {
-	const struct strv *reasons = &result->verdict.reasons;
-	const char *cause = reasons->count ? reasons->items[reasons->count - 1] : NULL;
-	enum status latest = result->verdict.latest;
-	bool blamed = false, all_skipped = result->checks.count;
+	struct check_result *log = list_find(&result->checks, LOG_CHECK);
+	struct verdict *run = &result->verdict;
+	auto_verdict struct verdict all = {};
 
-	list_for_each(check, &result->checks) {
-		bool crash_in_log = latest == STATUS_FAIL && streq(check->name, LOG_CHECK);
-
-		if (!check_has_ended(check)) {
-			if (!blamed || crash_in_log || latest == STATUS_SKIP)
-				verdict_add(&check->verdict, latest ?: STATUS_ERROR, "%s",
-					    cause ?: "it was never started");
-			else
-				verdict_add(&check->verdict, STATUS_SKIP,
-					    "the run ended before it");
-			blamed = true;
-		}
-		blamed |= check->verdict.status == STATUS_INTERRUPTED;
-		all_skipped &= check->verdict.status == STATUS_SKIP;
-	}
-	if (all_skipped && result->verdict.status == STATUS_PASS)
-		verdict_add(&result->verdict, STATUS_SKIP, "every check was skipped");
+	if (!checks_to_run(result))
+		return;
+	end_the_rest(result, run->own ?: STATUS_ERROR,
+		     run->own ? own_reason(run) : "it was never started");
+	if (log && run->own == STATUS_FAIL)
+		worsen(log, STATUS_FAIL, own_reason(run));
+	fold_checks(&all, result);
+	if (run->status == STATUS_PASS && all.status == STATUS_SKIP)
+		verdict_add(run, STATUS_SKIP, "%s", strv_first(&all.reasons));
+	else if (all.status != STATUS_SKIP && status_is_graver(all.status, run->status))
+		verdict_fold(run, NULL, &all);
+	else if (run->status != all.status && run->status != STATUS_SKIP)
+		worsen(result->checks.items[checks_to_run(result) - 1], run->status,
+		       own_reason(run));
 }
 
-char *check_details(const struct check_result *check)
+bool check_was_not_reached(const struct check_result *check)
+{
+	return strv_contains(&check->verdict.reasons, NOT_REACHED);
+}
+
+static void refuse_skip(struct result *result, struct check_result *check)
+{
+	auto_free char *why = verdict_headline(&check->verdict);
+
+	verdict_free(&check->verdict);
+	check->verdict = (struct verdict){};
+	verdict_add(
+		&check->verdict, STATUS_INVALID,
+		"--fail-if-skipped: this host cannot do %s\n  %s\n  to accept that, name the others with --only",
+		check->name, why);
+	verdict_fold(&result->verdict, NULL, &check->verdict);
+}
+
+void checks_refuse_skips(struct result *result)
+{
+	list_for_each(check, &result->checks)
+		if (check->verdict.status == STATUS_SKIP && !check_was_not_reached(check))
+			refuse_skip(result, check);
+	if (result->verdict.status == STATUS_SKIP)
+		result->verdict.status = STATUS_INVALID;
+}
+
+static char *check_details(const struct check_result *check)
 {
 	struct text out = {};
 
@@ -68,4 +146,29 @@ char *checks_list_skipped(const struct result *result)
 		if (check->verdict.status == STATUS_SKIP)
 			text_addf(&names, "%s%s", names.length ? ", " : "", check->name);
 	return names.length ? text_steal(&names) : NULL;
+}
+
+struct outcome *check_outcome(struct outcome *whole, const struct check_result *check)
+{
+	struct outcome *outcome = outcome_add(whole, PART_CHECK, check->name);
+
+	verdict_copy(&outcome->verdict, &check->verdict);
+	outcome->details = check_details(check);
+	outcome->seconds = check->seconds;
+	strv_for_each(note, &check->notes)
+		outcome->pieces_left_out +=
+			check->verdict.status != STATUS_SKIP && skip_prefix(note, LEFT_OUT_NOTE);
+	return outcome;
+}
+
+void result_outcome(struct outcome *outcome, const struct result *result)
+{
+	outcome->name = outcome->name ?: xstrdup(result->label ?: "");
+	replace_string(&outcome->subject, result->scenario.name);
+	outcome->seconds = result->seconds;
+	outcome->speaks_for_parts = true;
+	verdict_copy(&outcome->verdict, &result->verdict);
+	list_for_each(check, &result->checks)
+		check_outcome(outcome, check);
+	outcome_fold(outcome);
 }

@@ -3,10 +3,17 @@
 #ifndef RESULT_CHECKS_H
 #define RESULT_CHECKS_H
 
+#include "result/outcome.h"
 #include "result/result.h"
 
 #define LOG_CHECK "kernel-log-clean"
+/* It runs nothing, and follows the others if the key of this name is set. */
+#define REQUIRE_CHECK "probe.require"
+
 #define SPLAT_NOTE "the host's kernel logged a splat during this check"
+/* Starts the note on a part that the host cannot do. */
+#define LEFT_OUT_NOTE "left out, "
+#define NOT_REACHED "the run ended before it"
 
 static inline bool check_has_ended(const struct check_result *check)
 {
@@ -16,19 +23,35 @@ static inline bool check_has_ended(const struct check_result *check)
 /* Lists one that has yet to run. */
 void checks_add(struct result *result, const char *name);
 
-/* Ends @check with the verdict of @findings. Unless that is a skip, the run's is raised too. */
+/* How many there are to run. Until checks_close(), the last of them may still get worse. */
+size_t checks_to_run(const struct result *result);
+
+/* Ends @check with the verdict of @findings, and folds that into the run's. */
 void check_end(struct result *result, struct check_result *check, const struct verdict *findings);
 
+/* Turns a pass in @findings into a skip, if @check has no figure to show for it. */
+void check_require_figures(const struct check_result *check, struct verdict *findings);
+
 /*
- * For when the run is over. If it broke off, its last reason goes to the check that was under way,
- * and the others are skipped. If all were skipped, so is the run.
+ * For when the run is over. Afterwards every check has ended, and the worst is as grave as the run.
+ * If the run broke off, the cause goes to the check that was under way, and the rest are skipped.
+ * What went wrong after the last check goes to that one. It may be called again.
  */
 void checks_close(struct result *result);
+
+/* For --fail-if-skipped: makes each skip so far invalid, also that of the whole run. */
+void checks_refuse_skips(struct result *result);
+
+/* Whether the run broke off before it, so that its skip says nothing about the kernel. */
+bool check_was_not_reached(const struct check_result *check);
 
 /* Their names with commas between, or NULL if there is none. */
 char *checks_list_skipped(const struct result *result);
 
-/* Its notes, evidence and reasons, a line for each. */
-char *check_details(const struct check_result *check);
+/* Adds @check to @whole, with its notes, evidence and reasons as the details. */
+struct outcome *check_outcome(struct outcome *whole, const struct check_result *check);
+
+/* Gives @outcome the verdict of @result, and its checks as parts. */
+void result_outcome(struct outcome *outcome, const struct result *result);
 
 #endif

@@ -47,17 +47,20 @@ char *folder_default_path(void)
 	return path;
 }
 
-static int make_default(struct folder *folder, struct error *err)
+char *folder_create_default(struct error *err)
 {
 	if (make_folders(DEFAULT_PARENT, 0777, err))
-		return -1;
-	do {
-		free(folder->path);
-		folder->path = folder_default_path();
-		if (!mkdir(folder->path, 0777))
-			return 0;
-	} while (errno == EEXIST);
-	return error_sys(err, "cannot create the folder %s", folder->path);
+		return NULL;
+	for (;;) {
+		auto_free char *path = folder_default_path();
+
+		if (!mkdir(path, 0777))
+			return xstrdup(path);
+		if (errno != EEXIST) {
+			error_sys(err, "cannot create the folder %s", path);
+			return NULL;
+		}
+	}
 }
 
 /* Creating the first file exclusively keeps out a second run that was given the same folder. */
@@ -78,8 +81,8 @@ static int claim(struct folder *folder, struct error *err)
 
 static int create(struct folder *folder, struct error *err)
 {
-	if ((folder->path ? make_folders(folder->path, 0777, err) : make_default(folder, err)) ||
-	    claim(folder, err)) {
+	folder->path = folder->path ?: folder_create_default(err);
+	if (!folder->path || make_folders(folder->path, 0777, err) || claim(folder, err)) {
 		err->status = STATUS_USAGE;
 		return error_fix(err, "give -o a new folder in a place that you can write");
 	}

@@ -29,5 +29,7 @@ void folder_free(struct folder *folder);
 /* That check and that name, for a folder that holds several results. */
 int folder_check_new(const char *path, struct error *err);
 char *folder_default_path(void);
+/* Creates a folder of such a name, which no other command then gets. Returns it, or NULL. */
+char *folder_create_default(struct error *err);
 
 #endif

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What kvmpress series found, and its verdict on the patches. */
+/* What kvmpress series found, and how each step compares with the base. */
 #ifndef RESULT_PATCH_RESULT_H
 #define RESULT_PATCH_RESULT_H
 
@@ -18,6 +18,7 @@ struct patch_arch {
 	const char *name;
 	LIST_OF(struct patch_step) steps; /* the base is the first, and the tip the last */
 	text_map unprobed;		  /* why, for functions on which no probe was tried */
+	struct strv unmet;		  /* options of --config that the tip's kernel lacks */
 	char *cost;			  /* the folder of the comparison, or NULL */
 };
 
@@ -27,8 +28,14 @@ struct patch_result {
 	struct strv functions; /* that they change, as FILE:FUNCTION */
 	LIST_OF(struct patch_arch) arches;
 	char *command; /* that repeats it */
-	struct verdict verdict;
+	char *root;    /* its folder, once the same command could go on in that */
 };
+
+/* The last step that was done. There must be one. */
+static inline const struct patch_step *patch_tip(const struct patch_arch *arch)
+{
+	return arch->steps.items[arch->steps.count - 1];
+}
 
 /* How a check fares at some step, beside the base. */
 enum change_in_check {
@@ -36,13 +43,20 @@ enum change_in_check {
 	CHECK_BROKEN,
 	CHECK_FIXED,
 	CHECK_FAILS_IN_BOTH,
-	CHECK_UNPROVED, /* one of the two says nothing */
+	CHECK_FAILS_ALONE, /* the base has no verdict on it, as after a crash */
+	CHECK_UNPROVED,	   /* it says nothing, where the base's may */
 };
 
 enum change_in_check patch_compare_check(const struct patch_arch *arch,
 					 const struct check_result *check);
+/* Returns the names of the checks that have changed so, which may be none. */
+char *patch_list_checks(const struct patch_arch *arch, const struct patch_step *step,
+			enum change_in_check change);
 /* Whether it does not compile, or breaks a check. */
 bool patch_step_fails(const struct patch_arch *arch, const struct patch_step *step);
+
+/* Whether its last step booted the very kernel that its base did. */
+bool patch_changes_nothing(const struct patch_arch *arch);
 
 #define NO_CODE "this kernel has no code for it"
 
@@ -55,8 +69,8 @@ enum reach {
 /* In the tip's checks. For NOT_PROBED it gives @why. */
 enum reach patch_reach(const struct patch_arch *arch, const char *function, const char **why);
 
-/* Sets the verdict from all the rest. */
-void patch_result_judge(struct patch_result *result);
+/* For a step that broke off. */
+void patch_drop_last_step(struct patch_arch *arch);
 void patch_result_free(struct patch_result *result);
 
 #endif

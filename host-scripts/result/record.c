@@ -6,6 +6,7 @@
 #include <fcntl.h>
 
 #include "common/text.h"
+#include "result/checks.h"
 
 /* A guest can cause warnings. */
 #define MOST_WARNINGS 200
@@ -55,6 +56,8 @@ int record_check(const struct record *record, struct error *err)
 
 int record_save(struct record *record, struct error *err)
 {
+	if (record->fail_if_skipped)
+		checks_refuse_skips(&record->result);
 	if (!record->ops->save(record, err))
 		return 0;
 	record->failed = true;

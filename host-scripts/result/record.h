@@ -36,6 +36,7 @@ struct record {
 	const struct record_ops *ops;
 	struct progress progress;
 	struct result result;
+	bool fail_if_skipped;
 	bool failed; /* something could not be written, and @failure says what */
 	struct error failure;
 };

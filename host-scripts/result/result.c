@@ -62,8 +62,8 @@ static const struct schema scenario_schema = SCHEMA(struct result_scenario,
 #define OWN(...) FIELD(struct result, __VA_ARGS__)
 const struct schema result_schema = SCHEMA(struct result,
 	OWN(format), VERDICT_FIELDS(struct result), OWN(finished, WRITTEN), OWN(label, WRITTEN),
-	OWN(started), OWN(kvmpress), OWN(sweep), OWN(fitted, WRITTEN), OWN(warnings, WRITTEN),
-	OWN(differences),
+	OWN(started), OWN(seconds), OWN(kvmpress), OWN(sweep), OWN(fitted, WRITTEN),
+	OWN(warnings, WRITTEN), OWN(differences),
 	FIELD_OF(FIELD_STRUCT, scenario_schema, struct result, scenario, WRITTEN),
 	OWN(plan), OWN(host), OWN(guests), OWN(host_phases), OWN(lab),
 	FIELD_OF(FIELD_LIST, phase_schema, struct result, phases, WRITTEN),
@@ -178,6 +178,22 @@ const struct metric *result_metric(const struct result *result, const char *phas
 	auto_free char *whole = xasprintf("%s.%s", phase, name);
 
 	return list_find(&result->metrics, whole);
+}
+
+static bool hosts_agree(const struct result *a, const struct result *b, const char *path)
+{
+	const char *value = json_text_at(a->host, path);
+
+	return *value && streq(value, json_text_at(b->host, path));
+}
+
+/* A lab's modules are in its initramfs. */
+bool results_share_kernel(const struct result *a, const struct result *b)
+{
+	if (*json_text_at(a->host, "kernel_image/sha256"))
+		return hosts_agree(a, b, "kernel_image/sha256") &&
+		       hosts_agree(a, b, "kernel_image/initrd_id");
+	return hosts_agree(a, b, "build_id");
 }
 
 bool result_is_emulated(const struct result *result)

@@ -87,6 +87,7 @@ struct result {
 	struct verdict verdict;
 	bool finished, fitted;
 	char *label, *started, *kvmpress, *sweep;
+	struct number seconds; /* that the whole run took */
 	struct strv warnings, differences;
 	struct result_scenario scenario;
 
@@ -112,11 +113,11 @@ struct cell_result {
 	struct result result; /* its checks have all ended */
 };
 
-/* The results of a matrix's cells, or of a scenario's variants, and the verdict on them all. */
+/* The results of a matrix's cells, or of a scenario's variants. */
 struct matrix_result {
 	char *label;  /* as the user gave it, or NULL */
 	char *folder; /* that holds the cells' folders */
-	struct verdict verdict;
+	bool of_variants;
 	struct strv warnings;
 	LIST_OF(struct cell_result) cells;
 };
@@ -143,6 +144,9 @@ void result_measure(struct result *result, const char *phase, const struct metri
 /* The metric PHASE.NAME, or NULL. */
 const struct metric *result_metric(const struct result *result, const char *phase,
 				   const char *name);
+
+/* Whether both are known to have had the same kernel under test, with the same modules. */
+bool results_share_kernel(const struct result *a, const struct result *b);
 
 bool result_is_emulated(const struct result *result);
 /* Whether its clock advanced with the instructions executed. */

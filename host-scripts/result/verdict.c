@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Verdicts, and which of two is the graver. */
+/* Verdicts, which of two is the graver, and how those of parts add up. */
 #include "result/verdict.h"
 
 #include "common/text.h"
@@ -41,14 +41,27 @@ enum status verdict_by_name(const char *name)
 	return STATUS_PENDING;
 }
 
+bool status_is_graver(enum status status, enum status than)
+{
+	return rank(status) > rank(than);
+}
+
+static void raise_to(struct verdict *verdict, enum status status)
+{
+	if (verdict->status == STATUS_PENDING || status_is_graver(status, verdict->status))
+		verdict->status = rank(status)->value;
+}
+
 void verdict_add(struct verdict *verdict, enum status status, const char *format, ...)
 {
 	auto_free char *reason = FORMAT_ARGS(format);
 
+	if (status_is_graver(status, verdict->own)) {
+		verdict->own = rank(status)->value;
+		verdict->own_reason = verdict->reasons.count;
+	}
 	strv_add(&verdict->reasons, make_printable(reason));
-	verdict->latest = rank(status)->value;
-	if (verdict->status == STATUS_PENDING || rank(status) > rank(verdict->status))
-		verdict->status = verdict->latest;
+	raise_to(verdict, status);
 }
 
 void verdict_add_error(struct verdict *verdict, const struct error *err)
@@ -56,10 +69,28 @@ void verdict_add_error(struct verdict *verdict, const struct error *err)
 	verdict_add(verdict, err->status, "%s%s%s", err->text, *err->fix ? "\n  " : "", err->fix);
 }
 
-void verdict_add_part(struct verdict *verdict, const char *name, const struct verdict *part)
+void verdict_fold(struct verdict *whole, const char *name, const struct verdict *part)
 {
-	for (size_t i = 0; part->status != STATUS_SKIP && i < part->reasons.count; i++)
-		verdict_add(verdict, part->status, "%s: %s", name, part->reasons.items[i]);
+	whole->parts++;
+	if (part->status == STATUS_SKIP) {
+		whole->skipped++;
+		return;
+	}
+	raise_to(whole, part->status);
+	strv_for_each(reason, &part->reasons)
+		strv_addf(&whole->reasons, "%s%s%s", name ?: "", name ? ": " : "", reason);
+}
+
+void verdict_end_fold(struct verdict *whole, const char *noun)
+{
+	if (whole->status == STATUS_PASS && whole->parts && whole->skipped == whole->parts)
+		verdict_add(whole, STATUS_SKIP, "every %s was skipped", noun);
+}
+
+void verdict_copy(struct verdict *copy, const struct verdict *verdict)
+{
+	copy->status = verdict->status;
+	strv_concat(&copy->reasons, &verdict->reasons);
 }
 
 char *verdict_headline(const struct verdict *verdict)

@@ -8,8 +8,12 @@
 /* All zeroes is a pass. */
 struct verdict {
 	enum status status; /* the gravest so far */
-	enum status latest; /* that of the last reason */
 	struct strv reasons;
+
+	/* The rest is not stored. */
+	enum status own;       /* the gravest that did not come from a part */
+	size_t own_reason;     /* the index of its reason */
+	size_t parts, skipped; /* that were folded in */
 };
 
 extern const struct choice verdict_names[];
@@ -23,8 +27,17 @@ extern const struct choice verdict_names[];
 void verdict_add(struct verdict *verdict, enum status status, const char *format, ...) PRINTF(3, 4);
 void verdict_add_error(struct verdict *verdict, const struct error *err);
 
-/* Adds each reason of @part, with @name in front. A part that was skipped adds none. */
-void verdict_add_part(struct verdict *verdict, const char *name, const struct verdict *part);
+/*
+ * The one rule by which verdicts add up. @whole becomes at least as grave as @part, and gets its
+ * reasons, with @name in front unless that is NULL. A part that was skipped is only counted.
+ */
+void verdict_fold(struct verdict *whole, const char *name, const struct verdict *part);
+/* After the last part: if all of them, each a @noun, were skipped, then so is @whole. */
+void verdict_end_fold(struct verdict *whole, const char *noun);
+
+bool status_is_graver(enum status status, enum status than);
+/* @copy starts as all zeroes. */
+void verdict_copy(struct verdict *copy, const struct verdict *verdict);
 
 /* "pass", "fail", and so on. Bad input that shows only during a run counts as "error". */
 const char *verdict_name(enum status status);

@@ -2,12 +2,10 @@
 /* Lays out the runs of kvmpress ab, carries them out, and resumes them after an interruption. */
 #include "run/ab.h"
 
+#include "run/inputs.h"
 #include "run/resume.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
-
-/* What the folder was started with. Its name keeps compare from reading it. */
-#define MARK "ab.txt"
 
 bool spec_is_counted(const struct run_spec *spec)
 {
@@ -149,6 +147,8 @@ void schedule_free(struct schedule *schedule)
 {
 	batch_free(&schedule->batch);
 	strv_free(&schedule->labels);
+	verdict_free(&schedule->stop);
+	free(schedule->mark);
 }
 
 int schedule_check_keys(const struct schedule *schedule, struct error *err)
@@ -189,21 +189,43 @@ char *schedule_commands(const struct schedule *schedule, const char *program, co
 	return text_steal(&out);
 }
 
-/* The first round's commands, and the scenario. More rounds may be added later. */
+/* Adds the inputs of @count runs, from the one at @first. */
+static int add_inputs(struct text *out, const struct schedule *schedule, size_t first, size_t count,
+		      struct error *err)
+{
+	auto_strv struct strv lines = {};
+
+	for (size_t i = first; i < first + count; i++)
+		if (inputs_list(&schedule->batch.runs.items[i]->spec, &lines, err))
+			return -1;
+	strv_for_each(line, &lines)
+		text_addf(out, "%s\n", line);
+	return 0;
+}
+
+/* The first round's commands and inputs, and the scenario. More rounds may be added later. */
 static char *describe(const struct schedule *schedule, struct error *err)
 {
-	struct batch_run **runs = schedule->batch.runs.items;
-	struct scenario scenario;
-	struct text out = {};
+	auto_text struct text out = {};
 
 	for (size_t i = 0; i < schedule->round; i++) {
-		add_command(&out, "kvmpress", &runs[i]->spec, false);
+		add_command(&out, "kvmpress", &schedule->batch.runs.items[i]->spec, false);
 		text_addf(&out, "\n");
 	}
-	if (!spec_read_scenario(&runs[0]->spec, &scenario, err))
-		text_addf(&out, "\n%s", scenario.text);
-	scenario_free(&scenario);
+	if (add_inputs(&out, schedule, 0, schedule->round, err))
+		return NULL;
+	text_addf(&out, "\n%s", schedule->batch.scenario_text ?: "");
 	return text_steal(&out);
+}
+
+/* A kernel may be rebuilt between two runs. */
+static int check_inputs(const struct schedule *schedule, size_t index, struct error *err)
+{
+	auto_text struct text now = {};
+
+	return add_inputs(&now, schedule, index, 1, err) ?:
+		       resume_check_inputs(schedule->batch.root, schedule->mark, text_str(&now),
+					   err);
 }
 
 static bool extend(struct schedule *schedule)
@@ -234,8 +256,12 @@ int schedule_run_with(struct schedule *schedule, const struct runner *runner, st
 			done ? " is done already" : "");
 		if (done)
 			continue;
+		if (check_inputs(schedule, i, err))
+			return -1;
 		code = runner->run(runner->context, spec, &result, err);
 		runner->ended(&result);
+		if (!kernel_had_its_say(code))
+			verdict_copy(&schedule->stop, &result.verdict);
 		result_free(&result);
 		if (interrupt_signal())
 			return STATUS_INTERRUPTED;
@@ -245,11 +271,10 @@ int schedule_run_with(struct schedule *schedule, const struct runner *runner, st
 	return 0;
 }
 
-int schedule_open(const struct schedule *schedule, struct error *err)
+int schedule_open(struct schedule *schedule, struct error *err)
 {
-	auto_free char *wanted = describe(schedule, err);
-
-	return resume_open(schedule->batch.root, MARK, wanted, err);
+	schedule->mark = describe(schedule, err);
+	return schedule->mark ? resume_open(&schedule->batch, AB_MARK, schedule->mark, err) : -1;
 }
 
 static int run_here(void *unused, const struct run_spec *spec, struct result *result,

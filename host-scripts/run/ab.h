@@ -5,6 +5,9 @@
 
 #include "run/batch.h"
 
+/* What the folder was started with. Its name keeps compare from reading it. */
+#define AB_MARK "ab.txt"
+
 /* Figures from a counted clock hardly vary, so a test needs no more runs than it must have. */
 #define COUNTED_RUNS 2
 #define MOST_COUNTED_RUNS 8
@@ -29,6 +32,8 @@ struct schedule {
 	size_t round;	    /* the runs in one round */
 	const struct run_spec *base;
 	const struct ab_order *order;
+	char *mark;	     /* the text of AB_MARK, once the folder is open */
+	struct verdict stop; /* of the run that broke, if one has */
 };
 
 /* False too if its scenario cannot be read. */
@@ -60,7 +65,7 @@ struct runner {
 };
 
 /* The same in two halves. The first returns a descriptor that keeps other commands out, or -1. */
-int schedule_open(const struct schedule *schedule, struct error *err);
+int schedule_open(struct schedule *schedule, struct error *err);
 int schedule_run_with(struct schedule *schedule, const struct runner *runner, struct error *err);
 
 #endif

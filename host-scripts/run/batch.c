@@ -9,16 +9,30 @@
 
 #include "common/file.h"
 #include "plan/plan-text.h"
+#include "result/checks.h"
 #include "run/execute.h"
 #include "run/setup.h"
+#include "scenario/scenario-file.h"
 #include "support/interrupt.h"
 
 #define LONGEST_NAME 48
 
+static char *read_scenario(const struct run_spec *spec)
+{
+	auto_free char *file = NULL;
+	struct error reported_later;
+	char *text = NULL;
+
+	if (!spec->task->scenario)
+		scenario_file_read(spec->scenario ?: DEFAULT_SCENARIO, &file, &text,
+				   &reported_later);
+	return text;
+}
+
 void batch_init(struct batch *batch, const struct run_spec *base, const char *noun)
 {
-	*batch = (struct batch){ base->output ? xstrdup(base->output) : folder_default_path(),
-				 noun };
+	*batch = (struct batch){ base->output ? xstrdup(base->output) : folder_default_path(), noun,
+				 !base->output };
 }
 
 void batch_free(struct batch *batch)
@@ -29,12 +43,30 @@ void batch_free(struct batch *batch)
 	}
 	list_free(&batch->runs);
 	strv_free(&batch->warnings);
+	free(batch->scenario_text);
 	free(batch->root);
 }
 
-int batch_create_root(const struct batch *batch, struct error *err)
+static int claim_root(struct batch *batch, struct error *err)
 {
-	if (!make_folders(batch->root, 0777, err))
+	auto_free char *root = folder_create_default(err);
+
+	if (!root)
+		return -1;
+	list_for_each(run, &batch->runs) {
+		auto_free char *folder =
+			xasprintf("%s%s", root, run->spec.output + strlen(batch->root));
+
+		replace_string(&run->spec.output, folder);
+	}
+	replace_string(&batch->root, root);
+	batch->unnamed = false;
+	return 0;
+}
+
+int batch_create_root(struct batch *batch, struct error *err)
+{
+	if (!(batch->unnamed ? claim_root(batch, err) : make_folders(batch->root, 0777, err)))
 		return 0;
 	err->status = STATUS_USAGE;
 	return error_wrap(err, "-o %s", batch->root);
@@ -49,6 +81,8 @@ struct run_spec *batch_add(struct batch *batch, const struct run_spec *base, con
 	run->name = xstrdup(name);
 	spec_copy(&run->spec, base);
 	replace_string(&run->spec.output, folder);
+	batch->scenario_text = batch->scenario_text ?: read_scenario(base);
+	replace_string(&run->spec.text, batch->scenario_text);
 	return &run->spec;
 }
 
@@ -147,8 +181,11 @@ static enum status be_child(const struct run_spec *spec, int channel)
 	bool broke =
 		folder_init(&folder, spec->output, &err) || run_into_folder(spec, &folder, &err);
 	enum status code = broke ? replace_by_error(result, &err) : result->verdict.status;
-	auto_json json_t *json = schema_write(&result_schema, result);
+	auto_json json_t *json = NULL;
 
+	if (spec->fail_if_skipped)
+		checks_refuse_skips(result);
+	json = schema_write(&result_schema, result);
 	json_dumpfd(json, channel, 0);
 	return code;
 }

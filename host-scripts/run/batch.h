@@ -18,6 +18,8 @@ struct batch_run {
 struct batch {
 	char *root;	  /* the folder that holds theirs */
 	const char *noun; /* "cell" or "variant", for messages; NULL leaves the name out of them */
+	bool unnamed;	  /* the root is from the time, and another command may yet take it */
+	char *scenario_text; /* as it was read for the first run, and for all; or NULL */
 	LIST_OF(struct batch_run) runs;
 	struct strv warnings;
 };
@@ -26,8 +28,8 @@ struct batch {
 void batch_init(struct batch *batch, const struct run_spec *base, const char *noun);
 void batch_free(struct batch *batch);
 
-/* Fails with STATUS_USAGE. */
-int batch_create_root(const struct batch *batch, struct error *err);
+/* Fails with STATUS_USAGE. A root from the time may get another name, and the runs with it. */
+int batch_create_root(struct batch *batch, struct error *err);
 
 /* Adds a copy of @base that writes to @subfolder, and returns it to be changed. */
 struct run_spec *batch_add(struct batch *batch, const struct run_spec *base, const char *name,

@@ -3,6 +3,7 @@
 #include "run/cells.h"
 
 #include "common/text.h"
+#include "result/checks.h"
 #include "run/setup.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
@@ -126,34 +127,41 @@ int cells_list(struct batch *batch, const struct run_spec *base, const struct st
 	return result;
 }
 
+/* An interrupt between two cells goes to the next one, so that the reports have it. */
+static void run_cell(const struct batch *batch, size_t index, struct result *result,
+		     bool *interrupted)
+{
+	const struct batch_run *run = batch->runs.items[index];
+	auto_free char *name = make_printable(xstrdup(run->name));
+
+	if (*interrupted) {
+		verdict_add(&result->verdict, STATUS_SKIP, NOT_REACHED);
+	} else if (interrupt_signal()) {
+		verdict_add(&result->verdict, STATUS_INTERRUPTED, "interrupted");
+	} else {
+		fprintf(stderr, "%s %zu of %zu: %s\n", batch->noun, index + 1, batch->runs.count,
+			name);
+		batch_run_child(&run->spec, result);
+	}
+	*interrupted |= result->verdict.status == STATUS_INTERRUPTED && interrupt_signal();
+}
+
 void cells_run(const struct batch *batch, struct matrix_result *outcome,
 	       void (*ended)(const struct matrix_result *outcome, const void *context),
 	       const void *context)
 {
-	bool all_skipped = true;
+	bool interrupted = false;
 
 	interrupt_catch();
 	outcome->folder = xstrdup(batch->root);
 	strv_concat(&outcome->warnings, &batch->warnings);
-	list_for_each(run, &batch->runs) {
+	for (size_t i = 0; i < batch->runs.count; i++) {
 		struct cell_result *cell = list_add(&outcome->cells);
 
-		cell->name = make_printable(xstrdup(run->name));
-		if (interrupt_signal()) {
-			verdict_add(&cell->result.verdict, STATUS_SKIP, "the run ended before it");
-		} else {
-			fprintf(stderr, "%s %zu of %zu: %s\n", batch->noun, outcome->cells.count,
-				batch->runs.count, cell->name);
-			batch_run_child(&run->spec, &cell->result);
-		}
-		verdict_add_part(&outcome->verdict, cell->name, &cell->result.verdict);
-		all_skipped &= cell->result.verdict.status == STATUS_SKIP;
+		cell->name = make_printable(xstrdup(batch->runs.items[i]->name));
+		run_cell(batch, i, &cell->result, &interrupted);
 		ended(outcome, context);
 	}
-	if (interrupt_signal() && outcome->verdict.status != STATUS_INTERRUPTED)
-		verdict_add(&outcome->verdict, STATUS_INTERRUPTED, "interrupted");
-	else if (all_skipped)
-		verdict_add(&outcome->verdict, STATUS_SKIP, "every %s was skipped", batch->noun);
 }
 
 void matrix_result_free(struct matrix_result *outcome)
@@ -163,7 +171,6 @@ void matrix_result_free(struct matrix_result *outcome)
 		result_free(&cell->result);
 	}
 	list_free(&outcome->cells);
-	verdict_free(&outcome->verdict);
 	strv_free(&outcome->warnings);
 	free(outcome->folder);
 }

@@ -2,6 +2,7 @@
 /* Plans a run, has it carried out here or in the lab, and keeps its record. */
 #include "run/execute.h"
 
+#include "common/clock.h"
 #include "common/message.h"
 #include "driver/drivers.h"
 #include "host/host.h"
@@ -53,6 +54,16 @@ static void describe_plan(json_t *about, const struct plan *plan)
 	json_set_text(about, "aging", driver ? driver->name : "none");
 }
 
+static void add_checks(struct result *result, const struct strv *names)
+{
+	const struct named_text *required = list_find(&result->scenario.settings, REQUIRE_CHECK);
+
+	strv_for_each(name, names)
+		checks_add(result, name);
+	if (names->count && required && *required->text)
+		checks_add(result, REQUIRE_CHECK);
+}
+
 static int carry_out(const struct run_spec *spec, struct record *record, struct error *err)
 {
 	auto_setup struct setup *setup = setup_load(spec, err);
@@ -68,8 +79,8 @@ static int carry_out(const struct run_spec *spec, struct record *record, struct 
 	describe_plan(result->plan, &setup->plan);
 	replace_string(&result->label, spec->label ?: result->scenario.variant);
 	replace_string(&result->sweep, spec->sweep);
-	strv_for_each(name, &setup->checks)
-		checks_add(result, name);
+	add_checks(result, &setup->checks);
+	record->fail_if_skipped = spec->fail_if_skipped;
 	broke = (spec->native ? run_native : run_in_lab)(setup, record, err);
 	progress_end(&record->progress);
 	if (broke && err->status == STATUS_USAGE)
@@ -84,20 +95,23 @@ static void finish(struct record *record)
 	struct result *result = &record->result;
 	struct error err;
 
-	checks_close(result);
 	if (result->verdict.status == STATUS_PASS && record_check(record, &err))
 		verdict_add_error(&result->verdict, &err);
+	checks_close(result);
 	result->finished = true;
 	if (record_save(record, &err))
 		verdict_add_error(&result->verdict, &err);
+	checks_close(result);
 }
 
 int run_into_folder(const struct run_spec *spec, struct folder *folder, struct error *err)
 {
 	struct result *result = &folder->record.result;
+	uint64_t start = clock_ns();
 
 	if (carry_out(spec, &folder->record, err))
 		return -1;
+	result->seconds = number_count((uint64_t)seconds_since(start));
 	if (interrupt_signal())
 		verdict_add(&result->verdict, STATUS_INTERRUPTED, "the launcher got SIG%s",
 			    sigabbrev_np(interrupt_signal()));

@@ -56,15 +56,15 @@ void kernel_log_read(struct kernel_log *log, struct record *record)
 	record_append(record, FILE_KERNEL, lines.data);
 }
 
-/* A log that is judged from the boot on has every first report in it. */
+/* A log that is judged from the boot on has every first report in it, and no taint is older. */
 int kernel_log_open(struct kernel_log *log, bool from_boot, struct record *record,
 		    struct error *err)
 {
 	*log = (struct kernel_log){ kmsg_open(from_boot, err), &record->result.verdict };
 	if (log->fd < 0)
 		return -1;
-	log->taints = taint_read();
-	if (from_boot || !log->taints)
+	log->taints = from_boot ? 0 : taint_read();
+	if (!log->taints)
 		return 0;
 	log->silenced_by = taint_describe(taint_rearm(log->taints));
 	record_warning(record, "the host's kernel has had %s before this run%s",

@@ -77,6 +77,7 @@ static char *write_inner_spec(const struct setup *setup, const char *label)
 		.reach = setup->spec->reach,
 		.term = setup->spec->term,
 		.native = true,
+		.fail_if_skipped = setup->spec->fail_if_skipped,
 		.own_boot = true,
 	};
 	auto_json json_t *json = NULL;

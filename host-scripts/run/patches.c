@@ -4,6 +4,8 @@
 
 #include "kernel/changes.h"
 #include "kernel/symbols.h"
+#include "result/checks.h"
+#include "run/inputs.h"
 #include "run/phase.h"
 #include "run/resume.h"
 #include "run/setup.h"
@@ -27,6 +29,7 @@ struct patches {
 	void (*ended)(const struct result *result);
 	LIST_OF(struct job_of_arch) arches;
 	struct run_spec checks;
+	struct strv inputs; /* the files that --set names */
 	struct progress progress;
 };
 
@@ -48,8 +51,9 @@ static int add_arch(struct patches *patches, const char *name, struct error *err
 			return error_usage(err, "--arch %s is given twice; keep one", name);
 	job = list_add(&patches->arches);
 	job->arch = setup->order.arch;
-	return build_list_fragments(&job->fragments, &patches->order->build.configs, job->arch,
-				    err);
+	return inputs_list_named(&spec, &patches->inputs, err) ?:
+		       build_list_fragments(&job->fragments, &patches->order->build.configs,
+					    job->arch, err);
 }
 
 static char *write_command(const struct patches *patches)
@@ -94,6 +98,8 @@ static char *describe(const struct patches *patches)
 
 		text_addf(&out, "config %s\n", hash ?: config);
 	}
+	strv_for_each(input, &patches->inputs)
+		text_addf(&out, "%s\n", input);
 	list_for_each(step, &patches->source->steps)
 		text_addf(&out, "tree %s\n", step->tree);
 	return text_steal(&out);
@@ -142,22 +148,49 @@ static int find_places(struct patches *patches, struct patch_arch *arch, const c
 	return 0;
 }
 
-static int stopped(const struct result *result, enum status status, struct error *err)
+static int stopped(const struct verdict *verdict, enum status status, struct error *err)
 {
-	auto_free char *reason = verdict_headline(&result->verdict);
+	auto_free char *reason = verdict_headline(verdict);
 
 	if (interrupt_signal())
 		return error_set(err, STATUS_INTERRUPTED, "interrupted");
 	return error_set(err, status, "a run could not be done%s%s", *reason ? ": " : "", reason);
 }
 
-static int check(struct patches *patches, struct patch_step *step, const struct run_spec *spec,
-		 struct error *err)
+/*
+ * A kernel's folder is named by all that went into it, such as the compiler. A run that an error
+ * cut short after a failure stands only if that failure is the patches' own.
+ */
+static bool still_stands(const struct patch_arch *arch, const struct patch_step *step)
+{
+	const char *booted = json_text_at(step->result.host, "kernel_image/name");
+	bool cut_short = false;
+
+	list_for_each(check, &step->result.checks)
+		cut_short |= check->verdict.status == STATUS_ERROR;
+	return streq(basename(booted), basename(step->kernel)) &&
+	       (!cut_short || patch_step_fails(arch, step));
+}
+
+static int find_done(const struct patch_arch *arch, struct patch_step *step, const char *folder,
+		     bool *done, struct error *err)
+{
+	if (resume_find(folder, &step->result, done, err))
+		return -1;
+	if (!*done || still_stands(arch, step))
+		return 0;
+	*done = false;
+	result_free(&step->result);
+	return resume_move_aside(folder, err);
+}
+
+static int check(struct patches *patches, const struct patch_arch *arch, struct patch_step *step,
+		 const struct run_spec *spec, struct error *err)
 {
 	enum status status;
 	bool done;
 
-	if (resume_find(spec->output, &step->result, &done, err))
+	if (find_done(arch, step, spec->output, &done, err))
 		return -1;
 	progress_end(&patches->progress);
 	fprintf(stderr, "checks: %s%s\n", spec->output, done ? " is done already" : "");
@@ -167,7 +200,15 @@ static int check(struct patches *patches, struct patch_step *step, const struct 
 	patches->ended(&step->result);
 	return kernel_had_its_say(status) && !interrupt_signal() ?
 		       0 :
-		       stopped(&step->result, status, err);
+		       stopped(&step->result.verdict, status, err);
+}
+
+/* What probe.require names may be a function that the patches add. */
+static void choose_overrides(const struct strv *all, bool is_tip, struct strv *chosen)
+{
+	strv_for_each(setting, all)
+		if (is_tip || !same_key(setting, REQUIRE_CHECK))
+			strv_add(chosen, setting);
 }
 
 static int do_step(struct patches *patches, const struct job_of_arch *job, struct patch_arch *arch,
@@ -176,7 +217,8 @@ static int do_step(struct patches *patches, const struct job_of_arch *job, struc
 	const struct source_step *source = patches->source->steps.items[number];
 	struct patch_step *step = list_add(&arch->steps);
 	auto_free char *folder = xasprintf("%s/%s/%zu", patches->checks.output, arch->name, number);
-	auto_strv struct strv reach = {};
+	auto_strv struct strv reach = {}, overrides = {};
+	bool is_tip = source == source_tip(patches->source);
 	struct run_spec spec = patches->checks;
 
 	*step = (struct patch_step){ number, source->title };
@@ -191,14 +233,15 @@ static int do_step(struct patches *patches, const struct job_of_arch *job, struc
 		err->status = err->status == STATUS_FAIL ? STATUS_INVALID : err->status;
 		return number ? error_wrap(err, "patch %zu", number) : error_wrap(err, "the base");
 	}
-	if (source == source_tip(patches->source) &&
-	    find_places(patches, arch, step->kernel, &reach, err))
+	if (is_tip && find_places(patches, arch, step->kernel, &reach, err))
 		return -1;
 	spec.arch = arch->name;
 	spec.kernel = step->kernel;
 	spec.output = folder;
 	spec.reach = reach;
-	return check(patches, step, &spec, err);
+	choose_overrides(&patches->checks.overrides, is_tip, &overrides);
+	spec.overrides = overrides;
+	return check(patches, arch, step, &spec, err);
 }
 
 /* Those that say how the host is booted and set. The others are about the checks' guests. */
@@ -226,15 +269,17 @@ static int compare_cost(struct patches *patches, const struct job_of_arch *job,
 	progress_end(&patches->progress);
 	spec.output = arch->cost = xasprintf("%s/%s/cost", patches->checks.output, arch->name);
 	choose_cost_overrides(&patches->checks.overrides, &spec.overrides);
-	strv_add_all(&ab.kernels, base, arch->steps.items[arch->steps.count - 1]->kernel);
+	strv_add_all(&ab.kernels, base, patch_tip(arch)->kernel);
 	strv_add_all(&ab.labels, BASE_LABEL, TIP_LABEL);
 	code = schedule_make(&schedule, &spec, &ab, err) ?:
 		       schedule_run(&schedule, patches->ended, err);
+	if (code > 0)
+		code = stopped(&schedule.stop, code, err);
 	schedule_free(&schedule);
 	strv_free(&spec.overrides);
 	strv_free(&ab.kernels);
 	strv_free(&ab.labels);
-	return code > 0 ? stopped(&(struct result){}, code, err) : code;
+	return code;
 }
 
 static int do_arch(struct patches *patches, const struct job_of_arch *job, struct error *err)
@@ -243,53 +288,68 @@ static int do_arch(struct patches *patches, const struct job_of_arch *job, struc
 	size_t tip = patches->source->steps.count - 1;
 
 	arch->name = job->arch->name;
-	for (size_t i = 0; i <= tip; i++)
-		if ((patches->order->each || !i || i == tip) && do_step(patches, job, arch, i, err))
+	for (size_t i = 0; i <= tip; i++) {
+		if ((patches->order->each || !i || i == tip) &&
+		    do_step(patches, job, arch, i, err)) {
+			patch_drop_last_step(arch);
 			return -1;
+		}
+	}
 	/* What a broken kernel costs is of no interest. */
-	if (!patches->order->cost_runs ||
-	    patch_step_fails(arch, arch->steps.items[arch->steps.count - 1]))
+	if (!patches->order->cost_runs || patch_step_fails(arch, patch_tip(arch)) ||
+	    patch_changes_nothing(arch))
 		return 0;
 	return compare_cost(patches, job, arch, err);
 }
 
-static int run(struct patches *patches, bool *resumable, struct error *err)
+/* Returns a descriptor that keeps other commands out, or -1. */
+static int open_root(struct patches *patches, struct error *err)
+{
+	auto_free char *wanted = describe(patches);
+	struct batch batch;
+	int lock;
+
+	batch_init(&batch, &patches->checks, NULL);
+	lock = resume_open(&batch, MARK, wanted, err);
+	if (lock >= 0) {
+		replace_string(&patches->checks.output, batch.root);
+		patches->result->root = xstrdup(batch.root);
+	}
+	batch_free(&batch);
+	return lock;
+}
+
+static int run(struct patches *patches, struct error *err)
 {
 	const struct strv *names = &patches->order->arches;
-	auto_free char *wanted = NULL;
 	auto_close int lock = -1;
 
 	for (size_t i = 0; i < MAX(names->count, 1); i++)
 		if (add_arch(patches, names->count ? names->items[i] : NULL, err))
 			return -1;
-	if (read_source(patches, err))
+	if (read_source(patches, err) || (lock = open_root(patches, err)) < 0)
 		return -1;
-	wanted = describe(patches);
-	lock = resume_open(patches->checks.output, MARK, wanted, err);
-	if (lock < 0)
-		return -1;
-	*resumable = true;
 	list_for_each(job, &patches->arches)
 		if (do_arch(patches, job, err))
 			return -1;
-	patch_result_judge(patches->result);
 	return 0;
 }
 
 int patches_run(const struct patches_order *order, struct kernel_source *source,
 		struct patch_result *result, void (*ended)(const struct result *result),
-		bool *resumable, struct error *err)
+		struct error *err)
 {
 	struct patches patches = { order, source, result, ended };
 	int code;
 
 	spec_copy(&patches.checks, &order->checks);
 	progress_init(&patches.progress);
-	code = run(&patches, resumable, err);
+	code = run(&patches, err);
 	progress_end(&patches.progress);
 	list_for_each(job, &patches.arches)
 		strv_free(&job->fragments);
 	list_free(&patches.arches);
+	strv_free(&patches.inputs);
 	spec_free(&patches.checks);
 	return code;
 }

@@ -13,7 +13,7 @@
 
 struct patches_order {
 	struct build_order build;
-	/* Without a kernel or an architecture. Its output is the root. */
+	/* Without a kernel or an architecture. Its output is the root, or NULL for a new one. */
 	struct run_spec checks;
 	struct strv arches; /* none for this machine's */
 	uint64_t cost_runs; /* of each side; 0 for no comparison */
@@ -23,12 +23,11 @@ struct patches_order {
 };
 
 /*
- * Does what the root still lacks. @ended sees the result of each run. Free @source and @result
- * after a failure too. Sets @resumable once the same command could go on from where this one
- * stopped.
+ * Does what the root still lacks. @ended sees the result of each run. After a failure, @result has
+ * the steps and comparisons that were completed. Free it and @source then too.
  */
 int patches_run(const struct patches_order *order, struct kernel_source *source,
 		struct patch_result *result, void (*ended)(const struct result *result),
-		bool *resumable, struct error *err);
+		struct error *err);
 
 #endif

@@ -74,9 +74,8 @@ static int send_bytes(struct record *record, const char *file, const void *bytes
 static int send_result(struct record *record, struct error *err)
 {
 	return send_out(record,
-			json_pack("{s:s, s:o, s:s}", "type", "result", "result",
-				  schema_write(&result_schema, &record->result), "latest",
-				  verdict_name(record->result.verdict.latest)),
+			json_pack("{s:s, s:o}", "type", "result", "result",
+				  schema_write(&result_schema, &record->result)),
 			err);
 }
 
@@ -171,14 +170,11 @@ static bool replay_bytes(struct record *record, const json_t *message)
 
 static bool replay_result(struct result *result, const json_t *message)
 {
-	enum status latest = verdict_by_name(json_get_text(message, "latest"));
 	struct result inner;
 	struct error unused;
 	bool valid = !result_read(&inner, json_object_get(message, "result"), &unused) &&
 		     json_is_object(inner.host) && inner.label;
 
-	if (latest != STATUS_PENDING)
-		inner.verdict.latest = latest;
 	if (valid) {
 		/* These stay ours: the lab's clock is not to be trusted, and we made its overrides.
 		 */

@@ -2,10 +2,24 @@
 /* Claims a folder of runs, and finds those that are done already. */
 #include "run/resume.h"
 
+#include <fnmatch.h>
 #include <sys/file.h>
 
 #include "common/file.h"
 #include "result/folder.h"
+#include "run/inputs.h"
+
+#define ASIDE "-stopped-"
+
+int resume_check_inputs(const char *root, const char *before, const char *now, struct error *err)
+{
+	auto_free char *changed = inputs_find_changed(before, now);
+
+	if (!changed)
+		return 0;
+	error_usage(err, "%s has changed since the runs in %s were started", changed, root);
+	return error_fix(err, "put it back as it was, or give -o a new folder");
+}
 
 static int start_or_resume(const char *root, int dir, const char *mark, const char *wanted,
 			   struct error *err)
@@ -18,23 +32,43 @@ static int start_or_resume(const char *root, int dir, const char *mark, const ch
 		return folder_check_new(root, err) ?: file_replace(dir, mark, wanted, 0666, err);
 	if (streq(text_str(&found), wanted))
 		return 0;
-	error_usage(err, "-o %s: it was started with other variants, flags or another scenario",
-		    root);
+	if (resume_check_inputs(root, text_str(&found), wanted, err))
+		return -1;
+	error_usage(
+		err,
+		"-o %s: it was started with other variants, flags or patches, another scenario or another kvmpress",
+		root);
 	return error_fix(err, "%s/%s has those; give the same, or name a new folder", root, mark);
 }
 
-int resume_open(const char *root, const char *mark, const char *wanted, struct error *err)
+int resume_open(struct batch *batch, const char *mark, const char *wanted, struct error *err)
 {
 	int dir;
 
-	if (batch_create_root(&(struct batch){ (char *)root }, err))
+	if (batch_create_root(batch, err))
 		return -1;
-	dir = open(root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	dir = open(batch->root, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	if (dir < 0)
-		return error_sys_as(err, STATUS_USAGE, "-o %s", root);
-	if (start_or_resume(root, dir, mark, wanted, err))
+		return error_sys_as(err, STATUS_USAGE, "-o %s", batch->root);
+	if (start_or_resume(batch->root, dir, mark, wanted, err))
 		close_fd(&dir);
 	return dir;
+}
+
+int resume_move_aside(const char *folder, struct error *err)
+{
+	for (int n = 1; !access(folder, F_OK); n++) {
+		auto_free char *aside = xasprintf("%s" ASIDE "%d", folder, n);
+
+		if (access(aside, F_OK) && rename(folder, aside))
+			return error_sys(err, "cannot move %s aside", folder);
+	}
+	return 0;
+}
+
+bool resume_has_repeated(const char *folder)
+{
+	return !fnmatch("+([0-9])" ASIDE "+([0-9])", basename(folder), FNM_EXTMATCH);
 }
 
 int resume_find(const char *folder, struct result *result, bool *done, struct error *err)
@@ -47,11 +81,5 @@ int resume_find(const char *folder, struct result *result, bool *done, struct er
 		result_free(result);
 		*done = false;
 	}
-	for (int n = 1; !*done && !access(folder, F_OK); n++) {
-		auto_free char *aside = xasprintf("%s-stopped-%d", folder, n);
-
-		if (access(aside, F_OK) && rename(folder, aside))
-			return error_sys(err, "cannot move %s aside", folder);
-	}
-	return 0;
+	return *done ? 0 : resume_move_aside(folder, err);
 }

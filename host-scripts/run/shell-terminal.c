@@ -58,20 +58,30 @@ static void end(struct terminal *terminal)
 	terminal->lab->wakes_on_input = false;
 }
 
+static int keep_files(struct terminal *terminal, const struct text *bytes, struct error *err)
+{
+	terminal->files = terminal->files ?: tmpfile();
+	if (terminal->files && !write_all(fileno(terminal->files), bytes->data, bytes->length))
+		return 0;
+	return error_sys(err, "cannot write the lab's files");
+}
+
+/* The lab goes on without a stream that cannot be written, so that its files still come out. */
 static int take_output(struct terminal *terminal, const json_t *report, struct error *err)
 {
 	const char *stream = json_get_text(report, "stream");
-	auto_text struct text bytes = {};
 	int fd = streq(stream, "stderr") ? STDERR_FILENO : STDOUT_FILENO;
+	auto_text struct text bytes = {};
 
-	if (streq(stream, "files")) {
-		terminal->files = terminal->files ?: tmpfile();
-		fd = terminal->files ? fileno(terminal->files) : -1;
-	}
 	relay_unpack(report, &bytes);
-	if (fd >= 0 && !write_all(fd, bytes.data, bytes.length))
+	if (streq(stream, "files"))
+		return keep_files(terminal, &bytes, err);
+	if (terminal->lost[fd] || !write_all(fd, bytes.data, bytes.length))
 		return 0;
-	return error_sys(err, "cannot write the lab's %s", stream);
+	terminal->lost[fd] = errno;
+	agent_tell_job(terminal->lab, terminal->job,
+		       json_pack("{s:s, s:s}", "type", "close", "stream", stream));
+	return 0;
 }
 
 int terminal_take(struct terminal *terminal, const json_t *report, bool *taken, struct error *err)
@@ -134,15 +144,27 @@ static int unpack(struct terminal *terminal, struct error *err)
 	return error_wrap(err, "cannot unpack the lab's /" SHELL_OUT);
 }
 
+/* A reader may stop when it has seen enough. */
+static int check_streams(const struct terminal *terminal, struct error *err)
+{
+	for (int fd = STDOUT_FILENO; fd <= STDERR_FILENO; fd++) {
+		errno = terminal->lost[fd];
+		if (errno && errno != EPIPE)
+			return error_sys(err, "cannot write the lab's %s",
+					 fd == STDOUT_FILENO ? "stdout" : "stderr");
+	}
+	return 0;
+}
+
 int terminal_close(struct terminal *terminal, struct error *err)
 {
-	int result;
+	int result = 0;
 
 	end(terminal);
-	if (!terminal->files)
-		return 0;
-	result = unpack(terminal, err);
-	fclose(terminal->files);
-	terminal->files = NULL;
-	return result;
+	if (terminal->files) {
+		result = unpack(terminal, err);
+		fclose(terminal->files);
+		terminal->files = NULL;
+	}
+	return result ?: check_streams(terminal, err);
 }

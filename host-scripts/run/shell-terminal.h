@@ -18,7 +18,8 @@ struct terminal {
 	struct termios before;
 	unsigned short rows, columns;
 	bool input_wanted, input_ended;
-	FILE *files; /* a tar file of what leaves the lab, or NULL */
+	int lost[STDERR_FILENO + 1]; /* the errno after which a stream is dropped, or 0 */
+	FILE *files;		     /* a tar file of what leaves the lab, or NULL */
 };
 
 /* Whether the shell gets a terminal, and not pipes. */

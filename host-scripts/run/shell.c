@@ -2,7 +2,8 @@
 /*
  * Runs a shell or one command in the lab, and carries its streams to shell-terminal.c outside, byte
  * for byte. We send "begin", "output" and "end". We get "size" and "input", of which an empty one
- * is the end of the input, and ask for each next one with "more".
+ * is the end of the input, and ask for each next one with "more". We get "close" for a stream that
+ * nobody reads any more.
  */
 #include "run/shell.h"
 
@@ -91,6 +92,15 @@ static void pass_input(struct session *session)
 		message_send(session->fds[OUTSIDE], message_new("more"));
 }
 
+/* The program then learns of it as from any pipe. */
+static void close_output(struct session *session, const char *stream)
+{
+	if (streq(stream, session->out_name))
+		close_fd(&session->fds[OUT]);
+	else if (streq(stream, "stderr") && streq(session->out_name, "stdout"))
+		close_fd(&session->fds[ERR]);
+}
+
 static int take_messages(struct session *session, struct error *err)
 {
 	inbox_fill(&session->inbox, session->fds[OUTSIDE]);
@@ -106,6 +116,10 @@ static int take_messages(struct session *session, struct error *err)
 			ioctl(session->fds[IN], TIOCSWINSZ,
 			      &(struct winsize){ (int)json_number_at(message, "rows").value,
 						 (int)json_number_at(message, "columns").value });
+			continue;
+		}
+		if (message_is(message, "close")) {
+			close_output(session, json_get_text(message, "stream"));
 			continue;
 		}
 		relay_unpack(message, &session->typed);

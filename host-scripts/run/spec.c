@@ -79,8 +79,11 @@ int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, s
 				      spec->task->scenario(spec), &overrides, err);
 	if ((!spec->text &&
 	     scenario_file_read(spec->scenario ?: DEFAULT_SCENARIO, &file, &text, err)) ||
-	    scenario_parse(scenario, scenario_rules(), file ?: spec->scenario, text ?: spec->text,
-			   &overrides, err))
+	    scenario_parse(scenario, scenario_rules(),
+			   file			  ?:
+				   spec->scenario ?:
+						    DEFAULT_SCENARIO,
+			   text ?: spec->text, &overrides, err))
 		return -1;
 	if (spec->duration &&
 	    scenario_change(scenario, "scenario.duration", spec->duration, "--duration", err))

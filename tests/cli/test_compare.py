@@ -120,7 +120,7 @@ class Results(ResultsCase):
         change = self.compared(".")[0]
         self.assertEqual([change[key] for key in ("judged", "verdict", "p_adjusted")],
                          [False, "unclear", None])
-        self.assertExit(self.kvmpress("compare", ".", "--fail-if-worse", "5"), 3, "emulated")
+        self.assertExit(self.kvmpress("compare", "a", "b", "--fail-if-worse", "5"), 3, "emulated")
 
     def test_invalid_failed_and_copied_runs_are_left_out(self):
         self.results("a", STEADY)
@@ -166,7 +166,9 @@ class Results(ResultsCase):
                 ("same", "5", 0, 0, None), ("slow", "5%", 1, 1, "failure"),
                 ("slow", "20", 0, 0, None),
                 ("noisy", "5", 3, 125, "error"), ("once", "5", 3, 125, "error"),
-                ("fast", "5", 0, 0, None), ("same broken", "5", 3, 125, "error")):
+                ("noisy", "0", 3, 125, "error"), ("slow", "0", 1, 1, "failure"),
+                ("fast", "5", 0, 0, None), ("fast", "0", 0, 0, None),
+                ("same broken", "5", 1, 1, "failure")):
             with self.subTest(f"{inputs} {percent}"):
                 args = ["compare", "base", *inputs.split(), "--fail-if-worse", percent]
                 self.assertExit(self.kvmpress(*args, "--junit", "j.xml"), code)
@@ -178,6 +180,57 @@ class Results(ResultsCase):
         self.assertExit(self.kvmpress("compare", "--bogus", "--bisect"), 128)
         self.assertExit(self.kvmpress("compare", "base"), 3, "under two labels")
         self.assertExit(self.kvmpress("compare", "base", "--base", "x"), 2, "there are: base")
+
+
+class Gate(ResultsCase):
+    def gate(self, *args, percent=3):
+        return self.kvmpress("compare", *args, f"--fail-if-worse={percent}", "--markdown=m.md")
+
+    def spoil(self, label, verdict, **fields):
+        for n in range(3):
+            self.result(f"{label}/{n}", label, 1, verdict=verdict, reasons=["why"], **fields)
+
+    def test_runs_that_are_left_out_still_count(self):
+        for before, after, code in (("", "fail", 1), ("fail", "", 3), ("fail", "fail", 3),
+                                    ("", "invalid", 3), ("", "error", 3), ("invalid", "fail", 1)):
+            with self.subTest(before=before, after=after):
+                for label, verdict in (("before", before), ("after", after)):
+                    self.results(label, [100] * 5, host={"build_id": label})
+                    if verdict:
+                        self.spoil(label, verdict, host={"build_id": label})
+                left_out = f", with {3 * bool(before) + 3 * bool(after)} of 10 runs left out\n"
+                self.assertExit(self.gate("before", "after"), code, left_out)
+                self.assertIn(left_out, (self.tmp / "m.md").read_text().splitlines(True)[0])
+
+    def test_a_base_without_runs_does_not_give_way_to_the_next_label(self):
+        self.spoil("base", "invalid")
+        self.results("a", STEADY)
+        self.results("b", SLOWER)
+        for args in (["base", "a", "b"], [".", "--base=base"]):
+            self.assertExit(self.gate(*args, "--all"), 3, "no run of base counts")
+
+    def test_the_base_is_never_guessed_from_the_time(self):
+        self.results("after", SLOWER, "all/after")
+        self.results("before", STEADY, "all/before")
+        self.assertExit(self.gate("all"), 2, "name it with --base; there are: after, before")
+        self.assertExit(self.gate("all", "--base=before"), 1)
+        self.assertExit(self.gate("all/before", "all/after"), 1)
+
+    def test_a_folder_of_ab_says_which_is_the_base(self):
+        self.results("after", SLOWER, "out/2-after")
+        self.results("before", STEADY, "out/1-before")
+        self.write("out/ab.txt", "")
+        self.assertExit(self.gate("out"), 1, "after against before: worse")
+
+    def test_a_lower_percentage_is_never_milder(self):
+        self.results("base", STEADY)
+        for name, rates in (("wild", [5, 75, 10]), ("noisy", NOISY), ("slow", SLOWER),
+                            ("same", STEADY[::-1])):
+            self.results(name, rates)
+            ranks = [[0, 3, 1].index(self.gate("base", name, percent=percent).returncode)
+                     for percent in (50, 5, 1, 0.1, 0)]
+            self.assertEqual(ranks, sorted(ranks), name)
+            self.assertGreater(ranks[-1], 0, name)
 
 
 class Counted(ResultsCase):

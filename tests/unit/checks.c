@@ -33,7 +33,7 @@ static void assert_closes_as(enum status verdict, const char *part)
 	auto_free char *text = NULL;
 
 	checks_close(&result);
-	text = ktap_next(&(struct ktap){}, &result);
+	text = ktap_end(&(struct ktap){}, &result, NULL);
 	assert_contains(text, part);
 	assert_int_equal(result.verdict.status, verdict);
 }
@@ -82,6 +82,51 @@ static void a_check_that_never_ran_is_no_pass(void **state)
 	assert_closes_as(STATUS_SKIP, "ok 1 first # SKIP why\n");
 }
 
+static void end_all(enum status verdict)
+{
+	list_for_each(check, &result.checks)
+		if (!check_has_ended(check))
+			check_end(&result, check, &(struct verdict){ verdict });
+}
+
+static void a_splat_after_the_last_check_fails_the_log(void **state)
+{
+	auto_free char *early = NULL;
+
+	begin(STATUS_FAIL);
+	end_all(STATUS_PASS);
+	early = ktap_next(&(struct ktap){}, &result);
+	assert_null(strstr(early, LOG_CHECK));
+	verdict_add(&result.verdict, STATUS_FAIL, "splat");
+	verdict_add(&result.verdict, STATUS_ERROR, "cannot restore");
+	assert_closes_as(STATUS_FAIL,
+			 "ok 2 second\n# kernel-log-clean: splat\nnot ok 3 kernel-log-clean\n");
+}
+
+static void any_other_late_trouble_goes_to_the_last_check(void **state)
+{
+	begin(STATUS_PASS);
+	drop_last_check();
+	end_all(STATUS_SKIP);
+	verdict_add(&result.verdict, STATUS_INVALID, "overflow");
+	assert_closes_as(STATUS_INVALID, "not ok 2 second # ERROR invalid: overflow\n");
+}
+
+static void a_check_that_judged_nothing_is_skipped(void **state)
+{
+	auto_verdict struct verdict findings = {};
+	struct check_result *second;
+
+	begin(STATUS_PASS);
+	second = result.checks.items[1];
+	strv_add(&second->notes, LEFT_OUT_NOTE "compaction: no");
+	check_require_figures(second, &findings);
+	check_end(&result, second, &findings);
+	end_all(STATUS_PASS);
+	assert_closes_as(STATUS_PASS, "ok 2 second # SKIP this host can do none of its parts\n");
+	assert_closes_as(STATUS_PASS, "# verdict: pass, with 1 of 3 checks skipped\n");
+}
+
 static void a_bound_is_met_only_as_its_relation_says(void **state)
 {
 	assert_true(evidence_holds(&(struct evidence){ "", 5, "<=", 5 }));
@@ -93,4 +138,6 @@ static void a_bound_is_met_only_as_its_relation_says(void **state)
 RUN_TESTS(T(each_check_goes_out_once), T(a_crash_fails_the_check_under_way_and_the_log),
 	  T(our_own_error_is_not_taken_for_an_earlier_failure),
 	  T(an_interrupt_stops_one_check_and_skips_the_rest), T(a_check_that_never_ran_is_no_pass),
-	  T(a_bound_is_met_only_as_its_relation_says))
+	  T(a_splat_after_the_last_check_fails_the_log),
+	  T(any_other_late_trouble_goes_to_the_last_check),
+	  T(a_check_that_judged_nothing_is_skipped), T(a_bound_is_met_only_as_its_relation_says))

@@ -2,7 +2,8 @@
 /* Tests which functions a diff changes, and the verdict on a patch series. */
 #include "arch/arch.h"
 #include "kernel/changes.h"
-#include "result/patch-result.h"
+#include "result/checks.h"
+#include "result/patch-outcome.h"
 #include "tests/unit/unit.h"
 
 #define HEAD "diff --git a/a.c b/a.c\n--- a/a.c\n+++ b/a.c\n@@ -1,9 +1,9 @@\n"
@@ -43,16 +44,25 @@ static void what_is_no_function_is_not_named(void **state)
 	expect_changed("-int a(void)\n-{\n-}\n-\n int b(void)\n {\n }\n", "");
 }
 
-/*
- * Each of @steps has a letter for each check: pass, fail, invalid or skip. The first is the base.
- */
+/* Pass, fail, invalid, error, skip, or not reached. */
+static void add_check(struct result *result, const char *name, char letter)
+{
+	static const enum status statuses[] = { STATUS_PASS,  STATUS_FAIL, STATUS_INVALID,
+						STATUS_ERROR, STATUS_SKIP, STATUS_SKIP };
+
+	verdict_add(&list_get(&result->checks, name)->verdict,
+		    statuses[strcspn("pfiesn", (char[]){ letter, 0 })], "%s",
+		    letter == 'n' ? NOT_REACHED : "why");
+}
+
+/* Each of @steps has a letter for each check. The first is the base. */
 static void expect_verdict(const char *const *steps, uint64_t hits, enum status status,
 			   const char *reason)
 {
-	static const enum status statuses[] = { STATUS_PASS, STATUS_FAIL, STATUS_INVALID,
-						STATUS_SKIP };
+	static const char *const names[] = { "first", "second", "third" };
 	struct patch_result result = {};
 	struct patch_arch *arch = list_add(&result.arches);
+	auto_outcome struct outcome outcome = {};
 	auto_free char *said = NULL;
 
 	arch->name = "x86_64";
@@ -64,13 +74,13 @@ static void expect_verdict(const char *const *steps, uint64_t hits, enum status 
 		if (step->number)
 			strv_add(&result.titles, letters);
 		list_get(&step->result.probes, "a.c:a")->number = number_count(hits);
-		for (size_t i = 0; letters[i]; i++)
-			list_get(&step->result.checks, i ? "second" : "first")->verdict.status =
-				statuses[strcspn("pfis", (char[]){ letters[i], 0 })];
+		for (size_t i = 0; i < ARRAY_SIZE(names) && letters[i]; i++)
+			add_check(&step->result, names[i], letters[i]);
 	}
-	patch_result_judge(&result);
-	said = verdict_headline(&result.verdict);
-	assert_int_equal(result.verdict.status, status);
+	patch_result_outcome(&result, &outcome);
+	patch_result_fold(&result, &outcome);
+	said = verdict_headline(&outcome.verdict);
+	assert_int_equal(outcome.verdict.status, status);
 	assert_contains(said, reason);
 	patch_result_free(&result);
 }
@@ -86,6 +96,11 @@ static void a_failure_of_the_base_is_not_blamed_on_the_patches(void **state)
 	expect_verdict(STRINGS("fp", "fp"), 1, STATUS_INVALID, "the base fails first too");
 	expect_verdict(STRINGS("fp", "ff"), 1, STATUS_FAIL, "the first that fails second.");
 	expect_verdict(STRINGS("fs", "ps"), 1, STATUS_PASS, "");
+	expect_verdict(STRINGS("fn", "pp"), 1, STATUS_PASS, "");
+	expect_verdict(STRINGS("fn", "pf"), 1, STATUS_INVALID, "The base gave no verdict");
+	expect_verdict(STRINGS("pi", "pf"), 1, STATUS_INVALID,
+		       "with the base, this proves nothing");
+	expect_verdict(STRINGS("ps", "pf"), 1, STATUS_FAIL, "the first that fails second.");
 }
 
 static void a_series_that_was_not_tested_does_not_pass(void **state)
@@ -93,6 +108,10 @@ static void a_series_that_was_not_tested_does_not_pass(void **state)
 	expect_verdict(STRINGS("pp", "pp"), 0, STATUS_INVALID, "reached none");
 	expect_verdict(STRINGS("pp", "pi"), 1, STATUS_INVALID, "proves nothing: second");
 	expect_verdict(STRINGS("pp", "sp"), 1, STATUS_INVALID, "proves nothing: first");
+	expect_verdict(STRINGS("pss", "pss"), 1, STATUS_INVALID, "most of the checks were skipped");
+	expect_verdict(STRINGS("pi", "pp"), 1, STATUS_INVALID,
+		       "with the base, this proves nothing");
+	expect_verdict(STRINGS("fe", "pp"), 1, STATUS_ERROR, "with the base, this proves nothing");
 }
 
 RUN_TESTS(T(only_the_function_with_the_change_is_named), T(the_kernels_idioms_do_not_hide_a_name),

@@ -138,7 +138,6 @@ static void a_result_arrives_but_the_outer_start_and_scenario_stay(void **state)
 	assert_string_equal(got->scenario.name, "outer name");
 	assert_string_equal(got->label, "6.12.0");
 	assert_int_equal(got->verdict.status, STATUS_FAIL);
-	assert_int_equal(got->verdict.latest, STATUS_ERROR);
 	assert_int_equal(got->verdict.reasons.count, 2);
 	assert_non_null(result_metric(got, "read", "ops"));
 	assert_near(result_metric(got, "read", "ops")->value.value, 7, 0);

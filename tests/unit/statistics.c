@@ -2,7 +2,7 @@
 /* Tests the statistics and the gate against numbers from SciPy or from brute force. */
 #include <math.h>
 
-#include "analysis/gate.h"
+#include "analysis/gate-trial.h"
 #include "tests/unit/unit.h"
 
 #define VALUES(...) (const double[]){ __VA_ARGS__ }, ARRAY_SIZE(((const double[]){ __VA_ARGS__ }))
@@ -76,7 +76,7 @@ static struct findings simulate(double change, double noise, int runs)
 	struct findings found = {};
 
 	for (int trial = 0; trial < TRIALS; trial++) {
-		struct comparison comparison = { samples_new(), { .gate = 5 } };
+		struct comparison comparison = { samples_new(), { "A", .gate = 5 } };
 		const struct trial *first;
 		bool any = false;
 
@@ -92,12 +92,12 @@ static struct findings simulate(double change, double noise, int runs)
 		}
 		assert_int_equal(comparison_make(&comparison, &err), 0);
 		list_for_each(row, &comparison.rows)
-			any |= row->sides.items[1]->outcome != UNCLEAR;
+			any |= row->sides.items[1]->judgement != UNCLEAR;
 		first = comparison.trials.items[0];
 		assert_string_equal(first->row->metric, names[0]);
 		found.any += any * 1.0 / TRIALS;
 		found.first +=
-			(first->side->outcome == (change < 0 ? WORSE : BETTER)) * 1.0 / TRIALS;
+			(first->side->judgement == (change < 0 ? WORSE : BETTER)) * 1.0 / TRIALS;
 		found.failed += (gate_trial(first, 5) == STATUS_FAIL) * 1.0 / TRIALS;
 		found.blind += (gate_trial(first, 5) == STATUS_INVALID) * 1.0 / TRIALS;
 		comparison_free(&comparison);

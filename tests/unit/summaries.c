@@ -74,8 +74,9 @@ static void a_summary_has_a_grid_of_costs_the_lock_and_the_profile(void **state)
 
 static void variants_end_with_a_column_each(void **state)
 {
-	struct matrix_result matrix = { .folder = xstrdup("out") };
-	auto_free char *text = NULL;
+	struct matrix_result matrix = { .folder = xstrdup("out"), .of_variants = true };
+	auto_outcome struct outcome outcome = {};
+	const char *text;
 
 	for (uint64_t vcpus = 1; vcpus <= 2; vcpus++) {
 		struct cell_result *cell = list_add(&matrix.cells);
@@ -85,7 +86,8 @@ static void variants_end_with_a_column_each(void **state)
 		measure(&cell->result, "fault", "latency", 10 * vcpus);
 		measure(&cell->result, "fault", "mmu_lock.contentions", 7 * vcpus);
 	}
-	text = variants_ending(&matrix);
+	matrix_outcome(&outcome, &matrix);
+	text = outcome.details;
 	assert_contains(text, "vcpus-1   vcpus-2\nfault.latency        10        20\n");
 	assert_contains(text, "mmu_lock.contentions         7        14\n");
 	matrix_result_free(&matrix);
@@ -109,7 +111,7 @@ static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 	assert_int_equal(comparison_make(&cost, &err), 0);
 	arch->name = "riscv";
 	list_add(&arch->steps);
-	text = report_cover(&series, &cost);
+	text = report_cover(&series, &cost, &(struct outcome){});
 	assert_contains(text,
 			"small.evict     9000    9900   +10.00%   +9.18% to +10.82%     worse");
 	assert_contains(text, "Judged: 1 worse, 2 same.");

@@ -71,7 +71,7 @@ static void add_listed(struct figures *figures, const struct row *row)
 	if (figures->view->after)
 		strv_add_all(cells, show_brief(side->about.mean).s,
 			     show_percent(side->mean_change).s, show_interval(side).s,
-			     show_outcome(row, side));
+			     show_judgement(row, side));
 }
 
 static void make_list(struct figures *figures, struct grids *grids, bool fold)
@@ -113,7 +113,7 @@ static struct formatted short_change(const struct side *side)
 static const char *mark_of(const struct row *row, const struct side *side)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(marks); i++)
-		if (streq(marks[i][0], show_outcome(row, side)))
+		if (streq(marks[i][0], show_judgement(row, side)))
 			return marks[i][1];
 	return "";
 }
@@ -172,7 +172,7 @@ static void add_tally(const struct figures *figures, bool marked)
 		size_t count = 0;
 
 		list_for_each(row, &figures->rows)
-			count += streq(show_outcome(row, after_of(figures, row)), marks[i][0]);
+			count += streq(show_judgement(row, after_of(figures, row)), marks[i][0]);
 		if (count)
 			text_addf(note, "%s%zu %s", note->length ? ", " : "Judged: ", count,
 				  marks[i][0]);

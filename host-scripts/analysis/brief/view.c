@@ -2,7 +2,7 @@
 /* Arranges the rows of a comparison in two dimensions, and makes the cells that grids share. */
 #include "analysis/brief/view.h"
 
-#include "analysis/gate.h"
+#include "analysis/gate-trial.h"
 #include "analysis/show.h"
 
 /* Names are searched one by one, and there may be as many cells as the square of this. */
@@ -109,7 +109,7 @@ bool view_has_values(const struct view *view, const struct row *row)
 bool has_changed(const struct row *row)
 {
 	list_for_each(side, &row->sides)
-		if (side->outcome != UNCLEAR)
+		if (side->judgement != UNCLEAR)
 			return true;
 	return false;
 }
@@ -119,6 +119,6 @@ bool is_notable(const struct comparison *comparison, const struct row *row, stru
 	const struct trial trial = { row, row->sides.items[0], side };
 	double gate = comparison->options.gate;
 
-	return row->judged && (side->outcome != UNCLEAR || isnan(side->p_adjusted) ||
+	return row->judged && (side->judgement != UNCLEAR || isnan(side->p_adjusted) ||
 			       (gate >= 0 && gate_trial(&trial, gate) == STATUS_INVALID));
 }

@@ -34,8 +34,8 @@ static const struct schema samples_schema = SCHEMA(struct samples,
 	FIELD_OF(FIELD_MAP, sampled_schema, struct samples, metrics),
 	FIELD_OF(FIELD_MAP, point_schema, struct samples, points),
 	FIELD_OF(FIELD_LIST, left_out_schema, struct samples, left_out),
-	FIELD(struct samples, warnings), FIELD(struct samples, places),
-	FIELD(struct samples, originals));
+	FIELD(struct samples, warnings), FIELD(struct samples, bases),
+	FIELD(struct samples, places), FIELD(struct samples, originals));
 /* clang-format on */
 
 static const struct stored_run no_run = { .sweep = "" };

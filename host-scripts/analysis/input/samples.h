@@ -60,6 +60,7 @@ struct samples {
 	LIST_OF(struct sweep_point) points;
 	LIST_OF(struct left_out) left_out;
 	struct strv warnings;
+	struct strv bases;   /* the labels that the first input may mean as the base */
 	size_t series_count; /* at all points */
 	json_t *places;	     /* a hash index of the named items in all of these lists */
 	json_t *originals;   /* a hash index from what identifies a run to its path */

@@ -6,6 +6,7 @@
 
 #include "analysis/input/sources.h"
 #include "common/file.h"
+#include "run/ab.h"
 
 #define MAX_INPUT_SIZE (256 << 20)
 
@@ -14,7 +15,8 @@ struct search {
 	LIST_OF(struct source) sources;
 	size_t input;
 	const char *label;
-	json_t *seen; /* files and folders, by device and inode */
+	bool starts_with_ab; /* the first input is a folder of kvmpress ab */
+	json_t *seen;	     /* files and folders, by device and inode */
 	struct error *err;
 };
 
@@ -149,6 +151,7 @@ static int add_entries(struct search *search, const char *folder, struct strv *q
 
 static int add_path(struct search *search, const char *path)
 {
+	auto_free char *mark = xasprintf("%s/" AB_MARK, path);
 	size_t before = search->sources.count;
 	auto_strv struct strv queue = {};
 	struct stat status;
@@ -161,6 +164,7 @@ static int add_path(struct search *search, const char *path)
 	}
 	if (!S_ISDIR(status.st_mode))
 		return add_file(search, path, true);
+	search->starts_with_ab |= !search->input && !access(mark, F_OK);
 	strv_add(&queue, path);
 	for (size_t i = 0; i < queue.count; i++)
 		if (add_entries(search, queue.items[i], &queue))
@@ -224,7 +228,7 @@ static bool name_files(struct search *search, enum naming naming)
 	return differ;
 }
 
-/* Within an input, the oldest comes first and so is the base. */
+/* Within an input, the oldest comes first. */
 static int in_order(const void *left, const void *right)
 {
 	const struct source *a = *(void *const *)left, *b = *(void *const *)right;
@@ -233,6 +237,37 @@ static int in_order(const void *left, const void *right)
 		return a->input < b->input ? -1 : 1;
 	return strcmp(json_get_text(a->json, "started"), json_get_text(b->json, "started")) ?:
 		       strverscmp(a->path, b->path);
+}
+
+/* ab numbers its folders, and the first is the base's. */
+static bool may_be_base(const struct search *search, const struct source *source)
+{
+	if (source->input)
+		return false;
+	if (search->starts_with_ab)
+		list_for_each(other, &search->sources)
+			if (!other->input && strverscmp(other->path, source->path) < 0)
+				return false;
+	return true;
+}
+
+/* A run names its label even if it is left out. A table's first label is its base. */
+static int read_source(const struct search *search, const struct source *source)
+{
+	struct samples *samples = search->samples;
+	size_t labels = samples->labels.count, runs = samples->runs.count;
+	auto_free char *first = NULL;
+
+	if (source->read(samples, source, search->err))
+		return source->read == read_table ? -1 :
+						    error_wrap(search->err, "%s", source->path);
+	if (samples->runs.count > runs)
+		first = make_one_line(xstrdup(samples->runs.items[runs]->label));
+	else if (samples->labels.count > labels)
+		first = xstrdup(samples->labels.items[labels]->name);
+	if (first && !strv_contains(&samples->bases, first) && may_be_base(search, source))
+		strv_add(&samples->bases, first);
+	return 0;
 }
 
 int samples_load(struct samples *samples, const struct strv *inputs, struct error *err)
@@ -250,12 +285,10 @@ int samples_load(struct samples *samples, const struct strv *inputs, struct erro
 		result = error_usage(
 			err,
 			"there is nothing to read: give result folders, memtier's JSON, or CSV");
-	list_for_each(source, &search.sources) {
-		if (!result && source->read(samples, source, err))
-			result = source->read == read_table ? -1 :
-							      error_wrap(err, "%s", source->path);
+	list_for_each(source, &search.sources)
+		result = result ?: read_source(&search, source);
+	list_for_each(source, &search.sources)
 		schema_free(&source_schema, source);
-	}
 	list_free(&search.sources);
 	json_decref(search.seen);
 	return result;

@@ -4,13 +4,11 @@
 #define ANALYSIS_REPORT_CI_H
 
 #include "analysis/comparison.h"
+#include "result/outcome.h"
 
-/* Of a run, or of kvmpress stress. */
-char *junit_of_result(const struct result *result);
-char *markdown_of_result(const struct result *result);
-/* @verdict is that of gate_judge(). */
-char *junit_of_comparison(const struct comparison *comparison, const struct verdict *verdict);
-/* @verdict may be NULL. */
-char *markdown_of_comparison(const struct comparison *comparison, const struct verdict *verdict);
+char *junit_of_outcome(const struct outcome *outcome);
+char *markdown_of_outcome(const struct outcome *outcome);
+/* @outcome is that of gate_judge(), or NULL. */
+char *markdown_of_comparison(const struct comparison *comparison, const struct outcome *outcome);
 
 #endif

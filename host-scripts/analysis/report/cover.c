@@ -5,14 +5,11 @@
 #include "analysis/brief/brief.h"
 #include "analysis/report/words.h"
 #include "analysis/report/wrap.h"
+#include "result/checks.h"
 
 /* A large series must still fit on the page. */
 #define MOST_NAMES 24
-
-static const struct patch_step *tip_of(const struct patch_arch *arch)
-{
-	return arch->steps.items[arch->steps.count - 1];
-}
+#define MOST_REASONS 12
 
 static void add_counts(struct text *out, const struct result *result)
 {
@@ -48,11 +45,33 @@ static void add_changes(struct text *out, const struct patch_arch *arch,
 			wrap_prose(out, "    ", "fixes %s", check->name);
 		else if (change == CHECK_BROKEN)
 			wrap_prose(out, "    ", "NEW failure of %s: %s", check->name, reason);
+		else if (change == CHECK_FAILS_ALONE)
+			wrap_prose(out, "    ", "failure of %s: %s", check->name, reason);
 		else if (change != CHECK_AS_BEFORE && check->verdict.status != STATUS_SKIP)
 			wrap_prose(out, "    ", "%s of %s: %s",
 				   change == CHECK_UNPROVED ? "no result" : "old failure",
 				   check->name, reason);
 	}
+}
+
+static void add_skipped(struct text *out, const struct result *tip)
+{
+	auto_free char *names = checks_list_skipped(tip);
+
+	if (names)
+		wrap_prose(out, "  ", "skipped: %s", names);
+}
+
+static void add_unmet(struct text *out, const struct patch_arch *arch)
+{
+	auto_text struct text options = {};
+
+	for (size_t i = 0; i < MIN(arch->unmet.count, MOST_NAMES); i++)
+		text_addf(&options, "%s%s", i ? "; " : "", arch->unmet.items[i]);
+	if (arch->unmet.count > MOST_NAMES)
+		text_addf(&options, "; and %zu more", arch->unmet.count - MOST_NAMES);
+	if (options.length)
+		wrap_prose(out, "  ", "options that did not take: %s", options.data);
 }
 
 static void add_checks(struct text *out, const struct patch_result *result,
@@ -81,6 +100,8 @@ static void add_checks(struct text *out, const struct patch_result *result,
 		add_changes(out, arch, before, step);
 		before = step;
 	}
+	add_skipped(out, &patch_tip(arch)->result);
+	add_unmet(out, arch);
 }
 
 struct group {
@@ -142,14 +163,24 @@ static void add_cost(struct text *out, const char *arch, const struct comparison
 		wrap_prose(out, "", "%s", line);
 }
 
-char *report_cover(const struct patch_result *result, const struct comparison *costs)
+static void add_verdict(struct text *out, const struct outcome *outcome)
+{
+	auto_free char *headline = outcome_headline(outcome);
+	const struct strv *reasons = &outcome->verdict.reasons;
+
+	wrap_prose(out, "", "kvmpress " KVMPRESS_VERSION ": %s", headline);
+	for (size_t i = 0; i < MIN(reasons->count, MOST_REASONS); i++)
+		wrap_prose(out, "", "%s", reasons->items[i]);
+	if (reasons->count > MOST_REASONS)
+		text_addf(out, "There are %zu more reasons.\n", reasons->count - MOST_REASONS);
+}
+
+char *report_cover(const struct patch_result *result, const struct comparison *costs,
+		   const struct outcome *outcome)
 {
 	struct text out = {};
 
-	text_addf(&out, "kvmpress " KVMPRESS_VERSION ": %s\n",
-		  verdict_name(result->verdict.status));
-	strv_for_each(reason, &result->verdict.reasons)
-		wrap_prose(&out, "", "%s", reason);
+	add_verdict(&out, outcome);
 	text_addf(&out, "\n");
 	wrap_prose(&out, "", "Base: %s", result->base);
 	for (size_t i = 0; i < result->titles.count; i++)
@@ -159,9 +190,13 @@ char *report_cover(const struct patch_result *result, const struct comparison *c
 	for (size_t i = 0; i < result->arches.count; i++) {
 		const struct patch_arch *arch = result->arches.items[i];
 
+		if (!arch->steps.count)
+			continue;
 		text_addf(&out, "\n");
 		add_checks(&out, result, arch);
-		if (!tip_of(arch)->compile_error)
+		if (patch_changes_nothing(arch))
+			text_addf(&out, "  The patches change nothing in this kernel.\n");
+		else if (!patch_tip(arch)->compile_error)
 			add_functions(&out, result, arch);
 		if (costs[i].samples)
 			add_cost(&out, arch->name, &costs[i]);

@@ -47,7 +47,7 @@ static json_t *change_to_json(const struct row *row, const struct side *side)
 	json_object_set_new(json, "runs_needed",
 			    side->runs_needed ? json_integer((json_int_t)side->runs_needed) :
 						json_null());
-	json_set_text(json, "verdict", outcome_names[side->outcome]);
+	json_set_text(json, "verdict", judgement_names[side->judgement]);
 	return json;
 }
 

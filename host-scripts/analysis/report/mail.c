@@ -62,7 +62,7 @@ static void add_table(struct text *out, const struct comparison *comparison, siz
 		text_addf(out, " %11s", show_number(row->sides.items[0]->about.mean).s);
 		if (after)
 			text_addf(out, " %11s %10s %s\n", show_number(side->about.mean).s,
-				  show_percent(side->mean_change).s, show_outcome(row, side));
+				  show_percent(side->mean_change).s, show_judgement(row, side));
 		else
 			text_addf(out, "%s\n", row->emulated ? " emulated" : "");
 	}

@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Writes results, matrices and comparisons as Markdown. */
+/* Writes outcomes and comparisons as Markdown. */
 #include "analysis/brief/brief.h"
-#include "analysis/matrix-report.h"
 #include "analysis/report/ci.h"
 #include "analysis/report/words.h"
-#include "analysis/summary.h"
-#include "result/checks.h"
 
 /* Adds @before, then @text escaped and on one line, then @after. */
 static void add_plain(struct text *out, const char *before, const char *text, const char *after)
@@ -35,40 +32,36 @@ static void add_block(struct text *out, const char *text)
 	show_indented(out, "    ", text);
 }
 
-char *markdown_of_result(const struct result *result)
+static void add_heading(struct text *out, const char *subject, const char *name,
+			const struct outcome *outcome)
 {
-	auto_free char *summary = summary_text(result);
+	auto_free char *headline = outcome_headline(outcome);
+
+	add_plain(out, "### kvmpress ", subject, *name ? " on " : "");
+	add_plain(out, "", name, ": ");
+	text_addf(out, "%s\n\n", headline);
+}
+
+/* A check's details are short. Those of a whole run would not fit in a cell. */
+static void add_case(struct text *out, const struct outcome *part)
+{
+	auto_free char *text = part->kind == PART_VARIANT ? verdict_headline(&part->verdict) :
+							    trim(xstrdup(part->details));
+
+	add_row(out, STRINGS(part->name, verdict_name(part->verdict.status), text), false);
+}
+
+char *markdown_of_outcome(const struct outcome *outcome)
+{
 	struct text out = {};
 
-	add_plain(&out, "### kvmpress ", result->scenario.name ?: "", " on ");
-	add_plain(&out, "", result->label ?: "", ": ");
-	text_addf(&out, "%s\n\n", verdict_name(result->verdict.status));
-	if (result->checks.count)
-		add_row(&out, (const char *[]){ "check", "verdict", "details", NULL }, true);
-	list_for_each(check, &result->checks) {
-		auto_free char *details = trim(check_details(check));
-		const char *verdict = verdict_name(check->verdict.status);
-
-		add_row(&out, (const char *[]){ check->name, verdict, details, NULL }, false);
+	add_heading(&out, outcome->subject ?: "", outcome->name, outcome);
+	if (outcome->parts.count && outcome_is_case(outcome->parts.items[0])) {
+		add_row(&out, STRINGS("check", "verdict", "details"), true);
+		list_for_each(part, &outcome->parts)
+			add_case(&out, part);
 	}
-	add_block(&out, summary);
-	return make_printable(text_steal(&out));
-}
-
-char *markdown_of_variants(const struct matrix_result *matrix)
-{
-	return matrix_as_checks(matrix, markdown_of_result);
-}
-
-char *markdown_of_matrix(const struct matrix_result *matrix)
-{
-	auto_free char *table = matrix_table(matrix);
-	struct text out = {};
-
-	add_plain(&out, matrix->label ? "### kvmpress matrix on " : "### kvmpress matrix",
-		  matrix->label ?: "", ": ");
-	text_addf(&out, "%s\n", verdict_name(matrix->verdict.status));
-	add_block(&out, table);
+	add_block(&out, outcome->details ?: "");
 	return make_printable(text_steal(&out));
 }
 
@@ -97,18 +90,20 @@ static void add_view(struct text *out, const struct view *view)
 		add_grid(out, grid);
 }
 
-char *markdown_of_comparison(const struct comparison *comparison, const struct verdict *verdict)
+char *markdown_of_comparison(const struct comparison *comparison, const struct outcome *outcome)
 {
 	auto_strv struct strv lines = {};
 	struct text out = {};
 
-	text_addf(&out, "### kvmpress%s%s\n\n", verdict ? " compare: " : "",
-		  verdict ? verdict_name(verdict->status) : "");
+	if (outcome)
+		add_heading(&out, "compare", "", outcome);
+	else
+		text_addf(&out, "### kvmpress\n\n");
 	if (is_told_in_full(comparison))
 		words_table(&out, comparison, true, add_row);
 	for_each_view(view, comparison) add_view(&out, &view);
-	if (verdict)
-		words_reasons(comparison, verdict, &lines);
+	if (outcome)
+		words_reasons(comparison, &outcome->verdict, &lines);
 	words_remarks(comparison, &lines);
 	words_caveats(comparison, &lines);
 	text_addf(&out, "\n");

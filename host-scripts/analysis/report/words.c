@@ -116,7 +116,7 @@ static void list_cells(const struct row *row, const struct side *side, struct st
 	strv_add_all(cells, show_number(side->about.mean).s, show_number(side->about.deviation).s);
 	if (side->compared)
 		strv_add_all(cells, show_percent(side->mean_change).s, show_interval(side).s,
-			     show_p(side->p_adjusted).s, show_outcome(row, side));
+			     show_p(side->p_adjusted).s, show_judgement(row, side));
 	else
 		strv_add_all(cells, "", "", "", row->emulated ? "emulated" : "");
 }

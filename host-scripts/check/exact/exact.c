@@ -13,6 +13,7 @@
 #include "host/kernelfs.h"
 #include "host/settings.h"
 #include "machine/placement.h"
+#include "result/checks.h"
 #include "support/bind.h"
 #include "support/interrupt.h"
 
@@ -79,8 +80,8 @@ void exact_report(struct exact *exact, const char *part, const struct error *err
 	struct report report = { REPORT_FINDING, .error = *err };
 
 	if (err->status == STATUS_SKIP) {
-		exact_note(exact, "left out, %s: %s%s%s", part, err->text, *err->fix ? "; " : "",
-			   err->fix);
+		exact_note(exact, LEFT_OUT_NOTE "%s: %s%s%s", part, err->text,
+			   *err->fix ? "; " : "", err->fix);
 		return;
 	}
 	error_record_context(&report.error, "%s", part);
@@ -249,7 +250,8 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 	cgroup_close(&start.exact.cgroup);
 	if (check->racy || check_has_failed(checker) || (result && err->status == STATUS_FAIL))
 		check_note(checker, "--seed %" PRIu64 " repeats its choices", seed);
-	checker->any_pressure |= !result || err->status != STATUS_SKIP;
+	checker->any_pressure |=
+		result ? err->status != STATUS_SKIP : checker->result->figures.count;
 	if (!helper_stop(&helper, STOP_SECONDS))
 		return error_set(
 			err, STATUS_FAIL,

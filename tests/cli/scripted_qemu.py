@@ -1,0 +1,108 @@
+# SPDX-License-Identifier: MIT
+"""Plays QEMU and the launcher in the lab. The toy kernel's word for age says how the run goes.
+
+A word in lab.append replaces it. A word in the file "once" does so for one boot of any kernel, and
+one in "once-WORD" for one boot of that kernel.
+"""
+import json
+import os
+import re
+import signal
+import sys
+from pathlib import Path
+
+CHECKS = ("young-and-old huge-pages eviction migration dirty-log discard nested death races"
+          " kernel-log-clean").split()
+SPLAT = "WARNING: CPU: 0 PID: 9 at mm/age.c:1 age+0x1/0x2"
+
+
+def send(**message):
+    os.write(3, json.dumps(message).encode() + b"\n")
+
+
+def report(result):
+    send(type="report", job="kvmpress", report={"type": "result", "result": result})
+
+
+def panic():
+    os.write(4, b"[ 9.0] Kernel panic - not syncing: Fatal exception\n")
+    sys.exit()
+
+
+def choose_mood():
+    image = Path(sys.argv[sys.argv.index("-kernel") + 1]).read_bytes()
+    mood = re.search(rb"(\w+) of age", image)[1].decode()
+    for once in (Path("once"), Path(f"once-{mood}")):
+        if once.exists():
+            mood = once.read_text()
+            once.unlink()
+    return (re.findall(r"mood=(\w+)", " ".join(sys.argv)) or [mood])[0]
+
+
+def end(result, check, verdict, reason):
+    check.update(verdict=verdict, reasons=[reason] * (verdict != "pass"), seconds=2)
+    if verdict == "fail":
+        result.update(verdict="fail", reasons=[f"{check['name']}: {reason}"])
+    report(result)
+
+
+def stress(mood, spec, result):
+    result["checks"] = [{"name": name} for name in spec.get("only") or CHECKS]
+    result["probes"] = {line.split()[0]: 1 for line in spec.get("reach", [])}
+    report(result)
+    for check in result["checks"]:
+        if mood == "crashing" and check["name"] == "eviction":
+            panic()
+        if mood == "killed" and check["name"] == "eviction":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if mood == "terminated" and check["name"] == "eviction":
+            print("qemu-system-x86_64: terminating on signal 15 from pid 9", file=sys.stderr)
+            sys.exit()
+        if mood == "unfit" or (mood == "skipping" and check["name"] != CHECKS[-1]):
+            end(result, check, "skip", "it cannot")
+        elif mood == "broken" and check["name"] == "discard":
+            end(result, check, "fail", "a page is wrong")
+        else:
+            end(result, check, "pass", "")
+    if mood == "unfit":
+        result.update(verdict="skip", reasons=["every check was skipped"])
+    if mood == "latewarn":
+        result.update(verdict="fail", reasons=[f"the host's kernel log has a splat: {SPLAT}"])
+    if mood == "latepanic":
+        panic()
+
+
+def measure(mood, result):
+    if mood == "costcrash":
+        panic()
+    if mood == "killed":
+        os.kill(os.getpid(), signal.SIGKILL)
+    result["host"]["clock"] = "counted"
+    result["phases"] = [{"name": "small", "workload": "cost", "reported": ["evict"]}]
+    result["metrics"] = {
+        "small.evict": {"value": 1500 if mood == "slow" else 1000, "unit": "instructions/page",
+                        "better": "lower"},
+        "small.host.boot": {"value": os.getpid(), "unit": "events"}}
+
+
+def main():
+    mood = choose_mood()
+    with open("boots", "a") as boots:
+        print(mood, file=boots)
+    send(type="hello")
+    start = next(order for order in map(json.loads, open(3, closefd=False))
+                 if order["type"] == "start")
+    spec = json.loads(start["files"]["/tmp/run.json"])
+    result = {"format": 1, "verdict": "pass", "reasons": [], "label": spec.get("label", "toy"),
+              "host": {"kernel": "toy"}, "guests": []}
+    if "stress" in start["argv"]:
+        stress(mood, spec, result)
+    else:
+        measure(mood, result)
+    report({**result, "finished": True})
+    send(type="exit", job="kvmpress", code=0, cause="exited with code 0")
+    signal.pause()
+
+
+if __name__ == "__main__":
+    main()
