@@ -3,17 +3,41 @@
 #include "kernel/build.h"
 
 #include "common/file.h"
+#include "common/units.h"
+#include "kernel/hold.h"
+#include "kernel/input-copy.h"
 #include "support/paths.h"
 #include "support/tool.h"
 
-#define CACHE "builds"
-/* In a folder from build_kernel(): "TREE ENTRY". */
+/* In a folder from build_kernel(): "TREE ENTRY", and a line for each option that did not take. */
 #define ORIGIN "origin"
+#define UNMET "unmet"
+
+/* The scripts apply the same limits to what they unpack. */
+static const struct input_kind patch_kind = { "--patch", "patch", 64 * MIB };
+/* build-kernel knows the lab's fragments by their stem. They serve many versions of Linux. */
+static const struct input_kind lab_kind = { "--config", "lab", 4 * MIB };
+static const struct input_kind config_kind = { "--config", "config", 4 * MIB };
+
+struct fragment {
+	char *name;
+	char *copy;
+};
+
+/* Those that this process has read. */
+static LIST_OF(struct fragment) fragments_read;
 
 static char *run_script(const char *script, const struct strv *args, struct progress *progress,
 			struct error *err)
 {
-	return tool_fill_cache(script, CACHE, (const char *const *)args->items, progress, err);
+	const char *holder = hold_folder(err);
+	auto_strv struct strv all = {};
+
+	if (!holder)
+		return NULL;
+	strv_add(&all, holder);
+	strv_concat(&all, args);
+	return tool_fill_cache(script, BUILD_CACHE, (const char *const *)all.items, progress, err);
 }
 
 /* @line is "TREE TITLE". */
@@ -28,6 +52,20 @@ static void add_step(struct kernel_source *source, const char *line)
 	};
 }
 
+/* Adds what to call the patch, and where to read it. */
+static int add_patch(struct strv *args, const char *name, struct error *err)
+{
+	struct stat status;
+	bool folder = !streq(name, "-") && !stat(name, &status) && S_ISDIR(status.st_mode);
+	auto_free char *path = folder ? realpath(name, NULL) : input_copy(name, &patch_kind, err);
+
+	if (!path)
+		return folder ? error_sys_as(err, STATUS_USAGE, "--patch: cannot read %s", name) :
+				-1;
+	strv_add_all(args, input_title(name), path);
+	return 0;
+}
+
 int source_import(struct kernel_source *source, const struct build_order *order,
 		  struct progress *progress, struct error *err)
 {
@@ -39,7 +77,9 @@ int source_import(struct kernel_source *source, const struct build_order *order,
 	if (!own)
 		return -1;
 	strv_add_all(&args, own->debian_name, order->source, order->revision ?: "");
-	strv_concat(&args, &order->patches);
+	strv_for_each(name, &order->patches)
+		if (add_patch(&args, name, err))
+			return -1;
 	lines = run_script("import-source", &args, progress, err);
 	if (!lines)
 		return -1;
@@ -60,7 +100,7 @@ int source_of_build(struct kernel_source *source, const char *tree, struct progr
 		return source_import(source, &(struct build_order){ link ?: tree }, progress, err);
 	*source = (struct kernel_source){ xstrdup(strchr(origin, ' ') + 1) };
 	add_step(source, origin);
-	return 0;
+	return hold_entry(source->entry, err);
 }
 
 void source_free(struct kernel_source *source)
@@ -85,32 +125,60 @@ char *source_diff(const struct kernel_source *source, struct error *err)
 	return tool_run(&argv, NULL, err);
 }
 
-/* Takes over @path, which is NULL if looking for it failed. */
-static int add_path(struct strv *files, char *path)
+static int read_fragment(const char *name, const struct input_kind *kind, struct error *err)
 {
-	auto_free char *owned = path;
+	auto_free char *copy = input_copy(name, kind, err), *said = NULL;
+	auto_strv struct strv args = {};
 
-	strv_add_all(files, owned);
-	return owned ? 0 : -1;
+	if (!copy)
+		return -1;
+	strv_add_all(&args, input_title(name), copy);
+	said = run_script("read-fragment", &args, NULL, err);
+	if (!said)
+		return -1;
+	*list_add(&fragments_read) = (struct fragment){ xstrdup(name), xstrdup(copy) };
+	return 0;
+}
+
+static int add_file(struct strv *files, const char *name, const struct input_kind *kind,
+		    struct error *err)
+{
+	if (!list_find(&fragments_read, name) && read_fragment(name, kind, err))
+		return -1;
+	strv_add(files, list_find(&fragments_read, name)->copy);
+	return 0;
+}
+
+static int add_own(struct strv *files, const char *name, const struct input_kind *kind,
+		   struct error *err)
+{
+	auto_free char *path = path_of_own(name, err);
+
+	return path ? add_file(files, path, kind, err) : -1;
+}
+
+static bool can_read(const char *name)
+{
+	struct stat status;
+
+	return streq(name, "-") || list_find(&fragments_read, name) ||
+	       (!stat(name, &status) && !S_ISDIR(status.st_mode) && !access(name, R_OK));
 }
 
 static int add_fragment(struct strv *files, const char *name, const struct arch *arch,
 			struct error *err)
 {
-	struct stat status;
-
 	if (streq(name, "lab"))
-		return add_path(files, path_of_own(arch->lab.fragment, err)) ?:
-			       add_path(files, path_of_own("kernel-configs/tools.config", err));
+		return add_own(files, arch->lab.fragment, &lab_kind, err) ?:
+			       add_own(files, "kernel-configs/tools.config", &lab_kind, err);
 	if (streq(name, "debug"))
-		return add_path(files, path_of_own("kernel-configs/debug.config", err));
+		return add_own(files, "kernel-configs/debug.config", &config_kind, err);
 	if (streq(name, "locks"))
-		return add_path(files, path_of_own("kernel-configs/locks.config", err));
-	if (stat(name, &status) || !S_ISREG(status.st_mode) || access(name, R_OK))
+		return add_own(files, "kernel-configs/locks.config", &config_kind, err);
+	if (!can_read(name))
 		return error_usage(
 			err, "--config: \"%s\" is not lab, debug, locks or a readable file", name);
-	strv_add(files, name);
-	return 0;
+	return add_file(files, name, &config_kind, err);
 }
 
 int build_list_fragments(struct strv *files, const struct strv *configs, const struct arch *arch,
@@ -124,6 +192,13 @@ int build_list_fragments(struct strv *files, const struct strv *configs, const s
 	return 0;
 }
 
+char *build_hash_config(const char *name)
+{
+	const struct fragment *fragment = list_find(&fragments_read, name);
+
+	return fragment ? tool_sha256(fragment->copy) : NULL;
+}
+
 char *build_kernel(const struct kernel_source *source, const struct source_step *step,
 		   const struct arch *arch, const struct strv *fragments, struct progress *progress,
 		   struct error *err)
@@ -135,6 +210,22 @@ char *build_kernel(const struct kernel_source *source, const struct source_step 
 		     arch->built_image);
 	strv_concat(&args, fragments);
 	return run_script("build-kernel", &args, progress, err);
+}
+
+void build_list_unmet(const char *kernel, struct strv *options)
+{
+	auto_free char *path = xasprintf("%s/" UNMET, kernel), *lines = file_read(AT_FDCWD, path);
+
+	for_each_line(line, lines ? make_printable(lines) : "")
+		strv_addf(options, "%.*s", (int)strcspn(line, "\n"), line);
+}
+
+void build_hold(const char *path)
+{
+	/* A kernel in a cache that we cannot write to is still worth booting. */
+	struct error ignored;
+
+	hold_entry(path, &ignored);
 }
 
 int build_selftests(const struct kernel_source *source, const struct arch *arch,

@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* Kernels and selftests that are built from source, in the cache. scripts/ does the work. */
+/*
+ * Kernels and selftests that are built from source, in the cache. scripts/ does the work. What a
+ * process gets from these functions stays in the cache until that process ends.
+ */
 #ifndef KERNEL_BUILD_H
 #define KERNEL_BUILD_H
 
@@ -43,13 +46,22 @@ static inline const struct source_step *source_tip(const struct kernel_source *s
 /* What the patches change in C files, with each file whole as context. NULL on failure. */
 char *source_diff(const struct kernel_source *source, struct error *err);
 
-/* Adds the files that the values of --config stand for, in the order in which they are merged. */
+/*
+ * Adds copies of the files that the values of --config stand for, in the order in which they are
+ * merged. A process reads each file once, so a later edit changes nothing.
+ */
 int build_list_fragments(struct strv *files, const struct strv *configs, const struct arch *arch,
 			 struct error *err);
+/* The SHA-256 of what was read for a value of --config, or NULL for a built-in name. */
+char *build_hash_config(const char *name);
 /* Returns a folder that --kernel takes, or NULL. It is STATUS_FAIL if the code does not compile. */
 char *build_kernel(const struct kernel_source *source, const struct source_step *step,
 		   const struct arch *arch, const struct strv *fragments, struct progress *progress,
 		   struct error *err);
+/* Adds an item such as "CONFIG_MIGRATION is y, not n" for each option that did not take. */
+void build_list_unmet(const char *kernel, struct strv *options);
+/* If @path lies in the cache of builds, it stays there until this process ends. */
+void build_hold(const char *path);
 /*
  * Builds those of @names that the tip has for @arch, and adds their paths to @found. Without
  * @names, it adds every name that there is.

@@ -89,6 +89,9 @@ static int collect(struct tool *tool, const char *name, struct progress *progres
 			return error_set(err, STATUS_ERROR, "%s has not ended after %s", name,
 					 format_seconds(seconds_since(begun)).s);
 	}
+	/* A script may end with more notes than one read takes. */
+	while (progress && text_read(&tool->said[SAY], tool->fds[SAY].fd) > 0)
+		show_progress(&tool->said[SAY], progress);
 	return 0;
 }
 

@@ -7,14 +7,16 @@ import re
 import shutil
 from pathlib import Path
 
-from cli.toy_kernel import ToyKernel
+from cli.toy_kernel import FILES, ToyKernel
 from support import SANITIZED, Case, run
 
 
 class ToyCase(Case):
+    files = FILES
+
     def setUp(self):
         super().setUp()
-        self.toy = ToyKernel(self.tmp / "my linux")
+        self.toy = ToyKernel(self.tmp / "my linux", self.files)
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.tmp / "cache")}
 
     def kvmpress(self, *args):
@@ -29,6 +31,27 @@ class ToyCase(Case):
         """What the functions of the built kernel return."""
         image = (self.build(*args) / "arch/x86/boot/bzImage").read_bytes()
         return [word.decode() for word in re.findall(rb"(\w+) of (?:age|evict)", image)]
+
+    def import_source(self, revision):
+        """The tree and the title of each step, which only series shows otherwise."""
+        holder = self.tmp / "cache/kvmpress/builds/held/test"
+        holder.mkdir(parents=True, exist_ok=True)
+        self.done = run(SANITIZED / "import-source", holder.parent.parent, holder, "amd64",
+                        self.toy.folder, revision)
+        self.assertExit(self.done, 0)
+        entry, *steps = self.done.stdout.splitlines()
+        return Path(entry), [step.split(" ", 1) for step in steps]
+
+    def hide(self, program):
+        """Takes it off the PATH."""
+        (self.tmp / "bin").mkdir()
+        for path in Path("/usr/bin").iterdir():
+            if path.name != program:
+                (self.tmp / "bin" / path.name).symlink_to(path)
+        self.env["PATH"] = str(self.tmp / "bin")
+
+    def refuse(self, code, *args, saying=()):
+        self.assertExit(self.kvmpress("build", self.toy.folder, *args), code, *saying)
 
     def commit_two(self):
         self.toy.edit("mm/age.c", "first", "second", "mm: age better")
@@ -110,7 +133,7 @@ class Build(ToyCase):
         (self.tmp / "mine").write_bytes(b"\xef\xbb\xbf CONFIG_UNKNOWN=y\r\n\r\nCONFIG_KSM = y ")
         config = (self.build("--config", "debug", "--config", "mine") / ".config").read_text()
         self.assertRegex(config, r"(?s)CONFIG_KVM=y.*CONFIG_KASAN=y.*\nCONFIG_KSM=y\n$")
-        self.assertIn("lack a dependency: CONFIG_UNKNOWN\n", self.done.stderr)
+        self.assertIn("did not take: CONFIG_UNKNOWN is not in this source\n", self.done.stderr)
         (self.tmp / "mine").write_text("CONFIG_A=y\nKSM=y\n")
         self.assertExit(self.kvmpress("build", self.toy.folder, "--config=mine"), 2, "mine:2:KSM=y")
         (self.tmp / "mine").write_text("")
@@ -126,11 +149,7 @@ class Build(ToyCase):
         self.assertEqual([self.build().exists(), first.exists()], [True, False])
 
     def test_a_missing_tool_is_named_with_its_package(self):
-        (self.tmp / "bin").mkdir()
-        for path in Path("/usr/bin").iterdir():
-            if path.name != "bison":
-                (self.tmp / "bin" / path.name).symlink_to(path)
-        self.env["PATH"] = str(self.tmp / "bin")
+        self.hide("bison")
         self.assertExit(self.kvmpress("build", self.toy.folder), 4, "apt-get install bison")
 
 

@@ -25,14 +25,40 @@ const char *age(void)
 FILES = {"Makefile": MAKEFILE, "Kbuild": "", "Kconfig": "", ".gitignore": "*.o\n",
          "mm/age.c": AGE, "mm/evict.c": AGE.replace("age", "evict"),
          "scripts/kconfig/merge_config.sh": '#!/bin/bash\ncat "${@:5}" >>"$4"\n'}
+# This one has kbuild's lists of objects, and its records of their sources and headers.
+KBUILD = """\
+include mm/Makefile
+COMPILE = @echo "  CC      $<"; echo $< >>$(O)/.compiled; mkdir -p $(@D) && \\
+\tgcc -I$(O)/mm -I$(O)/include/generated -I$(CURDIR)/first -I$(CURDIR)/include \\
+\t\t-MMD -MP -MF $@.d -c $(abspath $<) -o $@ && \\
+\t{ echo 'source_$*.o := $(abspath $<)'; sed 's| $(abspath $<)||' $@.d; } >$(@D)/.$(@F).cmd
+$(O)/%.o: %.c | prepare
+\t$(COMPILE)
+$(O)/%.o: %.S | prepare
+\t$(COMPILE)
+-include $(wildcard $(O)/*/.*.cmd)
+.PHONY: prepare
+prepare:
+tinyconfig:
+\techo CONFIG_TINY=y >$(O)/.config
+olddefconfig:
+\tsed -i -f kconfig.sed $(O)/.config
+bzImage: $(addprefix $(O)/mm/,$(obj-y))
+\tgcc -nostdlib -no-pie -Wl,-e,age,--defsym=_stext=age $^ $(LINK) -o $(O)/vmlinux
+\tmkdir -p $(O)/arch/x86/boot && cp $(O)/vmlinux $(O)/arch/x86/boot/$@
+\ttouch $(O)/.compiled && mv $(O)/.compiled $(O)/System.map
+modules: $(addprefix $(O)/mm/,$(obj-m))
+\tfor name in $(obj-m:.o=); do cp $(O)/mm/$$name.o $(O)/mm/$$name.ko; echo mm/$$name.o; done \\
+\t\t>$(O)/modules.order
+"""
+KBUILD_FILES = FILES | {"Makefile": KBUILD, "mm/Makefile": "obj-y := age.o evict.o\n",
+                        "kconfig.sed": "", "first/README": "", "include/README": ""}
 
 
 class ToyKernel:
     def __init__(self, folder, files=FILES):
         self.folder = folder
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text)
+        self.write(files)
         (folder / "scripts/kconfig/merge_config.sh").chmod(0o755)
         self.git("init")
         self.git("add", ".")
@@ -42,6 +68,20 @@ class ToyKernel:
         return run("git", "-c", "user.name=Tests", "-c", "user.email=tests@example.org", *args,
                    cwd=self.folder, check=True,
                    env={**os.environ, "GIT_CONFIG_GLOBAL": "/dev/null"}).stdout
+
+    def write(self, files):
+        """A text of None removes the file."""
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            if text is None:
+                (self.folder / name).unlink()
+            else:
+                (self.folder / name).write_text(text)
+
+    def commit(self, title, files):
+        self.write(files)
+        self.git("add", "--all")
+        self.git("commit", "-m", title)
 
     def edit(self, name, old, new, title=None):
         """With a title, the change is committed."""
