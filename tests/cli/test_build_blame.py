@@ -89,6 +89,11 @@ class Blame(ToyCase):
         (self.tmp / "bin/sort").chmod(0o755)
         self.refuse(5, saying=["write failed"])
 
+    def test_a_script_that_is_told_to_stop_is_an_error(self):
+        self.toy.write({"scripts/kconfig/merge_config.sh":
+                        "#!/bin/sh\nkill $(cut -d ' ' -f 4 /proc/$PPID/stat)\n"})
+        self.refuse(5, saying=["build-kernel was killed by SIGTERM"])
+
     def test_a_bisection_stops_at_a_selftest_that_lacks_a_header_of_this_machine(self):
         folder = "tools/testing/selftests/kvm/"
         self.toy.commit("Add selftests", {

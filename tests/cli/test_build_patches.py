@@ -60,6 +60,9 @@ class Mails(PatchCase):
                              "third", "first"),
             "a number in a title": (mail(1, "[PATCH] a [0/2]", ONE), "second", "first"),
             "one mail of a series": (FIRST, "second", "first"),
+            "no last newline": (ONE.rstrip(), "second", "first"),
+            "pasted whole": (mail(1, "[PATCH] a") + f"From {'0' * 40} Mon Sep 17 00:00:00 2001\n"
+                             f"Subject: [PATCH] a\n\n{ONE}", "second", "first"),
             "forwarded": (mail(1, "Fwd: [PATCH] a", ONE), "second", "first")})
         self.save({"input": FIRST + FIRST + SECOND})
         self.refuse(4, "--patch=input", saying=["apt-get install b4"])
@@ -72,6 +75,8 @@ class Mails(PatchCase):
                              "second", "first"),
             "a shorter series": (newer + FIRST.replace("/2", "/3")
                                  + mail(3, "[PATCH 3/3] c", OTHER, 1), "third", "first"),
+            "an old one twice": (2 * mail(1, "[PATCH] a", OTHER) + mail(2, "[PATCH v2] a", ONE),
+                                 "second", "first"),
             "a mail twice": (FIRST + FIRST + SECOND, "third", "first")})
         self.assertIn("a second copy, so left out: [PATCH 1/2] a", self.done.stderr)
         self.assertEqual(list(home.iterdir()), [])
@@ -85,6 +90,8 @@ class Mails(PatchCase):
             "past the end": (FIRST + SECOND + mail(3, "[PATCH 3/2] c", OTHER, 1), "past the end"),
             "a stale header": (mail(1, "[PATCH 1/2] a", ONE, more=stale)
                                + mail(2, "[PATCH 2/2] b", OTHER, 1), 'diff in "[PATCH 1/2] a"'),
+            "no diff": (mail(1, "[PATCH] a") + mail(2, "[PATCH] z", OTHER), 'diff in "[PATCH] a"'),
+            "cut short": ("--- /dev/null\n+++ b/mm/new.c\n@@ -0,0 +1 @@\n+int ne", "damaged"),
             "only a newer cover": (FIRST + SECOND + mail(3, "[PATCH v2 0/2] all"), "lacks the"),
             "part of a newer version": (FIRST + SECOND + mail(3, "[PATCH v2 1/2] a", ONE, 1),
                                         "lacks patch 2/2"),
@@ -185,4 +192,6 @@ class Paths(PatchCase):
     def test_paths_that_could_be_read_in_two_ways_are_refused(self):
         self.check_refusals({
             "a new folder or a prefix": (self.adding("linux/new.c"), "where its paths start"),
+            "one prefix twice": ("diff --git linux/mm/new.c linux/mm/new.c\nnew file mode 100644\n"
+                                 + self.adding("linux/mm/new.c"), "where its paths start"),
             "both kinds": (ONE + self.adding("mm/new.c"), "and paths without")})
