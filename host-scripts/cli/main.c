@@ -33,6 +33,14 @@ static void print_usage(FILE *out)
 	fputs("\nEach command takes --help and --version.\n\nExample:\n  kvmpress run\n", out);
 }
 
+/* Another command's build must not push them out of the cache meanwhile. */
+static void hold_kernels(const struct arguments *arguments)
+{
+	strv_for_each(kernel, &arguments->ab.kernels)
+		if (!access(kernel, F_OK))
+			build_hold(kernel);
+}
+
 static int execute(const struct command *command, char **args, bool *bisect, struct error *err)
 {
 	struct arguments arguments;
@@ -42,6 +50,7 @@ static int execute(const struct command *command, char **args, bool *bisect, str
 	*bisect = arguments.bisect;
 	for_each_entry(word, args)
 		*bisect |= streq(word, "--bisect");
+	hold_kernels(&arguments);
 	if (!code && arguments.help)
 		arguments_print_help(command);
 	else if (!code && arguments.version)

@@ -83,8 +83,10 @@ void patch_result_free(struct patch_result *result)
 	list_for_each(arch, &result->arches) {
 		while (arch->steps.count)
 			patch_drop_last_step(arch);
-		list_for_each(cause, &arch->unprobed)
-			schema_free(&named_text_schema, cause);
+		list_for_each(cause, &arch->unprobed) {
+			free(cause->name);
+			free(cause->text);
+		}
 		list_free(&arch->steps);
 		list_free(&arch->unprobed);
 		strv_free(&arch->unmet);

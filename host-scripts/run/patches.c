@@ -11,7 +11,6 @@
 #include "run/setup.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
-#include "support/tool.h"
 
 /* What the folder was started with. */
 #define MARK "series.txt"
@@ -94,7 +93,7 @@ static char *describe(const struct patches *patches)
 	line = strv_join(&flags);
 	text_addf(&out, "%s\n", line);
 	strv_for_each(config, &patches->order->build.configs) {
-		auto_free char *hash = tool_sha256(config);
+		auto_free char *hash = build_hash_config(config);
 
 		text_addf(&out, "config %s\n", hash ?: config);
 	}
@@ -233,6 +232,8 @@ static int do_step(struct patches *patches, const struct job_of_arch *job, struc
 		err->status = err->status == STATUS_FAIL ? STATUS_INVALID : err->status;
 		return number ? error_wrap(err, "patch %zu", number) : error_wrap(err, "the base");
 	}
+	if (is_tip)
+		build_list_unmet(step->kernel, &arch->unmet);
 	if (is_tip && find_places(patches, arch, step->kernel, &reach, err))
 		return -1;
 	spec.arch = arch->name;
@@ -253,23 +254,17 @@ static void choose_cost_overrides(const struct strv *all, struct strv *chosen)
 				strv_add(chosen, setting);
 }
 
-/* The base may have left the cache since it was checked. */
-static int compare_cost(struct patches *patches, const struct job_of_arch *job,
-			struct patch_arch *arch, struct error *err)
+static int compare_cost(struct patches *patches, struct patch_arch *arch, struct error *err)
 {
-	auto_free char *base = build_kernel(patches->source, patches->source->steps.items[0],
-					    job->arch, &job->fragments, &patches->progress, err);
 	struct run_spec spec = { &phases_task, COST_SCENARIO, .arch = arch->name };
 	struct ab_order ab = { .rounds = patches->order->cost_runs, .more = patches->order->more };
 	struct schedule schedule = {};
 	int code;
 
-	if (!base)
-		return -1;
 	progress_end(&patches->progress);
 	spec.output = arch->cost = xasprintf("%s/%s/cost", patches->checks.output, arch->name);
 	choose_cost_overrides(&patches->checks.overrides, &spec.overrides);
-	strv_add_all(&ab.kernels, base, patch_tip(arch)->kernel);
+	strv_add_all(&ab.kernels, arch->steps.items[0]->kernel, patch_tip(arch)->kernel);
 	strv_add_all(&ab.labels, BASE_LABEL, TIP_LABEL);
 	code = schedule_make(&schedule, &spec, &ab, err) ?:
 		       schedule_run(&schedule, patches->ended, err);
@@ -299,7 +294,7 @@ static int do_arch(struct patches *patches, const struct job_of_arch *job, struc
 	if (!patches->order->cost_runs || patch_step_fails(arch, patch_tip(arch)) ||
 	    patch_changes_nothing(arch))
 		return 0;
-	return compare_cost(patches, job, arch, err);
+	return compare_cost(patches, arch, err);
 }
 
 /* Returns a descriptor that keeps other commands out, or -1. */

@@ -101,6 +101,13 @@ class Ranges(ToyCase):
         self.assertEqual([said("HEAD"), said("HEAD~1")], [["mm/evict.c and 1 more"], []])
 
 
+class Sparse(ToyCase):
+    def test_its_files_are_refused_and_its_commit_is_built(self):
+        self.toy.git("sparse-checkout", "set", "scripts")
+        self.assertExit(self.kvmpress("build", self.toy.folder), 2, "sparse checkout", "--rev HEAD")
+        self.assertEqual(self.words("--rev=HEAD"), ["first", "first"])
+
+
 class Results(ToyCase):
     def check(self, parent):
         kernel = self.build()

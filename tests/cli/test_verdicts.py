@@ -12,8 +12,9 @@ from cli.toy_kernel import FILES, MAKEFILE, ToyKernel
 from support import SANITIZED, Case, run, wait_for
 
 GATE = "--fail-if-worse=3"
-# It has what a lab's kernel must: tracing, and an image with the header of a bzImage.
+# As a real kernel, it has tracing, paths from the top, and the header of a bzImage.
 BOOTABLE = (MAKEFILE.replace("CONFIG_TINY", "CONFIG_EVENT_TRACING")
+            .replace("-Wall", "-ffile-prefix-map=$(CURDIR)/= -fdebug-prefix-map=$(CURDIR)=.")
             + "\tprintf '%514sHdrS%999s' | tr ' ' '\\0' | cat - $< >$(O)/arch/x86/boot/$@\n")
 
 
@@ -84,6 +85,15 @@ class Stress(Scripted):
                              "--matrix=lab.append=mood=unfit,quiet")
         self.assertIn("not ok 1 lab.append=mood=unfit # ERROR invalid", line)
 
+    def test_a_kernel_in_use_outlasts_another_commands_build(self):
+        kernel = self.kvmpress(0, "build", "linux")
+        self.commit("second")
+        qemu = Path(self.env["XDG_CACHE_HOME"]) / "qemu-system-x86_64"
+        qemu.write_text(qemu.read_text().replace(
+            "\nexec ", f"\n{SANITIZED}/kvmpress build linux 3>&-; exec "))
+        self.env["KVMPRESS_BUILD_CACHE_GB"] = "0"
+        self.kvmpress(0, "stress", "--tier=exact", "--kernel", kernel, "--matrix=lab.append=a,b")
+
     def test_a_qemu_that_is_ended_from_outside_is_an_error(self):
         for word, cause in (("killed", "was killed by SIGKILL"), ("terminated", "told to quit")):
             [line] = self.stress(5, word)
@@ -153,6 +163,40 @@ class Series(Scripted):
         for process in both:
             self.assertExit(self.finish(process, 600), 0)
         self.assertEqual(len(list(self.tmp.glob("kvmpress-results/*/mail.txt"))), 2)
+
+    def test_a_small_cache_keeps_both_kernels(self):
+        self.commit("second")
+        self.env["KVMPRESS_BUILD_CACHE_GB"] = "0"
+        self.assertIn("Judged: 1 same", self.series(0))
+
+    def test_the_page_names_an_option_that_did_not_take_and_an_edit_ends_resuming(self):
+        self.commit("second")
+        (self.tmp / "mine").write_text("CONFIG_UNKNOWN=y\n")
+        for _ in range(2):
+            self.assertIn("options that did not take: CONFIG_UNKNOWN is not in this source",
+                          self.series(0, "--no-cost", "--config=mine"))
+        (self.tmp / "mine").write_text("CONFIG_KSM=y\n")
+        self.series(2, "--no-cost", "--config=mine", saying=["started with other"])
+
+    def test_a_bug_that_the_topic_merged_from_its_base_is_not_the_topics(self):
+        self.toy.git("branch", "-M", "master")
+        self.toy.git("checkout", "-b", "topic")
+        self.toy.edit("mm/evict.c", "first", "second", "Evict")
+        self.toy.git("checkout", "master")
+        self.commit("broken")
+        self.toy.git("checkout", "topic")
+        self.toy.git("merge", "master")
+        self.assertIn("the base fails discard too",
+                      self.kvmpress(3, "series", "linux", "master..topic", "--no-cost"))
+
+    def test_results_inside_a_plain_source_can_be_resumed(self):
+        self.commit("second")
+        (self.tmp / "fix").write_text(self.toy.git("format-patch", "-1", "--stdout"))
+        self.toy.git("reset", "--hard", "HEAD~1")
+        shutil.rmtree(self.toy.folder / ".git")
+        for _ in range(2):
+            self.kvmpress(0, "series", "linux", "--patch=fix", "--no-cost", "-o", "linux/out")
+        self.assertEqual(self.boots(), ["first", "second"])
 
     def test_one_run_a_side_is_refused_before_the_first_build(self):
         self.commit("second")

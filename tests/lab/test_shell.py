@@ -30,6 +30,18 @@ class Shell(ResultCase):
         self.assertTrue(done.stdout == data == (self.tmp / "out/out/data").read_bytes())
         self.assertIn("smoke", (self.tmp / "out/out/list").read_text())
 
+    def test_a_reader_that_stops_early_loses_no_file_and_a_splat_beats_the_exit_code(self):
+        """A taint that comes during a run counts as a splat. 512 is that of a WARN."""
+        script = "echo x >/out/log; yes; echo $? >/out/code; echo 512 >/proc/sys/kernel/tainted"
+        shell = self.start(KVMPRESS, "shell", "-o", self.tmp / "out", "--", "sh", "-c", script)
+        self.assertEqual(shell.stdout.readline(), "y\n")
+        shell.stdout.close()
+        self.assertIn("verdict: fail", shell.stderr.read())
+        self.assertEqual(shell.wait(RUN_SECONDS), 1)
+        self.assertEqual([(self.tmp / "out/out" / name).read_text() for name in ("log", "code")],
+                         ["x\n", "141\n"])
+        self.assertEqual(self.result()["exit_code"], 0)
+
     def expect(self, typed, pattern):
         os.write(self.terminal, typed.encode())
         seen = ""

@@ -30,20 +30,22 @@ class Stress(ResultCase):
                         *(["--tier=exact"] if only == EXACT_TIER else
                           [f"--only={name}" for name in only if only != ALL]), timeout=RUN_SECONDS)
         self.assertExit(self.done, code)
+        only = only + ["probe.require"] * any("probe.require=" in str(arg) for arg in args)
         lines = [line for line in self.done.stdout.splitlines() if not line.startswith("#")]
         self.assertEqual(lines[:2], ["KTAP version 1", f"1..{len(only)}"])
         outcomes = {}
         for number, (line, name) in enumerate(zip(lines[2:], only, strict=True), 1):
-            self.assertRegex(line, pattern := rf"^(ok|not ok) {number} {name}( # SKIP .+)?$")
-            word, skip = re.match(pattern, line).groups()
-            outcomes.setdefault("skip" if skip else word, []).append(name)
+            self.assertRegex(line, pattern := rf"^(ok|not ok) {number} {name}(?: # (\w+) .+)?$")
+            word, directive = re.match(pattern, line).groups()
+            outcomes.setdefault(directive.lower() if directive else word, []).append(name)
         return outcomes
 
     def test_linux_6_12_passes_with_a_command_beside_each_check(self):
         """data-survives takes as long as the others together, and is left to --full."""
         only = [name for name in ALL if name != "data-survives"]
         script = "[ ${PWD##*-} != aging ] || busybox cp /bin/kvmpress copy; " + UNTIL_STOPPED
-        self.assertEqual(self.stress(0, *PROBES, shell(script), only=only), {"ok": only})
+        self.assertEqual(self.stress(0, *PROBES, shell(script), only=only),
+                         {"ok": only + ["probe.require"]})
         self.assertTrue((self.tmp / "out/probe-teardown-under-aging/copy").read_bytes()
                         == (PLAIN / "kvmpress").read_bytes())
         for name in ("eviction", "dirty-log-check", CHECKS[1]):
@@ -58,7 +60,8 @@ class Stress(ResultCase):
     @full_only
     def test_data_survives_and_the_probes_see_what_it_cost(self):
         only = ["dirty-log", "data-survives"]
-        self.assertEqual(self.stress(0, *PROBES, shell(UNTIL_STOPPED), only=only), {"ok": only})
+        self.assertEqual(self.stress(0, *PROBES, shell(UNTIL_STOPPED), only=only),
+                         {"ok": only + ["probe.require"]})
         result = self.result()
         for phase in ("thp-off", "dirty-log", "thp-on"):
             self.assertEqual([self.value(result, f"{phase}.{name}")
@@ -69,6 +72,16 @@ class Stress(ResultCase):
                 self.assertGreater(self.value(result, f"{phase}.{name}"), 0, name)
         for name in ("dirty-log-check", "dirty-log", "thp-on"):
             self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
+
+    def test_what_proves_nothing_is_not_ok_and_a_notice_at_boot_is_no_splat(self):
+        """Debian's kernels have no CONFIG_BOOT_CONFIG."""
+        only = ["huge-pages", "discard", CHECKS[-1]]
+        outcomes = self.stress(3, "--set=lab.append=bootconfig", "--set=guest.backing=memfd",
+                               "--set=probe.require=kvm:kvm_hv_hypercall", "--fail-if-skipped",
+                               only=only)
+        self.assertEqual(outcomes, {"ok": only[1:], "error": ["huge-pages", "probe.require"]})
+        self.assertIn("] WARNING: 'bootconfig' found", (self.tmp / "out/kernel.log").read_text())
+        self.assertIn("# verdict: invalid, with 1 part of a check left out\n", self.done.stdout)
 
     def paths(self):
         return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)
