@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 doc_dir = get_option('datadir') / 'doc/kvmpress'
 install_subdir('../docs', install_dir: doc_dir)
-install_data('../README.md', install_dir: doc_dir)
+install_data('../README.md', '../CHANGELOG.md', install_dir: doc_dir)
 
 pages = {}
 foreach name, program : programs

@@ -19,6 +19,9 @@ BREAKING = ("KVM: x86/mmu: Skip a few pages when aging", MMU, "kvm_age_gfn",
 INLINED = ("KVM: x86/mmu: Check the range to age", "arch/x86/kvm/mmu/tdp_mmu.c", "age_gfn_range",
            "WARN_ON_ONCE(range->end <= range->start);")
 SLOWING = ("KVM: x86/mmu: Dawdle", MMU, "kvm_age_gfn", 'asm volatile(".rept 70; nop; .endr");')
+BLIND = ("KVM: x86/mmu: Never say young", MMU, "kvm_age_gfn", "if (kvm) return false;")
+DOUBLING = ("KVM: x86/mmu: Define a name twice", MMU, "kvm_age_gfn",
+            'asm(".globl kvm_vcpu_kick; kvm_vcpu_kick:");')
 CRASHING = ("KVM: x86/mmu: Crash", MMU, "kvm_age_gfn", "*(volatile int *)NULL = 1;")
 
 
@@ -91,6 +94,18 @@ class RealSource(ResultCase):
         said = self.kvmpress(0, "selftest", "--kernel", self.build(), "dirty_log_perf_test",
                              "--set=aging.driver=lru_gen")
         self.assertRegex(said, r"passes of lru_gen beside it: [1-9]")
+
+    @full_only
+    def test_the_selftest_of_aging_fails_a_kernel_that_never_says_young(self):
+        said = self.kvmpress(1, "selftest", "--kernel", self.build(self.patch(*BLIND)),
+                             "access_tracking_perf_test")
+        self.assertRegex(said, r"idle \(4096 out of 4096\)\nnot ok 1 access_tracking_perf_test\n")
+
+    @full_only
+    def test_a_name_that_is_defined_twice_does_not_compile(self):
+        done = run(PLAIN / "kvmpress", "build", SOURCE, self.patch(*DOUBLING), cwd=self.tmp,
+                   timeout=BUILD_SECONDS)
+        self.assertExit(done, 1, "it does not compile", "multiple definition of `kvm_vcpu_kick'")
 
     @full_only
     def test_other_architectures_and_the_newest_source_build_and_pass(self):
