@@ -62,13 +62,13 @@ static bool has_its_base(const struct comparison *comparison)
 
 void gate_judge(const struct comparison *comparison, struct outcome *outcome)
 {
-	bool applies = false;
+	bool applies = false, has_base = has_its_base(comparison);
 
 	outcome->name = outcome->name ?: xstrdup("compare");
 	outcome->subject = xstrdup("comparison");
 	sides_judge(comparison, outcome);
 	list_for_each(trial, &comparison->trials)
-		if (has_its_base(comparison))
+		if (has_base)
 			applies |= add_trial(comparison, trial, outcome);
 	outcome_fold(outcome);
 	judge_whole(comparison, applies || outcome->verdict.status, &outcome->verdict);

@@ -132,6 +132,8 @@ class Results(ResultsCase):
         text = self.kvmpress("compare", ".").stdout
         for part in ("b/bad (invalid): no pressure", "b/worse (fail): corrupt", "the same run as"):
             self.assertIn(part, text)
+        for command in ("compare", "report"):
+            self.assertIn("After:  b (5 runs, and 3 left out)", self.kvmpress(command, ".").stdout)
 
     def test_two_builds_under_one_label_are_refused(self):
         self.result("old/1", "6.12", 1, host={"build_id": "aa"})

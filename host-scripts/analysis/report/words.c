@@ -85,12 +85,17 @@ void words_reasons(const struct comparison *comparison, const struct verdict *ve
 static void add_side(const struct comparison *comparison, struct strv *lines, const char *title,
 		     size_t place)
 {
-	size_t runs = 0;
+	const char *label = comparison->labels.items[place]->name;
+	size_t runs = 0, left_out = 0;
+	auto_free char *more = NULL;
 
 	list_for_each(row, &comparison->rows)
 		runs = MAX(runs, row->sides.items[place]->about.count);
-	strv_addf(lines, "%s%s (%zu run%s)", title, comparison->labels.items[place]->name, runs,
-		  plural(runs));
+	list_for_each(run, &comparison->samples->left_out)
+		left_out += streq(run->label, label);
+	more = xasprintf(", and %zu left out", left_out);
+	strv_addf(lines, "%s%s (%zu run%s%s)", title, label, runs, plural(runs),
+		  left_out ? more : "");
 }
 
 void words_sides(const struct view *view, struct strv *lines)
