@@ -171,6 +171,14 @@ class Lab(ResultCase):
         self.assertEqual(self.result()["guests"][0]["placement"]["node"], 0)
 
     @full_only
+    def test_a_qemu_that_is_ended_from_outside_is_an_error(self):
+        for number, cause in ((signal.SIGKILL, "killed by SIGKILL"), (signal.SIGTERM, "to quit")):
+            self.tmp = self.folder()
+            launcher = self.start(*self.command())
+            os.kill(self.until_logged(launcher, "booting guest 0", "progress.log"), number)
+            self.assertExit(self.finish(launcher, RUN_SECONDS), 5, cause)
+
+    @full_only
     def test_a_lab_that_hangs(self):
         launcher = self.start(*self.command("--set", "lab.timeout=30"))
         qemu = self.until_logged(launcher, "phase read", "progress.log")

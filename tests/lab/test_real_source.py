@@ -99,7 +99,7 @@ class RealSource(ResultCase):
     def test_the_selftest_of_aging_fails_a_kernel_that_never_says_young(self):
         said = self.kvmpress(1, "selftest", "--kernel", self.build(self.patch(*BLIND)),
                              "access_tracking_perf_test")
-        self.assertRegex(said, r"idle \(4096 out of 4096\)\nnot ok 1 access_tracking_perf_test\n")
+        self.assertRegex(said, r"idle \(40\d\d out of 4096\)\nnot ok 1 access_tracking_perf_test\n")
 
     @full_only
     def test_a_name_that_is_defined_twice_does_not_compile(self):

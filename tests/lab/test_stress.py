@@ -83,6 +83,14 @@ class Stress(ResultCase):
         self.assertIn("] WARNING: 'bootconfig' found", (self.tmp / "out/kernel.log").read_text())
         self.assertIn("# verdict: invalid, with 1 part of a check left out\n", self.done.stdout)
 
+    @full_only
+    def test_a_warning_after_the_last_check_fails_it(self):
+        """The command is stopped once its check has ended, and then taints the kernel."""
+        late = "[ ${PWD##*-} != clean ] || echo 512 >/proc/sys/kernel/tainted; exit"
+        self.assertEqual(self.stress(1, shell(UNTIL_STOPPED.replace("echo bye; exit", late)),
+                                     only=["discard", CHECKS[-1]]),
+                         {"ok": ["discard"], "not ok": CHECKS[-1:]})
+
     def paths(self):
         return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)
 
