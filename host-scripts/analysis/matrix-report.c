@@ -148,11 +148,9 @@ static char *conclude(const struct matrix_result *matrix, const struct outcome *
 
 void matrix_outcome(struct outcome *outcome, const struct matrix_result *matrix)
 {
-	const char *subject = "matrix";
+	const char *subject = "matrix", *unlabelled = matrix->of_variants ? "its variants" : "";
 
-	*outcome = (struct outcome){ xstrdup(matrix->label		 ?:
-						     matrix->of_variants ? "its variants" :
-									   "") };
+	*outcome = (struct outcome){ xstrdup(matrix->label ?: unlabelled) };
 	list_for_each(cell, &matrix->cells) {
 		summary_outcome(outcome_add(outcome, matrix->of_variants ? PART_VARIANT : PART_CELL,
 					    cell->name),

@@ -37,8 +37,7 @@ static void print_usage(FILE *out)
 static void hold_kernels(const struct arguments *arguments)
 {
 	strv_for_each(kernel, &arguments->ab.kernels)
-		if (!access(kernel, F_OK))
-			build_hold(kernel);
+		build_hold(kernel);
 }
 
 static int execute(const struct command *command, char **args, bool *bisect, struct error *err)

@@ -2,6 +2,7 @@
 /* Keeps entries of the cache of builds from being removed while this process lives. */
 #include "kernel/hold.h"
 
+#include <fnmatch.h>
 #include <sys/file.h>
 
 #include "common/file.h"
@@ -71,13 +72,18 @@ static int hold_name(const char *name, struct error *err)
 	return mark < 0 ? error_sys(err, "cannot make %s", path) : 0;
 }
 
+/* To ask for the cache creates it, so only a path that looks like one of its own gets that far. */
 int hold_entry(const char *path, struct error *err)
 {
+	auto_free char *real = realpath(path, NULL), *top = NULL, *link = NULL, *cache = NULL;
 	struct error no_cache;
-	auto_free char *top = path_in_cache("", &no_cache);
-	auto_free char *link = top ? xasprintf("%s" BUILD_CACHE, top) : NULL;
-	auto_free char *cache = link ? realpath(link, NULL) : NULL, *real = realpath(path, NULL);
-	const char *rest = cache && real ? skip_prefix(real, cache) : NULL;
+	const char *rest;
 
+	if (!real || fnmatch("*/@(kernel|source)-+([0-9a-f])?(/*)", real, FNM_EXTMATCH))
+		return 0;
+	top = path_in_cache("", &no_cache);
+	link = top ? xasprintf("%s" BUILD_CACHE, top) : NULL;
+	cache = link ? realpath(link, NULL) : NULL;
+	rest = cache ? skip_prefix(real, cache) : NULL;
 	return rest && *rest == '/' ? hold_name(rest + 1, err) : 0;
 }

@@ -273,6 +273,8 @@ int schedule_run_with(struct schedule *schedule, const struct runner *runner, st
 
 int schedule_open(struct schedule *schedule, struct error *err)
 {
+	if (!schedule->batch.unnamed && resume_check_root(schedule->batch.root, AB_MARK, err))
+		return -1;
 	schedule->mark = describe(schedule, err);
 	return schedule->mark ? resume_open(&schedule->batch, AB_MARK, schedule->mark, err) : -1;
 }

@@ -319,6 +319,8 @@ static int run(struct patches *patches, struct error *err)
 	const struct strv *names = &patches->order->arches;
 	auto_close int lock = -1;
 
+	if (patches->checks.output && resume_check_root(patches->checks.output, MARK, err))
+		return -1;
 	for (size_t i = 0; i < MAX(names->count, 1); i++)
 		if (add_arch(patches, names->count ? names->items[i] : NULL, err))
 			return -1;

@@ -6,6 +6,7 @@
 #include <sys/file.h>
 
 #include "common/file.h"
+#include "common/shared-path.h"
 #include "result/folder.h"
 #include "run/inputs.h"
 
@@ -39,6 +40,15 @@ static int start_or_resume(const char *root, int dir, const char *mark, const ch
 		"-o %s: it was started with other variants, flags or patches, another scenario or another kvmpress",
 		root);
 	return error_fix(err, "%s/%s has those; give the same, or name a new folder", root, mark);
+}
+
+int resume_check_root(const char *root, const char *mark, struct error *err)
+{
+	auto_free char *path = xasprintf("%s/%s", root, mark);
+
+	if (access(path, F_OK))
+		return folder_check_new(root, err);
+	return shared_path_check(root, err) ? error_wrap(err, "-o") : 0;
 }
 
 int resume_open(struct batch *batch, const char *mark, const char *wanted, struct error *err)

@@ -5,6 +5,9 @@
 
 #include "run/batch.h"
 
+/* Whether resume_open() could take @root, before the time that it takes to learn what is wanted. */
+int resume_check_root(const char *root, const char *mark, struct error *err);
+
 /*
  * Creates the root of @batch, if need be. @mark is a file in it that says what it was started with,
  * which must be @wanted. Returns a descriptor that keeps other commands out, or -1.

@@ -74,6 +74,7 @@ class Stress(Scripted):
         self.assertEqual(self.stress(0, "skipping"), [])
         headline = ": pass, with 9 of 10 checks skipped\n"
         self.assertIn("# verdict" + headline, self.done.stdout)
+        self.assertIn("# SKIPPED, and so not tested: young-and-old, huge-pages", self.done.stdout)
         self.assertIn(headline, (self.tmp / "m.md").read_text().splitlines(True)[0])
         self.stress(0, "healthy", "--matrix=lab.append=mood=unfit,quiet")
         self.assertIn("# verdict: pass, with 1 of 2 cells skipped and 10 of 20 checks skipped\n",

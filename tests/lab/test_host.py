@@ -46,9 +46,9 @@ class Host(ScriptCase):
         before, after = (self.value(result, f"{phase}.cgroup.anon") for phase in ("read", "more"))
         self.assertAlmostEqual((after - before) / 4096, 55 - 20, delta=4)
 
-    def test_a_skipped_check_stands_out_and_can_be_refused(self):
+    def test_a_skipped_check_can_be_refused(self):
         self.case("skipped", 3, "invalid", "--fail-if-skipped: this host cannot do huge-pages\n")
-        self.assertIn("# SKIPPED, and so not tested: huge-pages\n", self.file["stdout"])
+        self.assertIn("\nnot ok 1 huge-pages # ERROR invalid: ", self.file["stdout"])
         self.tuned("damon_taken", 3, "invalid", "something else has set up DAMON")
 
     def test_memory_max_is_reached_by_way_of_memory_high(self):
