@@ -113,3 +113,11 @@ class RealSource(ResultCase):
             with self.subTest(source, arch=arch):
                 self.kvmpress(0, "stress", "--tier=exact", "--arch", arch, "--kernel",
                               self.build("--arch", arch, source=source))
+
+    @full_only
+    def test_healthy_kernels_elsewhere_pass_the_selftest_of_aging(self):
+        for source, arch in ((SOURCE, "aarch64"), ("apt:7.3", "x86_64")):
+            with self.subTest(source, arch=arch):
+                said = self.kvmpress(0, "selftest", "access_tracking_perf_test", "--arch", arch,
+                                     "--kernel", self.build("--arch", arch, source=source))
+                self.assertIn("\nok 1 access_tracking_perf_test\n", said)
