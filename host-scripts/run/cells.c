@@ -128,19 +128,20 @@ int cells_list(struct batch *batch, const struct run_spec *base, const struct st
 }
 
 /* An interrupt between two cells goes to the next one, so that the reports have it. */
-static void run_cell(const struct batch *batch, size_t index, struct result *result,
+static void run_cell(const struct batch *batch, size_t index, struct cell_result *cell,
 		     bool *interrupted)
 {
 	const struct batch_run *run = batch->runs.items[index];
-	auto_free char *name = make_printable(xstrdup(run->name));
+	struct result *result = &cell->result;
 
+	cell->name = make_printable(xstrdup(run->name));
 	if (*interrupted) {
 		verdict_add(&result->verdict, STATUS_SKIP, NOT_REACHED);
 	} else if (interrupt_signal()) {
 		verdict_add(&result->verdict, STATUS_INTERRUPTED, "interrupted");
 	} else {
 		fprintf(stderr, "%s %zu of %zu: %s\n", batch->noun, index + 1, batch->runs.count,
-			name);
+			cell->name);
 		batch_run_child(&run->spec, result);
 	}
 	*interrupted |= result->verdict.status == STATUS_INTERRUPTED && interrupt_signal();
@@ -156,10 +157,7 @@ void cells_run(const struct batch *batch, struct matrix_result *outcome,
 	outcome->folder = xstrdup(batch->root);
 	strv_concat(&outcome->warnings, &batch->warnings);
 	for (size_t i = 0; i < batch->runs.count; i++) {
-		struct cell_result *cell = list_add(&outcome->cells);
-
-		cell->name = make_printable(xstrdup(batch->runs.items[i]->name));
-		run_cell(batch, i, &cell->result, &interrupted);
+		run_cell(batch, i, list_add(&outcome->cells), &interrupted);
 		ended(outcome, context);
 	}
 }

@@ -11,8 +11,7 @@
 #include "support/tool.h"
 
 #define PREFIX "sha256 "
-#define HASH_LENGTH 64
-#define WHAT_OFFSET (strlen(PREFIX) + HASH_LENGTH + 1)
+#define WHAT_OFFSET (strlen(PREFIX) + SHA256_LENGTH + 1)
 /* A disk's hash is kept from one run to the next, unless the file has been written. */
 #define LARGE_FILE (256 * MIB)
 
@@ -22,17 +21,6 @@ struct listing {
 	struct progress progress;
 	struct error *err;
 };
-
-static char *hash_file(struct listing *listing, const char *path)
-{
-	auto_strv struct strv argv = {};
-	auto_free char *line = NULL;
-
-	strv_add_all(&argv, "sha256sum", "--", path);
-	line = tool_run(&argv, &listing->progress, listing->err);
-	/* It starts with a backslash if it had to escape the name. */
-	return line ? xasprintf("%.*s", HASH_LENGTH, line + (*line == '\\')) : NULL;
-}
 
 static char *hash_large_file(struct listing *listing, const char *path, const struct stat *status)
 {
@@ -44,7 +32,7 @@ static char *hash_large_file(struct listing *listing, const char *path, const st
 
 	if (!*hash) {
 		progress_step(&listing->progress, "reading %s", path);
-		*hash = hash_file(listing, path);
+		*hash = tool_hash_file(path, &listing->progress, listing->err);
 	}
 	return *hash ? xstrdup(*hash) : NULL;
 }
@@ -57,8 +45,9 @@ static int add(struct listing *listing, const char *path, const char *what, cons
 
 	if (!path || stat(path, &status) || !S_ISREG(status.st_mode))
 		return 0;
-	hash = (uint64_t)status.st_size > LARGE_FILE ? hash_large_file(listing, path, &status) :
-						       hash_file(listing, path);
+	hash = (uint64_t)status.st_size > LARGE_FILE ?
+		       hash_large_file(listing, path, &status) :
+		       tool_hash_file(path, &listing->progress, listing->err);
 	if (!hash)
 		return -1;
 	line = make_one_line(xasprintf(PREFIX "%s %s %s", hash, what, name));

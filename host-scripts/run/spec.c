@@ -67,6 +67,7 @@ void spec_to_arguments(const struct run_spec *spec, struct strv *argv)
 
 int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, struct error *err)
 {
+	const char *name = spec->scenario ?: DEFAULT_SCENARIO;
 	auto_free char *file = NULL, *text = NULL;
 	auto_strv struct strv overrides = {};
 
@@ -77,13 +78,9 @@ int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, s
 	if (spec->task->scenario)
 		return scenario_parse(scenario, scenario_rules(), spec->task->name,
 				      spec->task->scenario(spec), &overrides, err);
-	if ((!spec->text &&
-	     scenario_file_read(spec->scenario ?: DEFAULT_SCENARIO, &file, &text, err)) ||
-	    scenario_parse(scenario, scenario_rules(),
-			   file			  ?:
-				   spec->scenario ?:
-						    DEFAULT_SCENARIO,
-			   text ?: spec->text, &overrides, err))
+	if ((!spec->text && scenario_file_read(name, &file, &text, err)) ||
+	    scenario_parse(scenario, scenario_rules(), file ?: name, text ?: spec->text, &overrides,
+			   err))
 		return -1;
 	if (spec->duration &&
 	    scenario_change(scenario, "scenario.duration", spec->duration, "--duration", err))
