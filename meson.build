@@ -49,7 +49,7 @@ if not meson.is_cross_build()
   executable('kvmpress-symbols', symbols_sources, include_directories: 'host-scripts',
     dependencies: [common, dependency('libdw')], install: true, install_dir: libexec_dir)
 endif
-foreach script : image_scripts + kernel_scripts
+foreach script : scripts
   configure_file(input: script, output: '@PLAINNAME@', copy: true, install_dir: libexec_dir)
 endforeach
 
@@ -57,7 +57,7 @@ subdir('kernel-configs')
 
 # The launcher builds itself from this for a lab of another architecture.
 custom_target('source', output: 'source.tar', build_always_stale: true,
-  command: [files('guest-image/pack-source'), meson.project_source_root(), '@OUTPUT@'],
+  command: [files('host-scripts/libexec/pack-source'), meson.project_source_root(), '@OUTPUT@'],
   install: true, install_dir: data_dir)
 
 # The manual's pages come from running the programs.

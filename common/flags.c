@@ -11,7 +11,7 @@
 	for (const struct flag *(it) = (flags); (it)->name || (it)->help; (it)++)
 
 /* A place in a command line, and the flag that was read last. */
-struct scanner {
+struct cursor {
 	char *const *next;
 	const char *letters; /* what is left of a word such as -abc, or NULL */
 	const struct flag *flag;
@@ -114,23 +114,23 @@ static const struct flag *find_flag(const struct flag_parser *parser, const char
 }
 
 /* Reads one flag, and its value if there is one. It moves on after a failure too. */
-static int scan(const struct flag_parser *parser, struct scanner *scanner, struct error *err)
+static int scan(const struct flag_parser *parser, struct cursor *cursor, struct error *err)
 {
-	const char *at = scanner->letters ?: *scanner->next++ + 1;
-	bool is_long = !scanner->letters && *at == '-';
+	const char *at = cursor->letters ?: *cursor->next++ + 1;
+	bool is_long = !cursor->letters && *at == '-';
 	const char *end = is_long ? strchrnul(at, '=') : at + 1;
 	auto_free char *typed = xasprintf("-%.*s", (int)(end - at), at);
 
-	scanner->letters = scanner->value = NULL;
-	scanner->flag = find_flag(parser, typed, is_long, err);
-	if (!scanner->flag)
+	cursor->letters = cursor->value = NULL;
+	cursor->flag = find_flag(parser, typed, is_long, err);
+	if (!cursor->flag)
 		return -1;
-	if (*end && !is_long && !scanner->flag->argument)
-		scanner->letters = end;
+	if (*end && !is_long && !cursor->flag->argument)
+		cursor->letters = end;
 	else if (*end)
-		scanner->value = end + is_long;
-	else if (scanner->flag->argument && *scanner->next)
-		scanner->value = *scanner->next++;
+		cursor->value = end + is_long;
+	else if (cursor->flag->argument && *cursor->next)
+		cursor->value = *cursor->next++;
 	return 0;
 }
 
@@ -153,13 +153,13 @@ static int apply(const struct flag_parser *parser, const struct flag *flag, cons
 }
 
 /* Moves the words before the next flag into @words. Returns false at the end of the flags. */
-static bool reach_flag(struct scanner *scanner, struct strv *words)
+static bool reach_flag(struct cursor *cursor, struct strv *words)
 {
-	if (scanner->letters)
+	if (cursor->letters)
 		return true;
-	while (*scanner->next && (**scanner->next != '-' || streq(*scanner->next, "-")))
-		strv_add(words, *scanner->next++);
-	return *scanner->next && !streq(*scanner->next, "--");
+	while (*cursor->next && (**cursor->next != '-' || streq(*cursor->next, "-")))
+		strv_add(words, *cursor->next++);
+	return *cursor->next && !streq(*cursor->next, "--");
 }
 
 static char *const no_args[] = { NULL };
@@ -167,13 +167,13 @@ static char *const no_args[] = { NULL };
 int flags_parse(const struct flag_parser *parser, char *const *args, void *options,
 		struct command_line *line, struct error *err)
 {
-	struct scanner scanner = { args ?: no_args };
+	struct cursor cursor = { args ?: no_args };
 
-	while (reach_flag(&scanner, &line->words))
-		if (scan(parser, &scanner, err) ||
-		    apply(parser, scanner.flag, scanner.value, options, &line->given, err))
+	while (reach_flag(&cursor, &line->words))
+		if (scan(parser, &cursor, err) ||
+		    apply(parser, cursor.flag, cursor.value, options, &line->given, err))
 			return -1;
-	line->rest = *scanner.next ? scanner.next + 1 : NULL;
+	line->rest = *cursor.next ? cursor.next + 1 : NULL;
 	return 0;
 }
 
@@ -215,37 +215,37 @@ void flags_print_help(const struct flag_parser *parser, int width, bool align)
 }
 
 /* Copies the next word of flags to @kept, and a value after it, but not the flag @name. */
-static void copy_without(const struct flag_parser *parser, struct scanner *scanner,
-			 const char *name, struct strv *kept)
+static void copy_without(const struct flag_parser *parser, struct cursor *cursor, const char *name,
+			 struct strv *kept)
 {
-	char *const *word = scanner->next;
+	char *const *word = cursor->next;
 	auto_text struct text others = {};
 	struct error unused;
 	bool matches;
 
 	do {
-		const char *at = scanner->letters ?: *word + 1;
+		const char *at = cursor->letters ?: *word + 1;
 
-		matches = !scan(parser, scanner, &unused) && streq(scanner->flag->name, name);
+		matches = !scan(parser, cursor, &unused) && streq(cursor->flag->name, name);
 		if (!matches)
-			text_add(&others, at, scanner->letters ? 1 : strlen(at));
-	} while (scanner->letters);
+			text_add(&others, at, cursor->letters ? 1 : strlen(at));
+	} while (cursor->letters);
 	if (others.length)
 		strv_addf(kept, "-%s", others.data);
-	if (!matches && scanner->next > word + 1)
+	if (!matches && cursor->next > word + 1)
 		strv_add(kept, word[1]);
 }
 
 void flags_replace(const struct flag_parser *parser, struct strv *args, const char *name,
 		   const char *const *replacement)
 {
-	struct scanner scanner = { args->items ?: no_args };
+	struct cursor cursor = { args->items ?: no_args };
 	struct strv kept = {};
 
-	while (reach_flag(&scanner, &kept))
-		copy_without(parser, &scanner, name, &kept);
+	while (reach_flag(&cursor, &kept))
+		copy_without(parser, &cursor, name, &kept);
 	strv_extend(&kept, replacement);
-	strv_extend(&kept, (const char *const *)scanner.next);
+	strv_extend(&kept, (const char *const *)cursor.next);
 	strv_free(args);
 	*args = kept;
 }

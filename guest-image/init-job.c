@@ -38,7 +38,8 @@ static int enter_disk(const void *unused, struct error *err)
 	return chroot(DISK_ROOT) || chdir("/") ? error_sys(err, "cannot enter the disk") : 0;
 }
 
-static int spawn_job(struct job *job, const json_t *request, const int *ends, struct error *err)
+static int spawn_job(struct job_process *job, const json_t *request, const int *ends,
+		     struct error *err)
 {
 	auto_strv struct strv argv = {};
 	auto_strv struct strv env = {};
@@ -62,14 +63,14 @@ static int spawn_job(struct job *job, const json_t *request, const int *ends, st
 	return job->pid < 0 ? -1 : 0;
 }
 
-static void release(struct job *job)
+static void release(struct job_process *job)
 {
 	for (size_t i = 0; i < STREAMS; i++)
 		close_fd(&job->fds[i]);
 	inbox_free(&job->reports);
 	free(job->name);
 	free(job->socket);
-	*job = (struct job){};
+	*job = (struct job_process){};
 }
 
 /* Messages go both ways on it. */
@@ -85,7 +86,7 @@ static int open_reports(int *ours, int *childs, struct error *err)
 	return 0;
 }
 
-int job_start(struct job *job, const json_t *request, struct error *err)
+int job_start(struct job_process *job, const json_t *request, struct error *err)
 {
 	const char *socket = json_get_text(request, "socket");
 	int result = write_files(json_object_get(request, "files"), err);
@@ -107,12 +108,12 @@ int job_start(struct job *job, const json_t *request, struct error *err)
 	return result;
 }
 
-static json_t *job_message(const struct job *job, const char *type)
+static json_t *job_message(const struct job_process *job, const char *type)
 {
 	return json_pack("{s:s, s:s}", "type", type, "job", job->name);
 }
 
-static ssize_t forward_reports(struct job *job, int port)
+static ssize_t forward_reports(struct job_process *job, int port)
 {
 	ssize_t got = inbox_fill(&job->reports, job->fds[STREAM_REPORTS]);
 	struct error err;
@@ -132,7 +133,7 @@ static ssize_t forward_reports(struct job *job, int port)
 	return got;
 }
 
-static ssize_t forward_output(struct job *job, enum stream stream, int port)
+static ssize_t forward_output(struct job_process *job, enum stream stream, int port)
 {
 	char chunk[16384];
 	ssize_t got = read(job->fds[stream], chunk, sizeof(chunk) - 1);
@@ -149,7 +150,7 @@ static ssize_t forward_output(struct job *job, enum stream stream, int port)
 	return got;
 }
 
-bool job_forward(struct job *job, enum stream stream, int port)
+bool job_forward(struct job_process *job, enum stream stream, int port)
 {
 	ssize_t got = stream == STREAM_REPORTS ? forward_reports(job, port) :
 						 forward_output(job, stream, port);
@@ -159,7 +160,7 @@ bool job_forward(struct job *job, enum stream stream, int port)
 	return got > 0;
 }
 
-void job_check_socket(struct job *job, int port)
+void job_check_socket(struct job_process *job, int port)
 {
 	auto_close int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
 	struct sockaddr_un address = { .sun_family = AF_UNIX };
@@ -172,7 +173,7 @@ void job_check_socket(struct job *job, int port)
 	message_send(port, job_message(job, "ready"));
 }
 
-void job_end(struct job *job, int status, int port)
+void job_end(struct job_process *job, int status, int port)
 {
 	bool killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
 	auto_free char *cause = process_describe(status);

@@ -12,7 +12,7 @@ enum stream {
 	STREAMS
 };
 
-struct job {
+struct job_process {
 	pid_t pid; /* 0 if the slot is free */
 	char *name;
 	int fds[STREAMS];
@@ -22,12 +22,12 @@ struct job {
 };
 
 /* @request is a message of the type "start". */
-int job_start(struct job *job, const json_t *request, struct error *err);
+int job_start(struct job_process *job, const json_t *request, struct error *err);
 /* Returns whether there may be more to read. */
-bool job_forward(struct job *job, enum stream stream, int port);
+bool job_forward(struct job_process *job, enum stream stream, int port);
 /* Sends "ready" once the job's socket accepts connections. */
-void job_check_socket(struct job *job, int port);
+void job_check_socket(struct job_process *job, int port);
 /* Sends the rest of the job's output, then "exit", and frees the slot. */
-void job_end(struct job *job, int status, int port);
+void job_end(struct job_process *job, int status, int port);
 
 #endif

@@ -32,35 +32,35 @@ struct agent {
 	int port, children;
 	bool in_root;
 	struct inbox requests;
-	struct job jobs[MAX_JOBS];
+	struct job_process jobs[MAX_JOBS];
 	uint64_t next_heartbeat;
 };
 
 static int start_job(struct agent *agent, const json_t *request, struct error *err)
 {
-	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+	for (struct job_process *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
 		if (!job->pid)
 			return job_start(job, request, err);
 	return error_set(err, STATUS_ERROR, "more than %d programs are to run at once", MAX_JOBS);
 }
 
 /* The job may have ended while the request was on its way, which is no error. */
-static const struct job *find_job(const struct agent *agent, const json_t *request)
+static const struct job_process *find_job(const struct agent *agent, const json_t *request)
 {
-	for (const struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+	for (const struct job_process *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
 		if (job->pid && streq(job->name, json_get_text(request, "job")))
 			return job;
 	return NULL;
 }
 
-static int signal_job(const struct job *job, int signal)
+static int signal_job(const struct job_process *job, int signal)
 {
 	if (job)
 		kill(job->pid, signal);
 	return 0;
 }
 
-static int tell_job(const struct job *job, const json_t *request)
+static int tell_job(const struct job_process *job, const json_t *request)
 {
 	if (job)
 		message_send(job->fds[STREAM_REPORTS],
@@ -136,7 +136,7 @@ static void reap(struct agent *agent)
 	if (read(agent->children, &info, sizeof(info)) < 0)
 		return;
 	while ((pid = waitpid(-1, &status, WNOHANG)) > 0)
-		for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
+		for (struct job_process *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++)
 			if (job->pid == pid)
 				job_end(job, status, agent->port);
 }
@@ -151,7 +151,7 @@ static int run_timers(struct agent *agent)
 		message_send(agent->port, message_new("heartbeat"));
 		agent->next_heartbeat = now + NS_PER_SEC;
 	}
-	for (struct job *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++) {
+	for (struct job_process *job = agent->jobs; job < agent->jobs + MAX_JOBS; job++) {
 		if (job->socket)
 			job_check_socket(job, agent->port);
 		waiting |= job->socket != NULL;
@@ -171,7 +171,7 @@ static int poll_once(struct agent *agent, struct error *err)
 	};
 
 	for (size_t i = 0; i < PORT; i++) {
-		const struct job *job = &agent->jobs[i / STREAMS];
+		const struct job_process *job = &agent->jobs[i / STREAMS];
 
 		fds[i] = (struct pollfd){ job->pid ? job->fds[i % STREAMS] : -1, POLLIN };
 	}

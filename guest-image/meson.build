@@ -1,9 +1,6 @@
 # SPDX-License-Identifier: MIT
 init_sources = files('init-job.c', 'init-machine.c', 'main.c', 'root-disk.c', 'scratch-disk.c',
   'static-keys.c', 'switch-root.c')
-image_scripts = files('apt-lib', 'cache-lib', 'cross-build', 'fetch-compiler', 'fetch-kernel',
-  'fetch-sysroot', 'furnish-root', 'libraries', 'pack-bundle', 'pack-image', 'unpack-bundle',
-  'unpack-kernel')
 
 # Whatever flags the rest is built with, this must not call out or use a vector register.
 bare_flags = ['-O2', '-ffreestanding', '-fno-stack-protector', '-fno-sanitize=all', '-fno-lto',

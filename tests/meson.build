@@ -4,8 +4,8 @@ cmocka = dependency('cmocka')
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
 foreach name : ['bare', 'checks', 'drivers', 'fit', 'kernel-files', 'matrix', 'micro', 'outcome',
-                'patches', 'places', 'plan', 'probes', 'protocols', 'published', 'real-host',
-                'relay', 'scenario', 'selftest', 'statistics', 'stream', 'summaries', 'totals',
+                'places', 'plan', 'probes', 'protocols', 'published', 'real-host', 'relay',
+                'scenario', 'selftest', 'series', 'statistics', 'stream', 'summaries', 'totals',
                 'value', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))

@@ -49,14 +49,15 @@ static const char *why_unmeasured(const struct row *row, const struct label *lab
 	return reason ? reason->text : NULL;
 }
 
-static void add_sides(struct comparison *comparison, struct row *row, const struct series *series)
+static void add_sides(struct comparison *comparison, struct row *row,
+		      const struct metric_values *values)
 {
 	const struct description none = { 0, NAN, NAN, NAN, NAN, NAN };
 
 	list_for_each(label, &comparison->labels)
 		*list_add(&row->sides) = (struct side){ label, NULL, none, false, NAN, NAN,
 							NAN,   NAN,  NAN,  NAN,	  NAN, NAN };
-	list_for_each(sample, &series->samples) {
+	list_for_each(sample, &values->samples) {
 		/* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): its label has a side */
 		struct side *side = row->sides.items[sample->label->place];
 
@@ -73,7 +74,7 @@ static void add_sides(struct comparison *comparison, struct row *row, const stru
 		if (side != base && side->values && base->values)
 			test_side(row, side, base);
 		if (side != base && row->judged)
-			*list_add(&comparison->trials) = (struct trial){ row, base, side };
+			*list_add(&comparison->contrasts) = (struct contrast){ row, base, side };
 	}
 }
 
@@ -100,9 +101,10 @@ static bool is_probed(const char *name)
 	       skip_prefix(rest, ".aging.");
 }
 
-static void add_row(struct comparison *comparison, const char *sweep, const struct series *series)
+static void add_row(struct comparison *comparison, const char *sweep,
+		    const struct metric_values *values)
 {
-	const struct sampled_metric *metric = series->metric;
+	const struct sampled_metric *metric = values->metric;
 	struct row *row = list_add(&comparison->rows);
 
 	*row = (struct row){ sweep, metric->name, metric->unit, .emulated = metric->emulated };
@@ -116,23 +118,23 @@ static void add_row(struct comparison *comparison, const char *sweep, const stru
 	comparison->headlines += row->headline;
 	comparison->emulated |= row->emulated;
 	comparison->counted |= row->counted && (row->headline || row->probed);
-	add_sides(comparison, row, series);
+	add_sides(comparison, row, values);
 }
 
 /* @alpha is the level that the strictest of the tests must meet. */
-static void conclude(const struct trial *trial, double interest, double alpha)
+static void conclude(const struct contrast *contrast, double interest, double alpha)
 {
-	struct description base = as_tested(trial->row, trial->base);
-	struct description test = as_tested(trial->row, trial->side);
-	const char *better = trial->row->better;
-	struct side *side = trial->side;
+	struct description base = as_tested(contrast->row, contrast->base);
+	struct description test = as_tested(contrast->row, contrast->side);
+	const char *better = contrast->row->better;
+	struct side *side = contrast->side;
 	bool improved = (side->about.mean > base.mean) == streq(better, "higher");
 	struct welch welch;
 	double wanted;
 
 	if (side->p_adjusted < ALPHA)
 		side->judgement = streq(better, "neither") ? CHANGED : improved ? BETTER : WORSE;
-	side->same = trial->row->counted && side->judgement == UNCLEAR &&
+	side->same = contrast->row->counted && side->judgement == UNCLEAR &&
 		     (isnan(side->p_welch) || (side->low > -interest && side->high < interest));
 	if (!welch_test(base, test, &welch))
 		return;
@@ -148,21 +150,21 @@ static void conclude(const struct trial *trial, double interest, double alpha)
 /* Where neither side varies, Welch's test has no p, and that of Mann-Whitney takes its place. */
 static void judge(struct comparison *comparison)
 {
-	auto_free double *p = xcalloc(comparison->trials.count + 1, sizeof(*p));
+	auto_free double *p = xcalloc(comparison->contrasts.count + 1, sizeof(*p));
 	size_t next = 0;
 
-	list_for_each(trial, &comparison->trials) {
-		double welch = trial->side->p_welch, ranks = trial->side->p_mann_whitney;
+	list_for_each(contrast, &comparison->contrasts) {
+		double welch = contrast->side->p_welch, ranks = contrast->side->p_mann_whitney;
 
 		if (!isnan(ranks))
 			p[comparison->tests++] = isnan(welch) ? ranks : welch;
 	}
 	holm_adjust(p, comparison->tests);
-	list_for_each(trial, &comparison->trials) {
-		if (isnan(trial->side->p_mann_whitney))
+	list_for_each(contrast, &comparison->contrasts) {
+		if (isnan(contrast->side->p_mann_whitney))
 			continue;
-		trial->side->p_adjusted = p[next++];
-		conclude(trial, comparison->interest, ALPHA / (double)comparison->tests);
+		contrast->side->p_adjusted = p[next++];
+		conclude(contrast, comparison->interest, ALPHA / (double)comparison->tests);
 	}
 }
 
@@ -170,14 +172,14 @@ size_t comparison_runs_enough(const struct comparison *comparison)
 {
 	size_t enough = 0;
 
-	list_for_each(trial, &comparison->trials) {
-		struct description a = as_tested(trial->row, trial->base);
-		struct description b = as_tested(trial->row, trial->side);
+	list_for_each(contrast, &comparison->contrasts) {
+		struct description a = as_tested(contrast->row, contrast->base);
+		struct description b = as_tested(contrast->row, contrast->side);
 		size_t needed;
 
-		if (!trial->side->compared || (trial->side->same && a.mean == 0))
+		if (!contrast->side->compared || (contrast->side->same && a.mean == 0))
 			continue;
-		if (isnan(trial->side->p_welch))
+		if (isnan(contrast->side->p_welch))
 			return 0;
 		needed = welch_runs_needed(a, b, comparison->interest / 100 * a.mean,
 					   ALPHA / (double)comparison->tests, MOST_RUNS);
@@ -281,9 +283,9 @@ static void order_labels(struct comparison *comparison)
 
 static void add_rows(struct comparison *comparison, const struct sweep_point *point, bool chosen)
 {
-	list_for_each(series, &point->series)
-		if (series->metric->chosen == chosen)
-			add_row(comparison, point->sweep, series);
+	list_for_each(values, &point->metrics)
+		if (values->metric->chosen == chosen)
+			add_row(comparison, point->sweep, values);
 }
 
 static void add_warnings(const struct comparison *comparison)
@@ -343,7 +345,7 @@ void comparison_free(struct comparison *comparison)
 		free(row->subject);
 	}
 	list_free(&comparison->rows);
-	list_free(&comparison->trials);
+	list_free(&comparison->contrasts);
 	free(comparison->labels.items);
 	free(comparison->base);
 	samples_free(comparison->samples);

@@ -49,7 +49,7 @@ struct row {
 };
 
 /* One label against the base, in a row that is judged. */
-struct trial {
+struct contrast {
 	const struct row *row;
 	const struct side *base;
 	struct side *side;
@@ -70,8 +70,8 @@ struct comparison {
 	char *base; /* its label, of which no run may count; NULL if there is none at all */
 	LIST_OF(struct label) labels; /* they belong to the samples; here the base is first */
 	LIST_OF(struct row) rows;     /* by point, and within one the chosen metrics first */
-	LIST_OF(struct trial) trials;
-	size_t tests;	  /* the trials that have enough runs for a p */
+	LIST_OF(struct contrast) contrasts;
+	size_t tests;	  /* the contrasts that have enough runs for a p */
 	size_t headlines; /* the rows that are */
 	bool emulated;	  /* some row is */
 	bool counted;	  /* some row is, which is a headline or probed */
@@ -87,8 +87,8 @@ int comparison_make(struct comparison *comparison, struct error *err);
 void comparison_free(struct comparison *comparison);
 
 /*
- * The least number of runs a side that would show a change of comparison->interest in every trial
- * that was tested. It is 0 if that is more than some trial has.
+ * The least number of runs a side that would show a change of comparison->interest in every
+ * contrast that was tested. It is 0 if that is more than some contrast has.
  */
 size_t comparison_runs_enough(const struct comparison *comparison);
 

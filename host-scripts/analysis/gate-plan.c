@@ -4,8 +4,8 @@
 
 #include <fnmatch.h>
 
+#include "launch/setup.h"
 #include "probe/lock/lock-tally.h"
-#include "run/setup.h"
 
 /* After the phase. The host's counters have no direction. */
 static const char *const counters[] = { "*.host.*",  "*.cgroup.*", "*.lru_gen.*", "*.probe.*",

@@ -3,7 +3,7 @@
 #ifndef ANALYSIS_GATE_PLAN_H
 #define ANALYSIS_GATE_PLAN_H
 
-#include "run/ab.h"
+#include "campaign/ab.h"
 
 /* These fail with STATUS_USAGE, and only where no outcome of the runs could decide it. */
 int gate_check_rounds(uint64_t rounds, struct error *err);

@@ -2,21 +2,21 @@
 /* Fails a comparison that shows a regression, and calls one invalid that could not show any. */
 #include "analysis/gate.h"
 
-#include "analysis/gate-trial.h"
-#include "analysis/report/words.h"
+#include "analysis/finding.h"
+#include "analysis/gate-contrast.h"
 #include "analysis/sides.h"
-#include "analysis/summary.h"
 
 /* Returns whether the gate applies to it. */
-static bool add_trial(const struct comparison *comparison, const struct trial *trial,
-		      struct outcome *whole)
+static bool add_contrast(const struct comparison *comparison, const struct contrast *contrast,
+			 struct outcome *whole)
 {
-	auto_free char *name = xasprintf("%s: %s", trial->row->subject, trial->side->label->name);
+	auto_free char *name =
+		xasprintf("%s: %s", contrast->row->subject, contrast->side->label->name);
 	struct outcome *part = outcome_add(whole, PART_METRIC, name);
 	double gate = comparison->options.gate;
-	enum status status = gate < 0 ? STATUS_PASS : gate_trial(trial, gate);
+	enum status status = gate < 0 ? STATUS_PASS : gate_contrast(contrast, gate);
 
-	part->details = show_finding(comparison, trial);
+	part->details = show_finding(comparison, contrast);
 	part->names_itself = true;
 	if (status == STATUS_INVALID)
 		verdict_add(&part->verdict, status,
@@ -40,19 +40,6 @@ static void judge_whole(const struct comparison *comparison, bool applies, struc
 			"no regression could have been seen: no judged metric has a direction, and emulated times are never judged");
 }
 
-static char *describe_outcome(const struct comparison *comparison, const struct outcome *outcome)
-{
-	auto_free char *ending = summary_verdict(outcome, &outcome->verdict.reasons);
-	auto_strv struct strv caveats = {};
-	struct text out = {};
-
-	words_remarks(comparison, &caveats);
-	words_caveats(comparison, &caveats);
-	show_lines(&out, "", &caveats);
-	text_addf(&out, "%s", ending);
-	return text_steal(&out);
-}
-
 /* Once the base has no run, the first label that is left would be taken for it. */
 static bool has_its_base(const struct comparison *comparison)
 {
@@ -67,12 +54,11 @@ void gate_judge(const struct comparison *comparison, struct outcome *outcome)
 	outcome->name = outcome->name ?: xstrdup("compare");
 	outcome->subject = xstrdup("comparison");
 	sides_judge(comparison, outcome);
-	list_for_each(trial, &comparison->trials)
+	list_for_each(contrast, &comparison->contrasts)
 		if (has_base)
-			applies |= add_trial(comparison, trial, outcome);
+			applies |= add_contrast(comparison, contrast, outcome);
 	outcome_fold(outcome);
 	judge_whole(comparison, applies || outcome->verdict.status, &outcome->verdict);
-	outcome->details = describe_outcome(comparison, outcome);
 }
 
 int gate_judge_folder(struct comparison *comparison, const char *folder, const char *base_label,
@@ -108,9 +94,9 @@ bool gate_is_undecided(const char *folder, const char *base_label, double percen
 	bool noisy = false;
 
 	if (!gate_judge_folder(&comparison, folder, base_label, percent, &outcome, &ignored))
-		list_for_each(trial, &comparison.trials)
-			noisy |= !isnan(trial->side->p_adjusted) &&
-				 gate_trial(trial, percent) == STATUS_INVALID;
+		list_for_each(contrast, &comparison.contrasts)
+			noisy |= !isnan(contrast->side->p_adjusted) &&
+				 gate_contrast(contrast, percent) == STATUS_INVALID;
 	comparison_free(&comparison);
 	list_for_each(part, &outcome.parts)
 		noisy &= part->kind != PART_SIDE || !part->verdict.status;

@@ -6,8 +6,7 @@
 #include "analysis/comparison.h"
 #include "result/outcome.h"
 
-/* Gives @outcome a part for each side and each trial, and folds them, by the comparison's options.
- */
+/* Gives @outcome a part for each side and each contrast, and folds them. */
 void gate_judge(const struct comparison *comparison, struct outcome *outcome);
 /* Loads the caller's own runs from @folder, and does the same. Free @comparison in any case. */
 int gate_judge_folder(struct comparison *comparison, const char *folder, const char *base_label,

@@ -2,7 +2,7 @@
 /* Judges the runs that a comparison left out, and decides which side a failure counts against. */
 #include "analysis/sides.h"
 
-#include "run/resume.h"
+#include "campaign/resume.h"
 
 static bool has_failed(const struct stored_run *run)
 {

@@ -122,11 +122,11 @@ static int create(struct bare_guest *guest, const struct bare_setup *setup, stru
 				   page };
 	guest->vm = (struct vm){ &guest->ram, setup->vcpus, LOG_BITMAP };
 	if (ram_map(&guest->ram, err) || vm_create(&guest->vm, err) ||
-	    touchers_create(&guest->touchers, &guest->vm, err))
+	    vcpu_threads_create(&guest->threads, &guest->vm, err))
 		return -1;
-	guest->gauge.vm = &guest->vm;
-	guest->gauge.target = (struct target){ setup->cgroup, setup->node, getpid() };
-	guest->gauge.may_use_damon = setup->may_use_damon;
+	guest->bench.vm = &guest->vm;
+	guest->bench.target = (struct target){ setup->cgroup, setup->node, getpid() };
+	guest->bench.may_use_damon = setup->may_use_damon;
 	message_send(CHANNEL, json_pack("{s:s, s:{s:I}}", "type", "hello", "facts", "ram",
 					(json_int_t)(uintptr_t)guest->ram.start));
 	return 0;

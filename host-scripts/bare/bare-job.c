@@ -38,53 +38,53 @@ static bool add_error(json_t *totals, const struct error *error)
 
 static int prepare_touch(struct bare_guest *guest, char *const *args, struct error *err)
 {
-	return touch_options_parse(&guest->touchers.options, args, err);
+	return touch_options_parse(&guest->threads.options, args, err);
 }
 
 static int release_touch(struct bare_guest *guest, struct error *err)
 {
-	touchers_release(&guest->touchers);
+	vcpu_threads_release(&guest->threads);
 	return 0;
 }
 
 static bool touch_is_busy(const struct bare_guest *guest)
 {
-	return guest->touchers.busy;
+	return guest->threads.busy;
 }
 
 static void stop_touch(struct bare_guest *guest)
 {
-	guest->touchers.stop = true;
+	guest->threads.stop = true;
 }
 
 static uint64_t touch_progress(const struct bare_guest *guest, double seconds, double *done)
 {
-	const struct touchers *touchers = &guest->touchers;
-	uint64_t ops = touchers_count(touchers);
+	const struct vcpu_threads *threads = &guest->threads;
+	uint64_t ops = vcpu_threads_count(threads);
 
-	*done = touchers->due ? (double)ops / (double)touchers->due :
-				seconds / (double)touchers->options.runtime;
+	*done = threads->due ? (double)ops / (double)threads->due :
+			       seconds / (double)threads->options.runtime;
 	return ops;
 }
 
 static bool finish_touch(struct bare_guest *guest, json_t *totals)
 {
 	auto_free struct histogram *latency = xcalloc(1, sizeof(*latency));
-	const struct touchers *touchers = &guest->touchers;
-	uint64_t ops = touchers_count(touchers), unwritten = 0, end = 0, cpu = 0;
+	const struct vcpu_threads *threads = &guest->threads;
+	uint64_t ops = vcpu_threads_count(threads), unwritten = 0, end = 0, cpu = 0;
 	bool failed = false;
 	double seconds;
 
 	for (size_t i = 0; i < guest->vm.vcpu_count; i++) {
-		const struct toucher *toucher = &touchers->each[i];
+		const struct vcpu_thread *thread = &threads->each[i];
 
-		unwritten += toucher->unwritten;
-		cpu += toucher->watch.cpu;
-		end = MAX(end, toucher->ended_at);
-		histogram_merge(latency, &toucher->latency);
-		failed |= add_error(totals, &toucher->error);
+		unwritten += thread->unwritten;
+		cpu += thread->watch.cpu;
+		end = MAX(end, thread->ended_at);
+		histogram_merge(latency, &thread->latency);
+		failed |= add_error(totals, &thread->error);
 	}
-	seconds = ns_to_sec(end - touchers->started_at);
+	seconds = ns_to_sec(end - threads->started_at);
 	add_metric(totals, "ops_per_sec", number_real((double)ops / seconds), "ops/s", "higher");
 	if (ops)
 		add_cpu_time(totals, "cpu_per_op", (double)cpu / (double)ops, "ns/op");
@@ -92,47 +92,47 @@ static bool finish_touch(struct bare_guest *guest, json_t *totals)
 	add_metric(totals, "unwritten", number_count(unwritten), "ops", NULL);
 	add_metric(totals, "seconds", number_real(seconds), "s", NULL);
 	json_object_set_new(totals, "latency", histogram_to_json(latency));
-	add_evidence(totals, "accesses", ops, touchers->due ?: 1);
+	add_evidence(totals, "accesses", ops, threads->due ?: 1);
 	return !failed;
 }
 
 static int prepare_cost(struct bare_guest *guest, char *const *args, struct error *err)
 {
-	return cost_options_parse(&guest->gauge.options, args, err);
+	return cost_options_parse(&guest->bench.options, args, err);
 }
 
 static int release_cost(struct bare_guest *guest, struct error *err)
 {
-	return gauge_start(&guest->gauge, err);
+	return bench_start(&guest->bench, err);
 }
 
 static bool cost_is_busy(const struct bare_guest *guest)
 {
-	return guest->gauge.busy;
+	return guest->bench.busy;
 }
 
 static void stop_cost(struct bare_guest *guest)
 {
-	guest->gauge.stop = true;
+	guest->bench.stop = true;
 }
 
 static uint64_t cost_progress(const struct bare_guest *guest, double seconds, double *done)
 {
 	*done = -1;
-	return guest->gauge.steps;
+	return guest->bench.steps;
 }
 
 static bool finish_cost(struct bare_guest *guest, json_t *totals)
 {
-	struct gauge *gauge = &guest->gauge;
-	bool failed = add_error(totals, &gauge->error);
+	struct bench *bench = &guest->bench;
+	bool failed = add_error(totals, &bench->error);
 
-	list_for_each(figure, &gauge->figures)
-		add_cpu_time(totals, figure->name, gauge_median(figure), "ns/page");
-	list_for_each(missing, &gauge->unmeasured)
+	list_for_each(figure, &bench->figures)
+		add_cpu_time(totals, figure->name, bench_median(figure), "ns/page");
+	list_for_each(missing, &bench->unmeasured)
 		json_set_text(json_child(totals, "unmeasured"), missing->name, missing->text);
-	add_evidence(totals, "resident", gauge->resident, gauge->options.pages);
-	gauge_finish(gauge);
+	add_evidence(totals, "resident", bench->resident, bench->options.pages);
+	bench_finish(bench);
 	return !failed;
 }
 

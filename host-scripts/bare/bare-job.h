@@ -3,16 +3,16 @@
 #ifndef BARE_BARE_JOB_H
 #define BARE_BARE_JOB_H
 
-#include "bare/cost/gauge.h"
-#include "bare/toucher.h"
+#include "bare/cost/bench.h"
+#include "bare/vcpu-threads.h"
 #include "common/json.h"
 
 /* It must not move. */
 struct bare_guest {
 	struct ram ram;
 	struct vm vm;
-	struct touchers touchers;
-	struct gauge gauge;
+	struct vcpu_threads threads;
+	struct bench bench;
 };
 
 struct bare_job {

@@ -54,8 +54,7 @@ int vm_collect_dirty(struct vm *vm, bool *dirty, struct error *err)
 {
 	if (vm->log == LOG_RING)
 		return collect_rings(vm, dirty, err);
-	for_each_slot(slot, vm->ram)
-	{
+	for_each_slot(slot, vm->ram) {
 		uint32_t id = slot - vm->ram->slots;
 
 		if (vm->logged[id] &&

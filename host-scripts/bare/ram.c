@@ -8,7 +8,7 @@
 
 #include "common/bare-abi.h"
 #include "host/journal.h"
-#include "host/pagemap.h"
+#include "kernelfs/pagemap.h"
 
 #define ADDRESS_SHIFT 20 /* the low 12 bits of an address are 0, and the version takes 32 */
 
@@ -68,7 +68,9 @@ int ram_renew(struct ram *ram, struct error *err)
 		 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
 		return error_sys(err, "cannot unmap the guest's memory");
 	close_fd(&ram->file);
-	for_each_slot(slot, ram) if (map_slot(ram, slot, err)) return -1;
+	for_each_slot(slot, ram)
+		if (map_slot(ram, slot, err))
+			return -1;
 	return 0;
 }
 
@@ -200,11 +202,10 @@ static char *name_value(const struct ram *ram, size_t page, uint64_t value)
 		return xstrdup("zeroes");
 	if (address == ram_guest_address(ram, page))
 		return xasprintf("version %u", (uint32_t)value);
-	for_each_slot(slot, ram) if (
-		address - slot->address <
-		slot->pages *
-			ram->page_size) return xasprintf("version %u of the page at guest 0x%" PRIx64,
-							 (uint32_t)value, address);
+	for_each_slot(slot, ram)
+		if (address - slot->address < slot->pages * ram->page_size)
+			return xasprintf("version %u of the page at guest 0x%" PRIx64,
+					 (uint32_t)value, address);
 	return xasprintf("the foreign value 0x%" PRIx64, value);
 }
 

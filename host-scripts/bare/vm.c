@@ -142,8 +142,7 @@ int vm_create(struct vm *vm, struct error *err)
 	if ((vm->nests && native_bare_arch.check_nesting(board->kvm, err)) || choose_log(vm, err) ||
 	    add_own_memory(vm, err))
 		return -1;
-	for_each_slot(slot, vm->ram)
-	{
+	for_each_slot(slot, vm->ram) {
 		board->end = MAX(board->end, slot->address + slot->pages * vm->ram->page_size);
 		if (vm_set_slot(vm, slot, slot->address, slot->logged, err))
 			return -1;

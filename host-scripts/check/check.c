@@ -5,8 +5,8 @@
 #include <inttypes.h>
 
 #include "common/file.h"
-#include "host/generations.h"
-#include "host/kernelfs.h"
+#include "kernelfs/generations.h"
+#include "kernelfs/kernelfs.h"
 #include "result/checks.h"
 #include "run/machines.h"
 #include "run/watch.h"

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A check is a short script over a guest, the drivers and the probes. Each has a file, with its
- * method in the opening comment, and a row in stress.c. These are the steps that they share.
+ * method in the opening comment, and a row in checks-table.c. These are the steps that they share.
  */
 #ifndef CHECK_CHECK_H
 #define CHECK_CHECK_H
 
+#include "launch/spec.h"
 #include "run/aging.h"
 #include "run/phase.h"
 

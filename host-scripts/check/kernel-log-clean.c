@@ -3,8 +3,8 @@
  * Did the host's kernel complain? It must have logged no splat during the checks or, in the lab,
  * since its boot. If no earlier check has aged and evicted a guest, this one does so first.
  */
-#include "check/churn.h"
 #include "check/exact/exact.h"
+#include "check/linux/churn.h"
 #include "result/checks.h"
 
 extern const struct check races;

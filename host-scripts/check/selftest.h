@@ -3,7 +3,7 @@
 #ifndef CHECK_SELFTEST_H
 #define CHECK_SELFTEST_H
 
-#include "run/spec.h"
+#include "launch/spec.h"
 
 /* Where the lab has the programs that the specification's list "only" names. */
 #define SELFTEST_FOLDER "selftests/"

@@ -6,7 +6,7 @@
 
 #include "check/checks-table.h"
 #include "common/units.h"
-#include "host/facts.h"
+#include "kernelfs/facts.h"
 #include "scenario/parse.h"
 
 #define VALUE_SIZE 32000

@@ -3,7 +3,7 @@
 #ifndef CHECK_STRESS_SCENARIO_H
 #define CHECK_STRESS_SCENARIO_H
 
-#include "run/spec.h"
+#include "launch/spec.h"
 
 /* These are operations of its task. */
 const char *stress_scenario(const struct run_spec *spec);

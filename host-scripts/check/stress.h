@@ -3,7 +3,7 @@
 #ifndef CHECK_STRESS_H
 #define CHECK_STRESS_H
 
-#include "run/spec.h"
+#include "launch/spec.h"
 
 extern const struct task stress_task;
 

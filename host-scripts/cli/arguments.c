@@ -5,7 +5,6 @@
 #include <stdio.h>
 
 #include "arch/arch.h"
-#include "run/phase.h"
 #include "scenario/overrides.h"
 
 #define INTO(member) FLAG_INTO(struct arguments, member)

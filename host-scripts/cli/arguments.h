@@ -3,9 +3,9 @@
 #ifndef CLI_ARGUMENTS_H
 #define CLI_ARGUMENTS_H
 
+#include "campaign/ab.h"
 #include "common/flags.h"
 #include "kernel/build.h"
-#include "run/ab.h"
 
 /* The flags of the commands that boot something, and of those that report to CI. */
 #define FLAGS_WHERE "lab native kvm arch set "

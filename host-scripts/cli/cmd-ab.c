@@ -4,12 +4,12 @@
 
 #include "analysis/gate-plan.h"
 #include "analysis/gate.h"
+#include "campaign/ab-kexec.h"
 #include "cli/cmd-compare.h"
 #include "cli/launch.h"
 #include "cli/output-files.h"
 #include "host/kexec.h"
 #include "image/bundle.h"
-#include "run/ab-kexec.h"
 #include "support/interrupt.h"
 
 static int print_commands(const struct schedule *schedule, const char *joint)

@@ -3,12 +3,12 @@
 #include "cli/cmd-compare.h"
 
 #include "analysis/gate.h"
-#include "analysis/report/ci.h"
-#include "analysis/report/report.h"
-#include "analysis/report/words.h"
-#include "analysis/summary.h"
 #include "cli/output-files.h"
 #include "common/units.h"
+#include "report/ci.h"
+#include "report/report.h"
+#include "report/summary/summary.h"
+#include "report/words.h"
 
 int compare_parse_gate(const struct arguments *arguments, double *percent, struct error *err)
 {
@@ -46,6 +46,7 @@ static int print_comparison(const struct arguments *arguments, const struct comp
 	auto_strv struct strv shown = {};
 
 	gate_judge(comparison, &outcome);
+	outcome.details = words_outcome(comparison, &outcome);
 	text = arguments->json ? report_json(comparison, verdict) : report_text(comparison);
 	words_reasons(comparison, verdict, &shown);
 	ending = summary_verdict(&outcome, arguments->json ? &verdict->reasons : &shown);

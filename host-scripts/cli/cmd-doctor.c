@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* kvmpress doctor: checks this machine, and prints how to fix anything that is missing. */
 #include "cli/output-files.h"
-#include "host/host-report.h"
-#include "host/requirements.h"
+#include "kernelfs/host-report.h"
+#include "kernelfs/requirements.h"
+#include "launch/setup.h"
 #include "machine/machine.h"
 #include "plan/plan-text.h"
 #include "plan/planner.h"
-#include "run/setup.h"
 #include "support/interrupt.h"
 
 #define BOOT_TEST "KVM boots a guest"

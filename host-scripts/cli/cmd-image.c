@@ -5,8 +5,8 @@
 
 #include "cli/arguments.h"
 #include "common/shared-path.h"
-#include "host/requirements.h"
-#include "run/setup.h"
+#include "kernelfs/requirements.h"
+#include "launch/setup.h"
 #include "support/interrupt.h"
 
 /* Before the minutes that the images may take. */

@@ -3,10 +3,9 @@
 #include "check/selftest.h"
 #include "check/stress.h"
 #include "cli/arguments.h"
-#include "run/execute.h"
-#include "run/lab-run.h"
-#include "run/phase.h"
-#include "run/shell.h"
+#include "launch/execute.h"
+#include "launch/lab-run.h"
+#include "launch/shell.h"
 
 static int lab_host(struct arguments *arguments, struct error *err)
 {

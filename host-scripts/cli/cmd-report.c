@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* kvmpress report. */
-#include "analysis/report/ci.h"
-#include "analysis/report/report.h"
-#include "analysis/report/words.h"
 #include "cli/cmd-compare.h"
 #include "cli/output-files.h"
+#include "report/ci.h"
+#include "report/report.h"
+#include "report/words.h"
 
 static int check_flags(const struct arguments *arguments, struct error *err)
 {

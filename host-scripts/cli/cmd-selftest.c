@@ -6,8 +6,8 @@
 #include "cli/launch.h"
 #include "image/programs.h"
 #include "kernel/kernel.h"
+#include "launch/setup.h"
 #include "result/folder.h"
-#include "run/setup.h"
 #include "support/interrupt.h"
 
 struct tests {

@@ -4,19 +4,20 @@
 
 #include "analysis/gate-plan.h"
 #include "analysis/gate.h"
-#include "analysis/report/cover.h"
+#include "campaign/series.h"
 #include "check/stress.h"
 #include "cli/cmd-compare.h"
 #include "cli/launch.h"
 #include "cli/output-files.h"
-#include "result/patch-outcome.h"
-#include "run/patches.h"
+#include "report/cover.h"
+#include "report/words.h"
+#include "result/series-outcome.h"
 #include "support/interrupt.h"
 
 #define PAGE "mail.txt"
 
 struct page {
-	const struct patch_result *result;
+	const struct series_result *result;
 	struct comparison *costs; /* one for each architecture, or all zeroes */
 	struct outcome outcome;
 };
@@ -26,18 +27,20 @@ static int judge(struct page *page, double gate, struct error *err)
 {
 	int code = 0;
 
-	patch_result_outcome(page->result, &page->outcome);
+	series_result_outcome(page->result, &page->outcome);
 	for (size_t i = 0; i < page->result->arches.count && !code; i++) {
-		const struct patch_arch *arch = page->result->arches.items[i];
+		const struct series_arch *arch = page->result->arches.items[i];
 		auto_free char *name = xasprintf("Cost on %s", arch->name);
+		struct outcome *cost;
 
-		if (arch->cost)
-			code = gate_judge_folder(
-				&page->costs[i], arch->cost, BASE_LABEL, gate,
-				outcome_add(page->outcome.parts.items[i], PART_COMPARISON, name),
-				err);
+		if (!arch->cost)
+			continue;
+		cost = outcome_add(page->outcome.parts.items[i], PART_COMPARISON, name);
+		code = gate_judge_folder(&page->costs[i], arch->cost, BASE_LABEL, gate, cost, err);
+		if (!code)
+			cost->details = words_outcome(&page->costs[i], cost);
 	}
-	patch_result_fold(page->result, &page->outcome);
+	series_result_fold(page->result, &page->outcome);
 	return code;
 }
 
@@ -56,7 +59,7 @@ static int print_page(const struct arguments *arguments, struct page *page, stru
 }
 
 /* What has @broken takes nothing away from a step that had failed before. */
-static int conclude(const struct arguments *arguments, const struct patch_result *result,
+static int conclude(const struct arguments *arguments, const struct series_result *result,
 		    double gate, bool broken, struct error *err)
 {
 	struct page page = { result, xcalloc(result->arches.count, sizeof(*page.costs)) };
@@ -115,11 +118,11 @@ static uint64_t count_cost_runs(const struct arguments *arguments)
 
 static int series(struct arguments *arguments, struct error *err)
 {
-	struct patches_order order = { arguments->build,  arguments->spec,
-				       arguments->arches, count_cost_runs(arguments),
-				       arguments->each,	  arguments->fail_if_worse };
+	struct series_order order = { arguments->build,	 arguments->spec,
+				      arguments->arches, count_cost_runs(arguments),
+				      arguments->each,	 arguments->fail_if_worse };
 	auto_source struct kernel_source source = {};
-	struct patch_result result = {};
+	struct series_result result = {};
 	double gate = -1;
 	int code;
 
@@ -130,12 +133,12 @@ static int series(struct arguments *arguments, struct error *err)
 	interrupt_catch();
 	code = check_order(arguments, err) ?: compare_parse_gate(arguments, &gate, err);
 	order.more = compare_more_rounds(arguments, gate);
-	code = code ?: patches_run(&order, &source, &result, announce_verdict, err);
+	code = code ?: series_run(&order, &source, &result, announce_verdict, err);
 	if (result.root) {
 		remove_page(result.root);
 		code = conclude(arguments, &result, gate, code, err);
 	}
-	patch_result_free(&result);
+	series_result_free(&result);
 	return code;
 }
 

@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* kvmpress shell. */
-#include "analysis/summary.h"
 #include "cli/arguments.h"
 #include "common/file.h"
 #include "image/copy-in.h"
-#include "run/execute.h"
-#include "run/setup.h"
-#include "run/shell-terminal.h"
-#include "run/shell.h"
+#include "launch/execute.h"
+#include "launch/setup.h"
+#include "launch/shell-terminal.h"
+#include "launch/shell.h"
+#include "report/summary/summary.h"
 
 static int prepare(struct arguments *arguments, struct error *err)
 {
@@ -56,7 +56,7 @@ static int exit_code(const struct result *result)
 static int conclude(const struct folder *folder, const struct run_spec *spec)
 {
 	const struct result *result = &folder->record.result;
-	auto_free char *summary = summary_brief(result);
+	auto_free char *summary = summary_of_checks(result);
 
 	if (result->verdict.status != STATUS_PASS)
 		fputs(summary, stderr);

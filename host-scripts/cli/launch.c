@@ -2,15 +2,15 @@
 /* Starts one run, or the cells of a matrix, and prints their outcome. */
 #include "cli/launch.h"
 
-#include "analysis/ktap.h"
-#include "analysis/matrix-report.h"
-#include "analysis/report/ci.h"
-#include "analysis/summary.h"
+#include "campaign/cells.h"
 #include "cli/output-files.h"
+#include "launch/execute.h"
+#include "launch/setup.h"
+#include "report/ci.h"
+#include "report/summary/ktap.h"
+#include "report/summary/matrix-report.h"
+#include "report/summary/summary.h"
 #include "result/checks.h"
-#include "run/cells.h"
-#include "run/execute.h"
-#include "run/setup.h"
 
 /* Takes over @text. */
 static void print(char *text)

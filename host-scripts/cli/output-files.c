@@ -2,10 +2,10 @@
 /* Writes the files that flags name, and leaves no stale verdict in them. */
 #include "cli/output-files.h"
 
-#include "analysis/report/ci.h"
-#include "analysis/summary.h"
 #include "common/file.h"
 #include "common/shared-path.h"
+#include "report/ci.h"
+#include "report/summary/summary.h"
 
 int output_write(const char *path, char *text, struct error *err)
 {

@@ -4,7 +4,7 @@
 #define DRIVER_DRIVER_H
 
 #include "host/journal.h"
-#include "host/target.h"
+#include "kernelfs/target.h"
 #include "support/stopwatch.h"
 
 struct aging_order {

@@ -4,9 +4,9 @@
 
 #include "common/file.h"
 #include "driver/driver.h"
-#include "host/generations.h"
-#include "host/kernelfs.h"
 #include "host/settings.h"
+#include "kernelfs/generations.h"
+#include "kernelfs/kernelfs.h"
 
 static int open_debugfs(void)
 {

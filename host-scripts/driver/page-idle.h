@@ -4,7 +4,7 @@
 #define DRIVER_PAGE_IDLE_H
 
 #include "driver/driver.h"
-#include "host/pagemap.h"
+#include "kernelfs/pagemap.h"
 
 #define PAGE_IDLE_BITMAP "/sys/kernel/mm/page_idle/bitmap"
 

@@ -9,7 +9,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/units.h"
-#include "host/facts.h"
+#include "kernelfs/facts.h"
 #include "support/bind.h"
 
 #define LARGEST_STEP (256 * MIB)

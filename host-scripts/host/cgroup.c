@@ -4,18 +4,9 @@
 
 #include "common/clock.h"
 #include "common/file.h"
+#include "kernelfs/kernelfs.h"
 
 #define REMOVE_PATIENCE_SECONDS 60
-
-bool lists_memory_controller(const char *root, const char *file)
-{
-	auto_free char *path = xasprintf("%s/%s", root, file);
-	auto_free char *text = file_read(AT_FDCWD, path);
-	auto_strv struct strv names = {};
-
-	strv_split_list(&names, text ?: "");
-	return strv_contains(&names, "memory");
-}
 
 int cgroup_hand_out_memory(struct journal *journal, const char *root, struct error *err)
 {

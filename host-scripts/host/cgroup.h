@@ -27,7 +27,4 @@ bool cgroup_saw_oom_kill(const struct cgroup *cgroup);
 /* All that it has in memory. */
 int cgroup_resident(const struct cgroup *cgroup, uint64_t *bytes, struct error *err);
 
-/* Whether a list such as that of cgroup.controllers has "memory". */
-bool lists_memory_controller(const char *root, const char *file);
-
 #endif

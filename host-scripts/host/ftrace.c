@@ -3,7 +3,7 @@
 #include "host/ftrace.h"
 
 #include "common/file.h"
-#include "host/kernelfs.h"
+#include "kernelfs/kernelfs.h"
 
 /* It holds for every instance. */
 #define GRAPH_FILTER "set_graph_function"

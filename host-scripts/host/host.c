@@ -6,10 +6,10 @@
 
 #include "common/clock.h"
 #include "common/file.h"
-#include "host/kernelfs.h"
 #include "host/settings.h"
 #include "host/tuning.h"
 #include "host/undo.h"
+#include "kernelfs/kernelfs.h"
 
 #define BALLAST_STOP_SECONDS 120
 

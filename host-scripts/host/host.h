@@ -5,9 +5,9 @@
 
 #include "host/ballast.h"
 #include "host/cgroup.h"
-#include "host/facts.h"
 #include "host/swap.h"
 #include "host/systemd.h"
+#include "kernelfs/facts.h"
 #include "scenario/scenario.h"
 #include "support/progress.h"
 

@@ -3,7 +3,7 @@
 #include "host/kprobe.h"
 
 #include "common/file.h"
-#include "host/kernelfs.h"
+#include "kernelfs/kernelfs.h"
 
 /* Without O_APPEND, a write would remove everybody else's probes. */
 static int open_events(void)

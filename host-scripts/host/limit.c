@@ -8,7 +8,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/process.h"
-#include "host/memcg-flush.h"
+#include "kernelfs/memcg-flush.h"
 
 #define HIGH "memory.high"
 /* A guest that runs is always a little above its limit. */

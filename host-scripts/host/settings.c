@@ -1,22 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Reads and changes the settings of MGLRU and THP in sysfs. */
+/* Changes the settings of MGLRU and THP in sysfs, and reads them back. */
 #include "host/settings.h"
 
 #include <glob.h>
 
 #include "common/file.h"
 #include "common/units.h"
-#include "host/pagemap.h"
-
-char *setting_read(const char *path)
-{
-	auto_free char *text = file_read(AT_FDCWD, path);
-	const char *chosen = text ? strchr(text, '[') : NULL;
-
-	if (chosen)
-		return xasprintf("%.*s", (int)strcspn(chosen + 1, "]"), chosen + 1);
-	return text ? xstrdup(text) : NULL;
-}
+#include "kernelfs/pagemap.h"
 
 static int check_reads(const char *path, const char *value, struct error *err)
 {
@@ -50,13 +40,6 @@ int setting_change(struct journal *journal, const char *path, const char *value,
 		return 0;
 	err->status = STATUS_SKIP;
 	return -1;
-}
-
-unsigned long lru_gen_bits(void)
-{
-	auto_free char *text = setting_read(LRU_GEN_ENABLED);
-
-	return strtoul(text ?: "", NULL, 0);
 }
 
 int lru_gen_set(struct journal *journal, const char *value, struct strv *warnings,

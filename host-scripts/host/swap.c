@@ -10,7 +10,7 @@
 #include "common/shared-path.h"
 #include "common/swap-header.h"
 #include "common/units.h"
-#include "host/facts.h"
+#include "kernelfs/facts.h"
 
 #define ELSEWHERE "name a folder on a local disk with enough space: --set host.swap=/FOLDER"
 

@@ -8,7 +8,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "common/process.h"
-#include "host/kernelfs.h"
+#include "kernelfs/kernelfs.h"
 #include "support/bind.h"
 #include "support/tool.h"
 

@@ -3,8 +3,8 @@
 #include "image/image.h"
 
 #include "common/file.h"
-#include "host/requirements.h"
 #include "kernel/kernel.h"
+#include "kernelfs/requirements.h"
 #include "scenario/scenario-file.h"
 #include "scenario/user-programs.h"
 #include "support/paths.h"

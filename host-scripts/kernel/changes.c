@@ -12,7 +12,7 @@
 
 #define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
 
-struct scanner {
+struct diff_reader {
 	struct strv *functions;
 	char *file;
 	struct text head; /* the lines of a definition up to its opening brace */
@@ -47,21 +47,21 @@ static char *function_name(const char *head)
 	return NULL;
 }
 
-static void start_anew(struct scanner *scanner)
+static void start_anew(struct diff_reader *reader)
 {
-	text_free(&scanner->head);
-	scanner->in_body = scanner->changed = false;
+	text_free(&reader->head);
+	reader->in_body = reader->changed = false;
 }
 
-static void end_definition(struct scanner *scanner)
+static void end_definition(struct diff_reader *reader)
 {
-	auto_free char *name = scanner->changed ? function_name(text_str(&scanner->head)) : NULL;
-	auto_free char *whole = name ? xasprintf("%s:%s", scanner->file, name) : NULL;
+	auto_free char *name = reader->changed ? function_name(text_str(&reader->head)) : NULL;
+	auto_free char *whole = name ? xasprintf("%s:%s", reader->file, name) : NULL;
 
 	/* Each branch of an #if may define it. */
-	if (whole && !strv_contains(scanner->functions, whole))
-		strv_add(scanner->functions, whole);
-	start_anew(scanner);
+	if (whole && !strv_contains(reader->functions, whole))
+		strv_add(reader->functions, whole);
+	start_anew(reader);
 }
 
 /* The kernel's comments have a star at the start of each line. */
@@ -74,33 +74,33 @@ static bool is_code(const char *line)
 }
 
 /* @line is one of the new file's. */
-static void take_line(struct scanner *scanner, const char *line, bool added)
+static void take_line(struct diff_reader *reader, const char *line, bool added)
 {
-	bool directive = scanner->in_macro || *line == '#';
+	bool directive = reader->in_macro || *line == '#';
 
-	scanner->in_macro = directive && has_suffix(line, "\\");
-	if (scanner->in_body) {
-		scanner->changed |= added;
+	reader->in_macro = directive && has_suffix(line, "\\");
+	if (reader->in_body) {
+		reader->changed |= added;
 		if (*line == '}' && !directive)
-			end_definition(scanner);
+			end_definition(reader);
 		return;
 	}
 	if (!*line)
-		start_anew(scanner);
+		start_anew(reader);
 	if (directive || !is_code(line))
 		return;
 	/* A macro that needs no semicolon may stand on the line before. */
-	if (isalpha((unsigned char)*line) && has_suffix(text_str(&scanner->head), ") ") &&
-	    isupper((unsigned char)*scanner->head.data))
-		start_anew(scanner);
-	scanner->changed |= added;
-	text_addf(&scanner->head, "%s ", line);
+	if (isalpha((unsigned char)*line) && has_suffix(text_str(&reader->head), ") ") &&
+	    isupper((unsigned char)*reader->head.data))
+		start_anew(reader);
+	reader->changed |= added;
+	text_addf(&reader->head, "%s ", line);
 	if (!strchr(line, '{') && strchr(line, ';'))
-		start_anew(scanner);
+		start_anew(reader);
 	else if (strchr(line, '{') && strchr(line, '}'))
-		end_definition(scanner);
+		end_definition(reader);
 	else
-		scanner->in_body = strchr(line, '{');
+		reader->in_body = strchr(line, '{');
 }
 
 /*
@@ -112,24 +112,24 @@ static void take_line(struct scanner *scanner, const char *line, bool added)
  */
 void changes_list_functions(const char *diff, struct strv *functions)
 {
-	struct scanner scanner = { functions };
+	struct diff_reader reader = { functions };
 	bool in_hunk = false;
 
 	for_each_line(at, diff) {
 		auto_free char *line = xasprintf("%.*s", (int)strcspn(at, "\n"), at);
 
 		if (skip_prefix(line, "diff ") || *line == '@') {
-			in_hunk = *line == '@' && scanner.file;
-			scanner.in_macro = false;
-			start_anew(&scanner);
+			in_hunk = *line == '@' && reader.file;
+			reader.in_macro = false;
+			start_anew(&reader);
 		} else if (!in_hunk && skip_prefix(line, "+++ ")) {
-			replace_string(&scanner.file, skip_prefix(line, "+++ b/"));
+			replace_string(&reader.file, skip_prefix(line, "+++ b/"));
 		} else if (in_hunk && *line == '-') {
-			scanner.changed |= scanner.head.length;
+			reader.changed |= reader.head.length;
 		} else if (in_hunk && (*line == '+' || *line == ' ')) {
-			take_line(&scanner, line + 1, *line == '+');
+			take_line(&reader, line + 1, *line == '+');
 		}
 	}
-	start_anew(&scanner);
-	free(scanner.file);
+	start_anew(&reader);
+	free(reader.file);
 }

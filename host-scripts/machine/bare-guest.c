@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 #include "bare/bare-agent.h"
-#include "bare/toucher.h"
+#include "bare/vcpu-threads.h"
 #include "common/file.h"
 #include "machine/machine.h"
 #include "support/paths.h"
@@ -42,7 +42,7 @@ static int find_vcpus(struct qemu_facts *facts, size_t count, struct error *err)
 		auto_free char *file = xasprintf("%s/%s/comm", path, entry->d_name);
 		auto_free char *name = file_read(AT_FDCWD, file);
 
-		if (name && streq(name, TOUCHER_NAME))
+		if (name && streq(name, VCPU_THREAD_NAME))
 			facts->vcpu_threads[facts->vcpus++] =
 				(pid_t)strtol(entry->d_name, NULL, 10);
 	}

@@ -3,7 +3,7 @@
 #include "machine/console.h"
 
 #include "common/units.h"
-#include "host/splat.h"
+#include "kernelfs/splat.h"
 
 #define DUMP_RULE "---------------------------------"
 /* From arch/x86/boot/compressed/error.c. No newline follows, and the line before has the cause. */

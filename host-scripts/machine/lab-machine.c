@@ -4,7 +4,7 @@
 
 #include <sys/sysinfo.h>
 
-#include "host/requirements.h"
+#include "kernelfs/requirements.h"
 #include "plan/emulator.h"
 #include "plan/lab-plan.h"
 #include "scenario/user-programs.h"

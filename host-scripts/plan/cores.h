@@ -3,7 +3,7 @@
 #ifndef PLAN_CORES_H
 #define PLAN_CORES_H
 
-#include "host/facts.h"
+#include "kernelfs/facts.h"
 
 /*
  * Moves up to @count CPUs from @pool to @taken, and no more than @depth from one core. The highest

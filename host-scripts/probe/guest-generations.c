@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* How the guests' anonymous pages are spread over MGLRU's generations at the end of a phase. */
-#include "host/generations.h"
-#include "host/kernelfs.h"
 #include "host/settings.h"
+#include "kernelfs/generations.h"
+#include "kernelfs/kernelfs.h"
 #include "probe/probe.h"
 
 static void record(struct probe *probe, const char *phase, const struct sample *rise)

@@ -6,7 +6,7 @@
 #include <dirent.h>
 
 #include "common/file.h"
-#include "host/kernelfs.h"
+#include "kernelfs/kernelfs.h"
 #include "probe/probe.h"
 
 /* Its own state is the descriptor of the guest's folder. */

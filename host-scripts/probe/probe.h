@@ -8,7 +8,7 @@
 
 #include "arch/arch.h"
 #include "host/journal.h"
-#include "host/target.h"
+#include "kernelfs/target.h"
 #include "probe/sample.h"
 #include "result/record.h"
 #include "scenario/keys.h"

@@ -3,7 +3,7 @@
 #ifndef PROBE_PROFILE_TALLY_H
 #define PROBE_PROFILE_TALLY_H
 
-#include "host/kallsyms.h"
+#include "kernelfs/kallsyms.h"
 #include "result/result.h"
 
 struct function_count {

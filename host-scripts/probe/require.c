@@ -3,8 +3,8 @@
 #include <fnmatch.h>
 
 #include "common/file.h"
-#include "host/kernelfs.h"
 #include "host/kprobe.h"
+#include "kernelfs/kernelfs.h"
 #include "probe/probe.h"
 #include "probe/tracepoint.h"
 #include "result/checks.h"

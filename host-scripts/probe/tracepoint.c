@@ -6,7 +6,7 @@
 #include <sys/syscall.h>
 
 #include "common/file.h"
-#include "host/kernelfs.h"
+#include "kernelfs/kernelfs.h"
 
 /* sysconf() counts the CPUs, but their numbers may have gaps. The list ends with the highest. */
 static size_t cpu_numbers(void)

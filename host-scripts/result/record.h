@@ -9,7 +9,7 @@
 /* docs/results.md describes them. */
 #define FILE_PLAN "plan.txt"
 #define FILE_SCENARIO "scenario.ini"
-#define FILE_SERIES "series.jsonl"
+#define FILE_TIMELINE "series.jsonl"
 #define FILE_PROGRESS "progress.log"
 #define FILE_KERNEL "kernel.log"
 #define FILE_KALLSYMS "kallsyms" /* beside a perf.data */
@@ -18,7 +18,7 @@
 
 struct record;
 
-/* Where it all goes: into a folder (folder.c), or out of the lab (run/relay.c). */
+/* Where it all goes: into a folder (folder.c), or out of the lab (launch/relay.c). */
 struct record_ops {
 	/* @file is NAME or SUBFOLDER/NAME. */
 	int (*append)(struct record *record, const char *file, const void *bytes, size_t count,

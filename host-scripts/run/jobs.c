@@ -2,8 +2,8 @@
 /* Starts the jobs of a phase, takes their reports, and notices one that dies or stalls. */
 #include "run/jobs.h"
 
-#include "host/memcg-flush.h"
-#include "run/series.h"
+#include "kernelfs/memcg-flush.h"
+#include "run/timeline.h"
 #include "run/watch.h"
 
 #define PHASE_JOB "phase"
@@ -23,8 +23,8 @@ static void release_if_ready(struct jobs *jobs)
 		if (!it->started)
 			return;
 	memcg_flush();
-	series_step(run, jobs->step);
-	jobs->before = run->series.last;
+	timeline_step(run, jobs->step);
+	jobs->before = run->timeline.last;
 	jobs->released = true;
 	probes_call(&run->probes, begin);
 	ager_begin(&run->ager);
@@ -49,8 +49,8 @@ static void end_job(struct jobs *jobs, struct running_job *running)
 		ager_end(&run->ager);
 		probes_call(&run->probes, end);
 		memcg_flush();
-		series_step(run, "(between)");
-		jobs->rise = run->series.last;
+		timeline_step(run, "(between)");
+		jobs->rise = run->timeline.last;
 		sample_subtract(&jobs->rise, &jobs->before);
 		running->rise = running->machine->last_sample;
 	} else {
@@ -117,7 +117,7 @@ static void take_second(const struct jobs *jobs, const struct job *job, const js
 
 	json_object_del(line, "type");
 	json_object_set_new(line, "guest", json_from_number(job->guest));
-	series_add(jobs->run, jobs->step, workload_name(jobs->phase->workload), line);
+	timeline_add(jobs->run, jobs->step, workload_name(jobs->phase->workload), line);
 }
 
 /* Every workload's program sends these four. The workload itself reads what they measure. */
@@ -273,7 +273,7 @@ int jobs_run(struct jobs *jobs, struct error *err)
 {
 	int result;
 
-	series_step(jobs->run, "(between)");
+	timeline_step(jobs->run, "(between)");
 	result = start_jobs(jobs, err) ?: follow(jobs, err);
 	if (result)
 		wind_down(jobs);

@@ -4,8 +4,8 @@
 
 #include "common/text.h"
 #include "common/units.h"
-#include "host/kmsg.h"
-#include "host/taint.h"
+#include "kernelfs/kmsg.h"
+#include "kernelfs/taint.h"
 
 #define MAX_SPLAT_REASONS 5
 #define MAX_SPLAT_LINES 100

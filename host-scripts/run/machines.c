@@ -108,7 +108,7 @@ void machines_stop(struct run *run)
 	struct error err;
 
 	/* The next guests' counters start anew. */
-	run->series.step = NULL;
+	run->timeline.step = NULL;
 	probes_attach(&run->probes, NULL, 0, &err);
 	list_for_each(machine, &run->machines)
 		agent_kill(&machine->agent);

@@ -134,7 +134,7 @@ static int get_ready(struct run *run, struct error *err)
 	return aging.driver ? aging_start(run, &run->ager, aging, err) : 0;
 }
 
-static int run_phases(struct run *run, struct error *err)
+int run_phases(struct run *run, struct error *err)
 {
 	const struct workplan *work = &run->plan->work;
 	bool proved = false;
@@ -158,5 +158,3 @@ static int run_phases(struct run *run, struct error *err)
 			    "no phase reads anything back\n  add one with gets in its --ratio");
 	return 0;
 }
-
-const struct task phases_task = { "run", .work = run_phases };

@@ -12,7 +12,7 @@ int phase_run(struct run *run, const struct phase *phase, struct side_work *side
 int phase_run_unrecorded(struct run *run, const struct phase *phase, struct side_work *side_work,
 			 struct error *err);
 
-/* The task of kvmpress run: all of the scenario's phases, under its pressure. */
-extern const struct task phases_task;
+/* All of the scenario's phases, under its pressure. */
+int run_phases(struct run *run, struct error *err);
 
 #endif

@@ -11,7 +11,7 @@
 
 #include "common/file.h"
 #include "host/limit.h"
-#include "run/series.h"
+#include "run/timeline.h"
 #include "run/watch.h"
 
 struct squeeze {
@@ -125,7 +125,7 @@ static int limit_node(struct run *run, struct machine *guest, struct error *err)
 
 int pressure_apply(struct run *run, struct error *err)
 {
-	series_step(run, "(limit)");
+	timeline_step(run, "(limit)");
 	list_for_each(machine, &run->machines) {
 		/* The limit is for the host's phases only where there is no guest. */
 		if (!run->plan->work.limit || (run->guest_count && !machine->place))

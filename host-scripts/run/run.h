@@ -7,10 +7,13 @@
 #include "host/host.h"
 #include "machine/machine.h"
 #include "run/kernel-log.h"
-#include "run/spec.h"
+
+struct run_spec;
 
 struct run {
-	const struct run_spec *spec;
+	const struct run_spec *spec; /* only its task looks into it */
+	const struct strv *reach;    /* these two are copied from that */
+	bool own_boot;
 	const struct plan *plan;
 	struct record *record;
 	struct verdict *findings; /* the result's, or those of the check that is under way */
@@ -31,7 +34,7 @@ struct run {
 		const char *step; /* NULL until sampling starts */
 		uint64_t start;
 		struct sample last; /* the host's readings, and the sum of the machines' */
-	} series;
+	} timeline;
 	size_t turn;	       /* of the machine to be heard next */
 	uint64_t swap_checked; /* the time of the sample at which that was last done */
 };
@@ -55,9 +58,9 @@ static inline struct probe_site run_probe_site(struct run *run, enum probe_scope
 				    &run->host.journal,
 				    run->record,
 				    cgroup,
-				    run->spec->own_boot,
+				    run->own_boot,
 				    run->plan->work.undisturbed,
-				    &run->spec->reach };
+				    run->reach };
 }
 
 #endif

@@ -4,7 +4,7 @@
 
 #include <sys/sysinfo.h>
 
-#include "run/series.h"
+#include "run/timeline.h"
 
 /* MGLRU gives up on swap below 64 pages, and each CPU holds back some slots. */
 #define LEAST_FREE_SWAP_PAGES 512
@@ -35,9 +35,9 @@ static int check_swap(struct run *run, struct error *err)
 	struct sysinfo info;
 
 	/* With each sample, and so also at both ends of a phase. */
-	if (run->swap_checked == run->series.last.time)
+	if (run->swap_checked == run->timeline.last.time)
 		return 0;
-	run->swap_checked = run->series.last.time;
+	run->swap_checked = run->timeline.last.time;
 	if (!pressure_is_asked(run->plan->scenario) || sysinfo(&info) ||
 	    (uint64_t)info.freeswap * info.mem_unit >=
 		    LEAST_FREE_SWAP_PAGES * run->plan->facts->page_size)
@@ -52,8 +52,8 @@ int watch_machines(struct run *run, struct machine **from, struct event *event, 
 
 	kernel_log_read(&run->log, run->record);
 	probes_call(&run->probes, poll);
-	if (run->series.step && seconds_since(run->series.last.time) >= 1)
-		series_step(run, run->series.step);
+	if (run->timeline.step && seconds_since(run->timeline.last.time) >= 1)
+		timeline_step(run, run->timeline.step);
 	if (result || check_swap(run, err))
 		return -1;
 	for (size_t i = 0; i < run->plan->facts->node_count; i++)

@@ -8,7 +8,7 @@
 
 #include "common/text.h"
 #include "common/units.h"
-#include "host/facts.h"
+#include "kernelfs/facts.h"
 #include "result/record.h"
 #include "scenario/scenario.h"
 

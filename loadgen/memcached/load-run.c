@@ -21,7 +21,7 @@
 #define SIGNAL_NUDGE SIGUSR1
 
 struct run {
-	struct job *job;
+	struct invocation *invocation;
 	struct measurement *measurement;
 	struct team team;
 	struct worker **workers;
@@ -45,7 +45,7 @@ static int catch_signals(struct run *run, struct error *err)
 	sigemptyset(&signals);
 	for (size_t i = 0; i < ARRAY_SIZE(ending); i++)
 		sigaddset(&signals, ending[i]);
-	if (run->job->report_fd >= 0)
+	if (run->invocation->report_fd >= 0)
 		sigaddset(&signals, SIGNAL_RELEASE);
 	sigaction(SIGNAL_NUDGE, &nudge, NULL);
 	pthread_sigmask(SIG_BLOCK, &signals, NULL);
@@ -86,7 +86,7 @@ static void take_signal(struct run *run)
 	if (TEMP_FAILURE_RETRY(read(run->signal_fd, &info, sizeof(info))) <= 0 ||
 	    info.ssi_signo == SIGNAL_RELEASE)
 		return;
-	run->job->signal = (int)info.ssi_signo;
+	run->invocation->signal = (int)info.ssi_signo;
 	atomic_store(&run->team.stop, true);
 }
 
@@ -98,9 +98,9 @@ static void release_threads(struct run *run)
 
 	for (size_t i = 0; i < run->started; i++)
 		TEMP_FAILURE_RETRY(sem_wait(&team->ready));
-	live_start(run->job);
+	live_start(run->invocation);
 	/* The launcher releases the loads of all its guests at the same time. */
-	if (run->job->report_fd >= 0)
+	if (run->invocation->report_fd >= 0)
 		take_signal(run);
 	run->measurement->start_ms = clock_read(CLOCK_REALTIME) / NS_PER_MS;
 	team->start = clock_ns();
@@ -116,7 +116,7 @@ static void gather(struct run *run, uint64_t now)
 
 	while (collector_take_second(collector, &run->second, &index)) {
 		measurement_add_second(run->measurement, &run->second);
-		live_second(run->job, index, &run->second);
+		live_second(run->invocation, index, &run->second);
 	}
 	collector_copy_totals(collector, &run->measurement->totals);
 	run->measurement->duration = now - run->team.start;
@@ -156,7 +156,7 @@ static int watch(struct run *run, struct error *err)
 
 		if (now >= look) {
 			gather(run, now - (now - team->start) % NS_PER_SEC);
-			live_progress(run->job, team->run_number, run->measurement);
+			live_progress(run->invocation, team->run_number, run->measurement);
 			look = team->start + run->measurement->duration + NS_PER_SEC + 2 * TICK_NS;
 			if (!stopping && check_protocol(run, err)) {
 				atomic_store(&team->stop, true);
@@ -193,9 +193,9 @@ static int finish(struct run *run, int result, struct error *err)
 	gather(run, end);
 	if (result && err->status == STATUS_FAIL)
 		check_protocol(run, err);
-	run->measurement->partial = result || run->job->signal;
+	run->measurement->partial = result || run->invocation->signal;
 	run->measurement->connection_errors = result && err->status == STATUS_FAIL;
-	live_end(run->job, run->team.run_number, run->measurement);
+	live_end(run->invocation, run->team.run_number, run->measurement);
 	return result;
 }
 
@@ -235,19 +235,20 @@ static int execute(struct run *run, struct error *err)
 	return finish(run, result, err);
 }
 
-int load_run(struct job *job, uint64_t number, struct measurement *measurement, struct error *err)
+int load_run(struct invocation *invocation, uint64_t number, struct measurement *measurement,
+	     struct error *err)
 {
 	auto_free struct run *run = xcalloc(1, sizeof(*run));
-	size_t threads = job->options->threads;
+	size_t threads = invocation->options->threads;
 	struct team *team = &run->team;
 	int result;
 
-	run->job = job;
+	run->invocation = invocation;
 	run->measurement = measurement;
 	run->signal_fd = team->ended_fd = -1;
-	team->options = job->options;
-	team->engine = job->engine;
-	team->seed = job->seed;
+	team->options = invocation->options;
+	team->engine = invocation->engine;
+	team->seed = invocation->seed;
 	team->run_number = number;
 	sem_init(&team->ready, 0, 0);
 	sem_init(&team->go, 0, 0);

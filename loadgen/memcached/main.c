@@ -39,9 +39,9 @@ static int check_writable(const char *path, bool prefix, struct error *err)
 	return 0;
 }
 
-static int prepare(struct job *job, struct error *err)
+static int prepare(struct invocation *invocation, struct error *err)
 {
-	const struct load_options *options = job->options;
+	const struct load_options *options = invocation->options;
 	auto_strv struct strv warnings = {};
 
 	if (check_writable(options->out_file, false, err) ||
@@ -52,26 +52,26 @@ static int prepare(struct job *job, struct error *err)
 	raise_file_limit();
 	/* Not getrandom(), which may block in a guest that has just booted. */
 	if (options->randomize)
-		job->seed = (clock_read(CLOCK_REALTIME) ^ getpid()) % INT32_MAX + 1;
-	job->engine = engine_choose(options->engine, &warnings, err);
+		invocation->seed = (clock_read(CLOCK_REALTIME) ^ getpid()) % INT32_MAX + 1;
+	invocation->engine = engine_choose(options->engine, &warnings, err);
 	/* The launcher has shown these warnings already, in its plan. */
-	if (job->report_fd < 0)
+	if (invocation->report_fd < 0)
 		load_options_warn(options, &warnings);
 	for (size_t i = 0; i < warnings.count; i++)
-		live_warning(job, warnings.items[i]);
-	return job->engine ? 0 : -1;
+		live_warning(invocation, warnings.items[i]);
+	return invocation->engine ? 0 : -1;
 }
 
-static int run_all(struct job *job, struct results *results, struct error *err)
+static int run_all(struct invocation *invocation, struct results *results, struct error *err)
 {
-	const char *hdr_prefix = job->options->hdr_file_prefix;
+	const char *hdr_prefix = invocation->options->hdr_file_prefix;
 	int result = 0;
 
-	while (results->count < job->options->run_count && !result && !job->signal) {
-		struct measurement *measurement = measurement_new(job->options);
+	while (results->count < invocation->options->run_count && !result && !invocation->signal) {
+		struct measurement *measurement = measurement_new(invocation->options);
 		struct error ignored;
 
-		result = load_run(job, results->count + 1, measurement, err);
+		result = load_run(invocation, results->count + 1, measurement, err);
 		if (result && !stats_ops(&measurement->totals.stats) &&
 		    !stats_refused(&measurement->totals.stats)) {
 			measurement_free(measurement);
@@ -83,7 +83,7 @@ static int run_all(struct job *job, struct results *results, struct error *err)
 						  result ? &ignored : err))
 			result = -1;
 	}
-	results->pooled->partial |= results->count < job->options->run_count;
+	results->pooled->partial |= results->count < invocation->options->run_count;
 	return result;
 }
 
@@ -93,13 +93,13 @@ static double ops_per_second(const struct measurement *measurement)
 }
 
 /* @sections has room for three more than there are runs. Returns how many it fills. */
-static size_t choose_sections(const struct job *job, const struct results *results,
+static size_t choose_sections(const struct invocation *invocation, const struct results *results,
 			      struct section *sections)
 {
 	const struct measurement *best = results->runs[0], *worst = best;
 	struct section *next = sections;
 
-	if (job->options->run_count == 1) {
+	if (invocation->options->run_count == 1) {
 		*next = (struct section){ "ALL STATS", best };
 		return 1;
 	}
@@ -108,7 +108,7 @@ static size_t choose_sections(const struct job *job, const struct results *resul
 
 		best = ops_per_second(run) > ops_per_second(best) ? run : best;
 		worst = ops_per_second(run) < ops_per_second(worst) ? run : worst;
-		if (job->options->print_all_runs) {
+		if (invocation->options->print_all_runs) {
 			snprintf(next->title, sizeof(next->title), "RUN #%zu RESULTS", i + 1);
 			next++->measurement = run;
 		}
@@ -122,15 +122,15 @@ static size_t choose_sections(const struct job *job, const struct results *resul
 }
 
 /* Writes to standard output if @path is NULL. Returns whether it worked, and if not says why. */
-static bool write_results(const struct job *job, const struct results *results, const char *path,
-			  typeof(table_print) print)
+static bool write_results(const struct invocation *invocation, const struct results *results,
+			  const char *path, typeof(table_print) print)
 {
 	auto_free struct section *sections = xcalloc(results->count + 3, sizeof(*sections));
 	struct error err;
 	FILE *out = path ? output_open(path, &err) : stdout;
 
 	if (out) {
-		print(out, job, sections, choose_sections(job, results, sections));
+		print(out, invocation, sections, choose_sections(invocation, results, sections));
 		if (!output_close(out, path ?: "the results", &err))
 			return true;
 	}
@@ -138,32 +138,34 @@ static bool write_results(const struct job *job, const struct results *results, 
 	return false;
 }
 
-static int measure(struct job *job, struct results *results)
+static int measure(struct invocation *invocation, struct results *results)
 {
-	const struct load_options *options = job->options;
+	const struct load_options *options = invocation->options;
 	int status = STATUS_PASS;
 	bool written = true;
 	struct error err;
 
-	if (run_all(job, results, &err) || (!job->signal && live_server_stats(job, &err))) {
+	if (run_all(invocation, results, &err) ||
+	    (!invocation->signal && live_server_stats(invocation, &err))) {
 		error_print(&err);
 		status = err.status;
 	}
 	if (results->count && options->json_out_file)
-		written = write_results(job, results, options->json_out_file, document_print);
-	if (results->count && job->report_fd < 0)
-		written &= write_results(job, results, options->out_file, table_print);
-	if (problems_print(job, &results->pooled->totals))
+		written =
+			write_results(invocation, results, options->json_out_file, document_print);
+	if (results->count && invocation->report_fd < 0)
+		written &= write_results(invocation, results, options->out_file, table_print);
+	if (problems_print(invocation, &results->pooled->totals))
 		return STATUS_FAIL;
-	if (job->signal)
-		return STATUS_INTERRUPTED + job->signal;
+	if (invocation->signal)
+		return STATUS_INTERRUPTED + invocation->signal;
 	return status ?: written ? STATUS_PASS : STATUS_ERROR;
 }
 
 int main(int argc, char **argv)
 {
 	struct load_options options;
-	struct job job = { .options = &options, .report_fd = report_fd_claim() };
+	struct invocation invocation = { .options = &options, .report_fd = report_fd_claim() };
 	struct results results = {};
 	struct error err;
 	int status;
@@ -171,7 +173,7 @@ int main(int argc, char **argv)
 	process_init();
 	signal(SIGPIPE, SIG_IGN);
 	if (load_options_parse(&options, argv + 1, &err) ||
-	    (!options.help && !options.version && prepare(&job, &err))) {
+	    (!options.help && !options.version && prepare(&invocation, &err))) {
 		error_print(&err);
 		return err.status;
 	}
@@ -182,11 +184,11 @@ int main(int argc, char **argv)
 	if (options.help || options.version)
 		return STATUS_PASS;
 	if (options.show_config)
-		config_print(stdout, &job);
+		config_print(stdout, &invocation);
 
 	results.runs = xcalloc(options.run_count, sizeof(struct measurement *));
 	results.pooled = measurement_new(&options);
-	status = measure(&job, &results);
+	status = measure(&invocation, &results);
 	for (size_t i = 0; i < results.count; i++)
 		measurement_free(results.runs[i]);
 	measurement_free(results.pooled);

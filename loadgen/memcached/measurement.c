@@ -20,8 +20,8 @@ static size_t digest_size(const struct measurement *measurement)
 
 static struct digest *digest_at(const struct measurement *measurement, size_t second, size_t row)
 {
-	return (struct digest *)(measurement->series + (second * row_count(measurement) + row) *
-							       digest_size(measurement));
+	return (struct digest *)(measurement->digests + (second * row_count(measurement) + row) *
+								digest_size(measurement));
 }
 
 struct measurement *measurement_new(const struct load_options *options)
@@ -35,7 +35,7 @@ struct measurement *measurement_new(const struct load_options *options)
 void measurement_free(struct measurement *measurement)
 {
 	totals_free(&measurement->totals);
-	free(measurement->series);
+	free(measurement->digests);
 	free(measurement);
 }
 
@@ -47,8 +47,8 @@ void measurement_add_second(struct measurement *measurement, const struct stats 
 	if (!measurement->options->json_out_file)
 		return;
 	second = measurement->seconds++;
-	measurement->series =
-		xrealloc(measurement->series,
+	measurement->digests =
+		xrealloc(measurement->digests,
 			 measurement->seconds * row_count(measurement) * digest_size(measurement));
 	for (size_t row = 0; row < row_count(measurement); row++) {
 		auto_free struct tally *tally = stats_row(stats, kept_rows[row]);

@@ -20,7 +20,7 @@ struct measurement {
 	uint64_t duration; /* in nanoseconds */
 	bool partial;
 	uint64_t connection_errors; /* the first ends the run */
-	char *series;		    /* digests, kept only for --json-out-file */
+	char *digests;		    /* digests, kept only for --json-out-file */
 	size_t seconds;
 };
 

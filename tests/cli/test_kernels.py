@@ -87,7 +87,7 @@ class Unpacking(Case):
         image = bz_image()
         struct.pack_into("<II", image, 0x248, len(image) - 5 * 512, len(payload))
         image += payload + b"the decompressor's own data"
-        done = run(ROOT / "guest-image/unpack-kernel", self.tmp / "cache",
+        done = run(ROOT / "host-scripts/libexec/unpack-kernel", self.tmp / "cache",
                    write(self.tmp / "bzImage", image))
         self.assertExit(done, 0)
         with open(done.stdout.strip(), "rb") as result:

@@ -3,7 +3,7 @@ import os
 
 from support import ROOT, Case, run
 
-PACK = ROOT / "guest-image/pack-image"
+PACK = ROOT / "host-scripts/libexec/pack-image"
 
 
 class PackImage(Case):

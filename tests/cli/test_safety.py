@@ -91,7 +91,7 @@ class Cache(Case):
         (tools / "dpkg-deb").chmod(0o755)
 
         def fetch():
-            return self.start(ROOT / "guest-image/fetch-kernel", cache, "amd64", "amd64",
+            return self.start(ROOT / "host-scripts/libexec/fetch-kernel", cache, "amd64", "amd64",
                               self.tmp / "k.deb", start_new_session=True,
                               env={**os.environ, "PATH": f"{tools}:{os.environ['PATH']}"})
 

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Fuzzes a machine's bytes, as its console and as messages that are merged, judged and shown. */
-#include "analysis/summary.h"
 #include "common/message.h"
 #include "fuzz.h"
+#include "launch/relay.h"
 #include "machine/console.h"
-#include "run/relay.h"
+#include "report/summary/summary.h"
 #include "tests/unit/job.h"
 #include "workload/load/load.h"
 #include "workload/micro/micro.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Fuzzes the way from a table of samples to each form of its report. */
 #include "analysis/input/sources.h"
-#include "analysis/report/report.h"
 #include "fuzz.h"
+#include "report/report.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

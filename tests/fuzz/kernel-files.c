@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Fuzzes each parser of something that a kernel wrote, or that a kernel is. */
 #include "fuzz.h"
-#include "host/facts.h"
-#include "host/generations.h"
-#include "host/host-description.h"
-#include "host/kernelfs.h"
-#include "host/kmsg.h"
 #include "kernel/kernel.h"
+#include "kernelfs/facts.h"
+#include "kernelfs/generations.h"
+#include "kernelfs/host-description.h"
+#include "kernelfs/kernelfs.h"
+#include "kernelfs/kmsg.h"
 #include "machine/placement.h"
 
 static void parse_text(const char *text)

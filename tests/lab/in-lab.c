@@ -13,9 +13,8 @@
  */
 #include <getopt.h>
 
+#include "launch/setup.h"
 #include "machine/lab-machine.h"
-#include "run/phase.h"
-#include "run/setup.h"
 #include "support/interrupt.h"
 #include "support/paths.h"
 #include "support/tool.h"

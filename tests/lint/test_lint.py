@@ -1,5 +1,6 @@
 """The formatter and the linters, on the tests too."""
 import os
+import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
@@ -23,6 +24,18 @@ class Lint(Case):
 
     def test_clang_format(self):
         self.check(with_suffix(".c", ".h"), "clang-format", "--dry-run", "--Werror")
+
+    def test_clang_format_knows_every_loop_and_attribute(self):
+        """It takes a loop that it does not know for a call, and garbles what follows."""
+        code = "".join((ROOT / path).read_text() for path in with_suffix(".c", ".h"))
+        style = (ROOT / ".clang-format").read_text()
+        for key, pattern in {
+            "ForEachMacros": r"\b(\w*for_?each\w*)\(|#define (\w+)\(.*\)[\s\\]+for \(",
+            "AttributeMacros": r"#define (\w+)[\s\\]+__attribute__\(\(cleanup",
+        }.items():
+            listed = re.search(key + r": \[([^]]*)\]", style)[1].replace(",", " ").split()
+            self.assertEqual(set(listed), {found[found.lastindex]
+                                           for found in re.finditer(pattern, code)}, key)
 
     def test_clang_tidy(self):
         def tidy(path):

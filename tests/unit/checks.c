@@ -2,7 +2,7 @@
 /* Tests how the checks' findings become KTAP and a verdict. */
 #include "result/checks.h"
 
-#include "analysis/ktap.h"
+#include "report/summary/ktap.h"
 #include "tests/unit/unit.h"
 
 static struct result result;

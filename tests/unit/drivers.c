@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Tests the aging drivers on plain files that stand in for the kernel's. */
 #include "driver/driver.h"
-#include "host/generations.h"
+#include "kernelfs/generations.h"
 #include "tests/unit/temp-folder.h"
 
 #define T_IN_FOLDER(name) \

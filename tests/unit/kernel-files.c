@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Tests the parsers of what kernels print. */
-#include "host/facts.h"
-#include "host/generations.h"
-#include "host/host-description.h"
-#include "host/kernelfs.h"
-#include "host/kmsg.h"
-#include "host/taint.h"
+#include "kernelfs/facts.h"
+#include "kernelfs/generations.h"
+#include "kernelfs/host-description.h"
+#include "kernelfs/kernelfs.h"
+#include "kernelfs/kmsg.h"
+#include "kernelfs/taint.h"
 #include "machine/console.h"
 #include "machine/placement.h"
 #include "tests/unit/unit.h"

@@ -3,11 +3,11 @@
  * Draws matrices of runs of checks, with every way in which a run can go wrong by itself. The exit
  * code, KTAP, JUnit, Markdown and the text must agree, and none may be better than the worst leaf.
  */
-#include "analysis/ktap.h"
-#include "analysis/matrix-report.h"
-#include "analysis/report/ci.h"
-#include "analysis/summary.h"
 #include "common/text.h"
+#include "report/ci.h"
+#include "report/summary/ktap.h"
+#include "report/summary/matrix-report.h"
+#include "report/summary/summary.h"
 #include "result/checks.h"
 #include "tests/unit/unit.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Tests that what the launcher in a lab records arrives in the folder outside, and nothing else. */
-#include "run/relay.h"
+#include "launch/relay.h"
 
 #include <sys/socket.h>
 

@@ -2,11 +2,11 @@
 /* Tests the statistics and the gate against numbers from SciPy or from brute force. */
 #include <math.h>
 
-#include "analysis/gate-trial.h"
+#include "analysis/gate-contrast.h"
 #include "tests/unit/unit.h"
 
 #define VALUES(...) (const double[]){ __VA_ARGS__ }, ARRAY_SIZE(((const double[]){ __VA_ARGS__ }))
-#define TRIALS 2000
+#define EXPERIMENTS 2000
 #define METRICS 4
 
 static struct error err;
@@ -66,7 +66,7 @@ static double normal(void)
 }
 
 struct findings {
-	double any, first, failed, blind; /* shares of the trials */
+	double any, first, failed, blind; /* shares of the experiments */
 };
 
 /* The first of several metrics moves by @change. The gate is at 5%. */
@@ -75,9 +75,9 @@ static struct findings simulate(double change, double noise, int runs)
 	static const char *const names[METRICS] = { "a", "b", "c", "d" };
 	struct findings found = {};
 
-	for (int trial = 0; trial < TRIALS; trial++) {
+	for (int drawn = 0; drawn < EXPERIMENTS; drawn++) {
 		struct comparison comparison = { samples_new(), { "A", .gate = 5 } };
-		const struct trial *first;
+		const struct contrast *first;
 		bool any = false;
 
 		for (int i = 0; i < 2 * runs * METRICS; i++) {
@@ -93,13 +93,13 @@ static struct findings simulate(double change, double noise, int runs)
 		assert_int_equal(comparison_make(&comparison, &err), 0);
 		list_for_each(row, &comparison.rows)
 			any |= row->sides.items[1]->judgement != UNCLEAR;
-		first = comparison.trials.items[0];
+		first = comparison.contrasts.items[0];
 		assert_string_equal(first->row->metric, names[0]);
-		found.any += any * 1.0 / TRIALS;
-		found.first +=
-			(first->side->judgement == (change < 0 ? WORSE : BETTER)) * 1.0 / TRIALS;
-		found.failed += (gate_trial(first, 5) == STATUS_FAIL) * 1.0 / TRIALS;
-		found.blind += (gate_trial(first, 5) == STATUS_INVALID) * 1.0 / TRIALS;
+		found.any += any * 1.0 / EXPERIMENTS;
+		found.first += (first->side->judgement == (change < 0 ? WORSE : BETTER)) * 1.0 /
+			       EXPERIMENTS;
+		found.failed += (gate_contrast(first, 5) == STATUS_FAIL) * 1.0 / EXPERIMENTS;
+		found.blind += (gate_contrast(first, 5) == STATUS_INVALID) * 1.0 / EXPERIMENTS;
 		comparison_free(&comparison);
 	}
 	print_message(

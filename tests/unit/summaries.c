@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Tests the text on made-up results that only a run prints: summaries, variants, cover letters. */
 #include "analysis/input/sources.h"
-#include "analysis/matrix-report.h"
-#include "analysis/report/cover.h"
-#include "analysis/summary.h"
-#include "run/cells.h"
+#include "campaign/cells.h"
+#include "report/cover.h"
+#include "report/summary/matrix-report.h"
+#include "report/summary/summary.h"
 #include "tests/unit/unit.h"
 
 static struct phase_result *start(struct result *result, const char *phase_name,
@@ -96,8 +96,8 @@ static void variants_end_with_a_column_each(void **state)
 static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 {
 	struct comparison cost = { samples_new(), { .gate = -1 } };
-	struct patch_result series = { "v6.12", .command = "kvmpress series" };
-	struct patch_arch *arch = list_add(&series.arches);
+	struct series_result series = { "v6.12", .command = "kvmpress series" };
+	struct series_arch *arch = list_add(&series.arches);
 	struct result before = {}, after = {};
 	auto_free char *text = NULL;
 	struct error err;

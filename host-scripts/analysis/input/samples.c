@@ -24,10 +24,10 @@ static const struct schema label_schema = SCHEMA(struct label,
 	FIELD_OF(FIELD_LIST, borrowed, struct label, runs));
 static const struct schema sampled_schema = SCHEMA(struct sampled_metric,
 	FIELD(struct sampled_metric, unit), FIELD(struct sampled_metric, better));
-static const struct schema series_schema = SCHEMA(struct series,
-	FIELD_OF(FIELD_LIST, borrowed, struct series, samples));
+static const struct schema values_schema = SCHEMA(struct metric_values,
+	FIELD_OF(FIELD_LIST, borrowed, struct metric_values, samples));
 static const struct schema point_schema = SCHEMA(struct sweep_point,
-	FIELD_OF(FIELD_MAP, series_schema, struct sweep_point, series));
+	FIELD_OF(FIELD_MAP, values_schema, struct sweep_point, metrics));
 static const struct schema samples_schema = SCHEMA(struct samples,
 	FIELD_OF(FIELD_LIST, run_schema, struct samples, runs),
 	FIELD_OF(FIELD_MAP, label_schema, struct samples, labels),
@@ -88,7 +88,7 @@ int samples_add(struct samples *samples, const struct sampled *sampled, struct e
 {
 	struct sampled_metric *metric = samples_get(samples, &samples->metrics, sampled->metric);
 	struct sweep_point *point = samples_get(samples, &samples->points, sampled->sweep);
-	struct series *series = samples_get(samples, &point->series, sampled->metric);
+	struct metric_values *values = samples_get(samples, &point->metrics, sampled->metric);
 	const struct label *label = samples_get(samples, &samples->labels, sampled->label);
 
 	if (!(fabs(sampled->value) <= LARGEST_VALUE))
@@ -98,14 +98,14 @@ int samples_add(struct samples *samples, const struct sampled *sampled, struct e
 		return -1;
 	metric->emulated |= sampled->emulated;
 	metric->chosen |= sampled->judged;
-	series->metric = metric;
-	samples->series_count += !series->samples.count;
-	if (samples->series_count * samples->labels.count > MOST_PAIRS)
+	values->metric = metric;
+	samples->metric_count += !values->samples.count;
+	if (samples->metric_count * samples->labels.count > MOST_PAIRS)
 		return error_usage(
 			err,
 			"%zu labels with %zu metrics are more than %d pairs; compare fewer at once",
-			samples->labels.count, samples->series_count, MOST_PAIRS);
-	*list_add(&series->samples) = (struct labelled_value){ label, sampled->value };
+			samples->labels.count, samples->metric_count, MOST_PAIRS);
+	*list_add(&values->samples) = (struct labelled_value){ label, sampled->value };
 	return 0;
 }
 

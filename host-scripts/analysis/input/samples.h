@@ -35,7 +35,7 @@ struct labelled_value {
 };
 
 /* The values of one metric at one point. */
-struct series {
+struct metric_values {
 	char *name;
 	const struct sampled_metric *metric;
 	LIST_OF(struct labelled_value) samples;
@@ -44,7 +44,7 @@ struct series {
 /* One value of --sweep. Without a sweep, "" is the only point. */
 struct sweep_point {
 	char *sweep;
-	LIST_OF(struct series) series;
+	LIST_OF(struct metric_values) metrics;
 };
 
 struct left_out {
@@ -61,7 +61,7 @@ struct samples {
 	LIST_OF(struct left_out) left_out;
 	struct strv warnings;
 	struct strv bases;   /* the labels that the first input may mean as the base */
-	size_t series_count; /* at all points */
+	size_t metric_count; /* at all points */
 	json_t *places;	     /* a hash index of the named items in all of these lists */
 	json_t *originals;   /* a hash index from what identifies a run to its path */
 };

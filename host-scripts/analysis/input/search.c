@@ -5,8 +5,8 @@
 #include <libgen.h>
 
 #include "analysis/input/sources.h"
+#include "campaign/ab.h"
 #include "common/file.h"
-#include "run/ab.h"
 
 #define MAX_INPUT_SIZE (256 << 20)
 

@@ -54,8 +54,9 @@ static int collect(struct exact *exact, struct error *err)
 
 	if (vm_collect_dirty(&exact->vm, dirty, err))
 		return -1;
-	for_each_used(page, exact) if (!dirty[page])
-		wrong_add(&wrong, &exact->ram, page, "was written, but is not in the log");
+	for_each_used(page, exact)
+		if (!dirty[page])
+			wrong_add(&wrong, &exact->ram, page, "was written, but is not in the log");
 	return wrong_check(&wrong, err, "the dirty log loses writes");
 }
 
@@ -78,8 +79,9 @@ static int check_unmapped(struct exact *exact, struct error *err)
 
 	if (guest_touch_all(exact, TOUCH_READ, err) || guest_look(exact, err))
 		return -1;
-	for_each_used(page, exact) if (!exact->frames[page])
-		wrong_add(&wrong, &exact->ram, page, "was read without a fault");
+	for_each_used(page, exact)
+		if (!exact->frames[page])
+			wrong_add(&wrong, &exact->ram, page, "was read without a fault");
 	return wrong_check(&wrong, err, "KVM still maps pages that were evicted");
 }
 

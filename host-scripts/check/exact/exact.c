@@ -10,8 +10,8 @@
 
 #include "common/file.h"
 #include "driver/kdamond.h"
-#include "host/kernelfs.h"
 #include "host/settings.h"
+#include "kernelfs/kernelfs.h"
 #include "machine/placement.h"
 #include "result/checks.h"
 #include "support/bind.h"

@@ -9,7 +9,7 @@
 #include "bare/vm.h"
 #include "bare/wrong-pages.h"
 #include "check/check.h"
-#include "host/pagemap.h"
+#include "kernelfs/pagemap.h"
 #include "support/dice.h"
 
 /* What a check has in that process. */

@@ -114,7 +114,8 @@ int guest_touch_all(struct exact *exact, enum touch touch, struct error *err)
 {
 	auto_free enum touch *touches = guest_array(exact, enum touch);
 
-	for_each_used(page, exact) touches[page] = touch;
+	for_each_used(page, exact)
+		touches[page] = touch;
 	return guest_touch(exact, touches, err);
 }
 
@@ -130,8 +131,7 @@ int guest_check_writes(struct exact *exact, struct error *err)
 
 	if (guest_touch_all(exact, TOUCH_WRITE, err))
 		return -1;
-	for_each_used(page, exact)
-	{
+	for_each_used(page, exact) {
 		uint64_t value = ram_value(ram, page, ram->versions[page]);
 
 		wrong_compare(&wrong, ram, page, ram_read(ram, page, value), value);
@@ -141,11 +141,10 @@ int guest_check_writes(struct exact *exact, struct error *err)
 
 int guest_look(struct exact *exact, struct error *err)
 {
-	for_each_slot(slot,
-		      &exact->ram) if (pagemap_frames(&exact->pagemap,
-						      (uintptr_t)exact->ram.start + slot->offset,
-						      slot->pages, exact->frames + slot->first,
-						      err)) return -1;
+	for_each_slot(slot, &exact->ram)
+		if (pagemap_frames(&exact->pagemap, (uintptr_t)exact->ram.start + slot->offset,
+				   slot->pages, exact->frames + slot->first, err))
+			return -1;
 	return 0;
 }
 
@@ -192,8 +191,7 @@ int guest_settle(struct exact *exact, struct error *err)
 
 	if (guest_look(exact, err))
 		return -1;
-	for_each_used(page, exact)
-	{
+	for_each_used(page, exact) {
 		while (exact->frames[page]) {
 			if (pagemap_flags(&exact->pagemap, exact->frames[page], &flags, err))
 				return -1;
@@ -229,11 +227,13 @@ int guest_evict(struct exact *exact, const bool *chosen, struct error *err)
 
 		if (guest_settle(exact, err))
 			return -1;
-		for_each_used(page, exact) left |= chosen[page] && exact->frames[page];
+		for_each_used(page, exact)
+			left |= chosen[page] && exact->frames[page];
 		if (left && page_out(exact, chosen, err))
 			return -1;
 		left = false;
-		for_each_used(page, exact) left |= chosen[page] && exact->frames[page];
+		for_each_used(page, exact)
+			left |= chosen[page] && exact->frames[page];
 		if (!left)
 			return 0;
 	}

@@ -156,11 +156,11 @@ static int collect(struct race *race, unsigned int since, unsigned int *logged_i
 	auto_free bool *dirty = guest_array(exact, bool);
 	struct wrong_pages wrong = {};
 
-	for_each_used(page, exact) written_in[page] = race->pages[page].written_in;
+	for_each_used(page, exact)
+		written_in[page] = race->pages[page].written_in;
 	if (vm_collect_dirty(&exact->vm, dirty, err))
 		return -1;
-	for_each_used(page, exact)
-	{
+	for_each_used(page, exact) {
 		if (dirty[page])
 			logged_in[page] = race->epoch;
 		if (written_in[page] >= since && written_in[page] > logged_in[page])

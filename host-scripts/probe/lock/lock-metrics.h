@@ -3,7 +3,7 @@
 #ifndef PROBE_LOCK_LOCK_METRICS_H
 #define PROBE_LOCK_LOCK_METRICS_H
 
-#include "host/kallsyms.h"
+#include "kernelfs/kallsyms.h"
 #include "probe/lock/lock-events.h"
 #include "result/result.h"
 

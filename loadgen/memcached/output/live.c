@@ -31,7 +31,8 @@ static json_t *new_report(const char *type, const struct stats *stats)
 	return message;
 }
 
-static void report_totals(const struct job *job, const struct measurement *measurement, bool last)
+static void report_totals(const struct invocation *invocation,
+			  const struct measurement *measurement, bool last)
 {
 	const struct totals *totals = &measurement->totals;
 	json_t *message = new_report("totals", &totals->stats);
@@ -42,7 +43,7 @@ static void report_totals(const struct job *job, const struct measurement *measu
 		json_set_real(message, "ops_per_sec",
 			      measurement_per_second(measurement, stats_ops(&totals->stats)));
 	json_set_real(message, "seconds", ns_to_sec(measurement->duration));
-	if (job->options->verify)
+	if (invocation->options->verify)
 		json_set_count(message, "corrupt", totals->stats.counts.corrupt);
 	json_set_count(message, "stored_gets", totals->stats.counts.stored_gets);
 	json_set_count(message, "stored_misses", totals->stats.counts.stored_misses);
@@ -55,26 +56,27 @@ static void report_totals(const struct job *job, const struct measurement *measu
 
 		json_object_set_new(message, "histogram", histogram_to_json(&all->latency));
 	}
-	message_send(job->report_fd, message);
+	message_send(invocation->report_fd, message);
 }
 
-void live_start(const struct job *job)
+void live_start(const struct invocation *invocation)
 {
-	if (job->report_fd >= 0)
-		message_send(job->report_fd,
+	if (invocation->report_fd >= 0)
+		message_send(invocation->report_fd,
 			     json_pack("{s:s, s:s, s:I}", "type", "start", "engine",
-				       job->engine->name, "seed", (json_int_t)job->seed));
+				       invocation->engine->name, "seed",
+				       (json_int_t)invocation->seed));
 }
 
-void live_second(const struct job *job, uint64_t index, const struct stats *stats)
+void live_second(const struct invocation *invocation, uint64_t index, const struct stats *stats)
 {
 	json_t *message;
 
-	if (job->report_fd < 0)
+	if (invocation->report_fd < 0)
 		return;
 	message = new_report("second", stats);
 	json_set_count(message, "second", index);
-	message_send(job->report_fd, message);
+	message_send(invocation->report_fd, message);
 }
 
 static void print_progress(uint64_t run, const struct measurement *measurement, bool last)
@@ -90,40 +92,43 @@ static void print_progress(uint64_t run, const struct measurement *measurement, 
 		terminal && !last ? "" : "\n");
 }
 
-void live_progress(const struct job *job, uint64_t run, const struct measurement *measurement)
+void live_progress(const struct invocation *invocation, uint64_t run,
+		   const struct measurement *measurement)
 {
-	if (job->report_fd >= 0)
-		report_totals(job, measurement, false);
+	if (invocation->report_fd >= 0)
+		report_totals(invocation, measurement, false);
 	else
 		print_progress(run, measurement, false);
 }
 
-void live_end(const struct job *job, uint64_t run, const struct measurement *measurement)
+void live_end(const struct invocation *invocation, uint64_t run,
+	      const struct measurement *measurement)
 {
-	if (job->report_fd >= 0)
-		report_totals(job, measurement, true);
+	if (invocation->report_fd >= 0)
+		report_totals(invocation, measurement, true);
 	else
 		print_progress(run, measurement, true);
 }
 
-void live_warning(const struct job *job, const char *text)
+void live_warning(const struct invocation *invocation, const char *text)
 {
-	if (job->report_fd >= 0)
-		message_send(job->report_fd,
+	if (invocation->report_fd >= 0)
+		message_send(invocation->report_fd,
 			     json_pack("{s:s, s:o}", "type", "warning", "text", json_text(text)));
 	else
 		fprintf(stderr, "kvmpress-load: warning: %s\n", text);
 }
 
-int live_server_stats(const struct job *job, struct error *err)
+int live_server_stats(const struct invocation *invocation, struct error *err)
 {
 	json_t *stats;
 
-	if (job->report_fd < 0)
+	if (invocation->report_fd < 0)
 		return 0;
-	stats = control_stats(job->options, err);
+	stats = control_stats(invocation->options, err);
 	if (!stats)
 		return -1;
-	message_send(job->report_fd, json_pack("{s:s, s:o}", "type", "server", "stats", stats));
+	message_send(invocation->report_fd,
+		     json_pack("{s:s, s:o}", "type", "server", "stats", stats));
 	return 0;
 }

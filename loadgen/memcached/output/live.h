@@ -3,14 +3,16 @@
 #ifndef LOAD_LIVE_H
 #define LOAD_LIVE_H
 
-#include "loadgen/memcached/load-job.h"
+#include "loadgen/memcached/invocation.h"
 
-void live_start(const struct job *job);
-void live_second(const struct job *job, uint64_t index, const struct stats *stats);
-void live_progress(const struct job *job, uint64_t run, const struct measurement *measurement);
-void live_end(const struct job *job, uint64_t run, const struct measurement *measurement);
-void live_warning(const struct job *job, const char *text);
+void live_start(const struct invocation *invocation);
+void live_second(const struct invocation *invocation, uint64_t index, const struct stats *stats);
+void live_progress(const struct invocation *invocation, uint64_t run,
+		   const struct measurement *measurement);
+void live_end(const struct invocation *invocation, uint64_t run,
+	      const struct measurement *measurement);
+void live_warning(const struct invocation *invocation, const char *text);
 /* Tells the launcher the server's own statistics, by which it judges misses. */
-int live_server_stats(const struct job *job, struct error *err);
+int live_server_stats(const struct invocation *invocation, struct error *err);
 
 #endif

@@ -4,7 +4,7 @@
 #define LOAD_OUTPUT_H
 
 #include "common/json.h"
-#include "loadgen/memcached/load-job.h"
+#include "loadgen/memcached/invocation.h"
 
 /* A measurement under a heading, such as ALL STATS. */
 struct section {
@@ -21,13 +21,15 @@ struct named_row {
 extern const struct named_row table_rows[4];
 
 /* The settings, under memtier_benchmark's names. */
-json_t *config_describe(const struct job *job);
-void config_print(FILE *out, const struct job *job);
+json_t *config_describe(const struct invocation *invocation);
+void config_print(FILE *out, const struct invocation *invocation);
 /* The three numbers that head the results. */
 json_t *config_run_information(const struct load_options *options);
 
-void table_print(FILE *out, const struct job *job, const struct section *sections, size_t count);
-void document_print(FILE *out, const struct job *job, const struct section *sections, size_t count);
+void table_print(FILE *out, const struct invocation *invocation, const struct section *sections,
+		 size_t count);
+void document_print(FILE *out, const struct invocation *invocation, const struct section *sections,
+		    size_t count);
 /* For --hdr-file-prefix. */
 int hdr_files_write(const char *prefix, uint64_t run, const struct measurement *measurement,
 		    struct error *err);

@@ -81,15 +81,15 @@ static void describe_data(json_t *config, const struct load_options *options)
 	json_set_real(config, "key_zipf_exp", options->zipf_exponent);
 }
 
-json_t *config_describe(const struct job *job)
+json_t *config_describe(const struct invocation *invocation)
 {
-	const struct load_options *options = job->options;
+	const struct load_options *options = invocation->options;
 	json_t *config = json_object();
 
 	describe_load(config, options);
 	describe_data(config, options);
-	json_set_text(config, "engine", job->engine->name);
-	json_set_count(config, "seed", job->seed);
+	json_set_text(config, "engine", invocation->engine->name);
+	json_set_count(config, "seed", invocation->seed);
 	json_set_count(config, "request_timeout", options->request_timeout);
 	set_switch(config, "verify", options->verify);
 	json_object_set_new(config, "verify_seed", json_sprintf("%" PRIu64, options->verify_seed));
@@ -99,9 +99,9 @@ json_t *config_describe(const struct job *job)
 	return config;
 }
 
-void config_print(FILE *out, const struct job *job)
+void config_print(FILE *out, const struct invocation *invocation)
 {
-	auto_json json_t *config = config_describe(job);
+	auto_json json_t *config = config_describe(invocation);
 	const char *key;
 	json_t *value;
 

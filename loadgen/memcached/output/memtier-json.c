@@ -198,14 +198,15 @@ static void put_section(struct writer *writer, const struct section *section)
 	close_object(writer);
 }
 
-void document_print(FILE *out, const struct job *job, const struct section *sections, size_t count)
+void document_print(FILE *out, const struct invocation *invocation, const struct section *sections,
+		    size_t count)
 {
-	json_t *information = config_run_information(job->options);
+	json_t *information = config_run_information(invocation->options);
 	struct writer writer = { .out = out };
 
 	json_set_count(information, "Format version", FORMAT_VERSION);
 	open_object(&writer, NULL);
-	put(&writer, "configuration", config_describe(job));
+	put(&writer, "configuration", config_describe(invocation));
 	put(&writer, "run information", information);
 	for (size_t i = 0; i < count; i++)
 		put_section(&writer, &sections[i]);

@@ -111,9 +111,10 @@ static void print_section(FILE *out, const struct section *section)
 		print_distribution(out, measurement);
 }
 
-void table_print(FILE *out, const struct job *job, const struct section *sections, size_t count)
+void table_print(FILE *out, const struct invocation *invocation, const struct section *sections,
+		 size_t count)
 {
-	auto_json json_t *information = config_run_information(job->options);
+	auto_json json_t *information = config_run_information(invocation->options);
 	const char *name;
 	json_t *number;
 

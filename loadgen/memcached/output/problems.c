@@ -15,7 +15,7 @@ static const struct {
 	[REFUSED_OTHER] = { "it reported an error", "run memcached with -vv to see which" },
 };
 
-static void print_warnings(const struct job *job, const struct totals *totals)
+static void print_warnings(const struct invocation *invocation, const struct totals *totals)
 {
 	auto_free struct tally *gets = stats_row(&totals->stats, ROW_GETS);
 	const struct counts *counts = &totals->stats.counts;
@@ -23,9 +23,9 @@ static void print_warnings(const struct job *job, const struct totals *totals)
 
 	if (gets->misses && !gets->hits)
 		strv_addf(&warnings, "every get missed%s: fill the cache first, with the same keys",
-			  job->options->verify ? ", so nothing was verified" : "");
+			  invocation->options->verify ? ", so nothing was verified" : "");
 	/* The launcher judges these itself. */
-	if (totals->examples[EXAMPLE_MISSING].count && job->report_fd < 0)
+	if (totals->examples[EXAMPLE_MISSING].count && invocation->report_fd < 0)
 		strv_addf(&warnings, "%" PRIu64 " gets of stored keys missed, such as %s",
 			  counts->stored_misses, totals->examples[EXAMPLE_MISSING].items[0]);
 	if (counts->unsent)
@@ -34,15 +34,15 @@ static void print_warnings(const struct job *job, const struct totals *totals)
 			  " requests were never sent, and are not in the latencies",
 			  counts->unsent);
 	for (size_t i = 0; i < warnings.count; i++)
-		live_warning(job, warnings.items[i]);
+		live_warning(invocation, warnings.items[i]);
 }
 
-bool problems_print(const struct job *job, const struct totals *totals)
+bool problems_print(const struct invocation *invocation, const struct totals *totals)
 {
 	const struct strv *examples = &totals->examples[EXAMPLE_CORRUPT];
 	const struct counts *counts = &totals->stats.counts;
 
-	print_warnings(job, totals);
+	print_warnings(invocation, totals);
 	for (size_t i = 0; i < REFUSALS; i++)
 		if (counts->refused[i])
 			fprintf(stderr,

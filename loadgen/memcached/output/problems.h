@@ -3,9 +3,9 @@
 #ifndef LOAD_PROBLEMS_H
 #define LOAD_PROBLEMS_H
 
-#include "loadgen/memcached/load-job.h"
+#include "loadgen/memcached/invocation.h"
 
 /* Prints what is wrong with the replies, or odd about them. Returns whether any was wrong. */
-bool problems_print(const struct job *job, const struct totals *totals);
+bool problems_print(const struct invocation *invocation, const struct totals *totals);
 
 #endif

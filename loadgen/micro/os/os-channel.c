@@ -65,12 +65,12 @@ static int connect_ends(struct channel *ours, struct channel *theirs, enum chann
 	return result;
 }
 
-int channel_open(struct channel *channel, const struct trial *trial, enum channel_kind kind,
+int channel_open(struct channel *channel, const struct timing *timing, enum channel_kind kind,
 		 void (*peer)(struct channel *theirs))
 {
 	auto_channel struct channel theirs = CHANNEL_CLOSED;
 
-	channel->buffer = theirs.buffer = trial->os->buffer;
+	channel->buffer = theirs.buffer = timing->os->buffer;
 	if (connect_ends(channel, &theirs, kind))
 		return -1;
 	channel->peer = process_fork(false);

@@ -17,7 +17,7 @@ struct channel {
 #define auto_channel __attribute__((cleanup(channel_close)))
 
 /* The peer gets the other end and runs until it is killed. */
-int channel_open(struct channel *channel, const struct trial *trial, enum channel_kind kind,
+int channel_open(struct channel *channel, const struct timing *timing, enum channel_kind kind,
 		 void (*peer)(struct channel *theirs));
 void channel_close(struct channel *channel);
 

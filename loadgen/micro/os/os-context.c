@@ -10,7 +10,7 @@
 #define MOST_PROCESSES 16
 
 struct ring {
-	struct trial *trial;
+	struct timing *timing;
 	int pipes[MOST_PROCESSES + 1][2]; /* the last is for the overhead */
 	pid_t peers[MOST_PROCESSES];
 };
@@ -19,16 +19,16 @@ static int take_token(const struct ring *ring, size_t pipe)
 {
 	if (byte_receive(ring->pipes[pipe][0]))
 		return -1;
-	os_read_words(ring->trial->os->buffer, ring->trial->size);
+	os_read_words(ring->timing->os->buffer, ring->timing->size);
 	return 0;
 }
 
 static void pass_on(const struct ring *ring, size_t index)
 {
 	/* Until it writes, it shares these pages with the others. */
-	memset(ring->trial->os->buffer, (int)index, OS_CHUNK);
+	memset(ring->timing->os->buffer, (int)index, OS_CHUNK);
 	while (!take_token(ring, index) &&
-	       !byte_send(ring->pipes[(index + 1) % ring->trial->how][1]))
+	       !byte_send(ring->pipes[(index + 1) % ring->timing->how][1]))
 		;
 	_exit(0);
 }
@@ -46,9 +46,9 @@ static int go_round(void *context, uint64_t count)
 static int go_alone(void *context, uint64_t count)
 {
 	const struct ring *ring = context;
-	size_t spare = ring->trial->how;
+	size_t spare = ring->timing->how;
 
-	for (count *= ring->trial->how; count--;)
+	for (count *= ring->timing->how; count--;)
 		if (byte_send(ring->pipes[spare][1]) || take_token(ring, spare))
 			return -1;
 	return 0;
@@ -56,33 +56,33 @@ static int go_alone(void *context, uint64_t count)
 
 static int measure(struct ring *ring)
 {
-	struct trial *trial = ring->trial;
-	double hop = 1.0 / trial->how;
+	struct timing *timing = ring->timing;
+	double hop = 1.0 / timing->how;
 
-	for (size_t i = 0; i <= trial->how; i++)
+	for (size_t i = 0; i <= timing->how; i++)
 		if (pipe(ring->pipes[i]))
 			return -1;
-	for (size_t i = 1; i < trial->how; i++) {
+	for (size_t i = 1; i < timing->how; i++) {
 		ring->peers[i] = process_fork(false);
 		if (ring->peers[i] < 0)
 			return -1;
 		if (!ring->peers[i])
 			pass_on(ring, i);
 	}
-	memset(trial->os->buffer, 0, OS_CHUNK);
-	return os_time(trial, &(struct timed){ ring, { { go_round, hop }, { go_alone, -hop } } });
+	memset(timing->os->buffer, 0, OS_CHUNK);
+	return os_time(timing, &(struct timed){ ring, { { go_round, hop }, { go_alone, -hop } } });
 }
 
-int os_context(struct trial *trial)
+int os_context(struct timing *timing)
 {
-	struct ring ring = { trial };
+	struct ring ring = { timing };
 	int result;
 
 	memset(ring.pipes, -1, sizeof(ring.pipes));
 	result = measure(&ring);
-	for (size_t i = 0; i < trial->how; i++)
+	for (size_t i = 0; i < timing->how; i++)
 		peer_stop(ring.peers[i]);
-	for (size_t i = 0; i <= trial->how; i++) {
+	for (size_t i = 0; i <= timing->how; i++) {
 		close_fd(&ring.pipes[i][0]);
 		close_fd(&ring.pipes[i][1]);
 	}

@@ -19,12 +19,12 @@ static struct formatted name_of(uint64_t number)
 
 static int create_files(void *context, uint64_t count)
 {
-	const struct trial *trial = context;
+	const struct timing *timing = context;
 
 	while (count--) {
 		auto_close int fd = open(name_of(count).s, O_WRONLY | O_CREAT | O_TRUNC, 0600);
 
-		if (fd < 0 || write_all(fd, trial->os->buffer, trial->size))
+		if (fd < 0 || write_all(fd, timing->os->buffer, timing->size))
 			return -1;
 	}
 	return 0;
@@ -38,22 +38,22 @@ static int delete_files(void *unused, uint64_t count)
 	return 0;
 }
 
-int os_create(struct trial *trial)
+int os_create(struct timing *timing)
 {
-	return os_time(trial,
-		       &(struct timed){ trial, { { create_files, 1 } }, .after = delete_files });
+	return os_time(timing,
+		       &(struct timed){ timing, { { create_files, 1 } }, .after = delete_files });
 }
 
-int os_delete(struct trial *trial)
+int os_delete(struct timing *timing)
 {
-	return os_time(trial,
-		       &(struct timed){ trial, { { delete_files, 1 } }, .before = create_files });
+	return os_time(timing,
+		       &(struct timed){ timing, { { delete_files, 1 } }, .before = create_files });
 }
 
 /* It is synced, so that no writeback runs while it is timed. */
-static int make_large_file(const struct trial *trial)
+static int make_large_file(const struct timing *timing)
 {
-	struct os *os = trial->os;
+	struct os *os = timing->os;
 	auto_close int fd = -1;
 
 	if (os->file >= 0)
@@ -62,7 +62,7 @@ static int make_large_file(const struct trial *trial)
 	if (fd < 0 || unlink("large"))
 		return -1;
 	memset(os->buffer, 1, OS_CHUNK);
-	for (uint64_t at = 0; at < trial->size; at += OS_CHUNK) {
+	for (uint64_t at = 0; at < timing->size; at += OS_CHUNK) {
 		if (write_all(fd, os->buffer, OS_CHUNK))
 			return -1;
 		work_continues(os->work);
@@ -72,7 +72,7 @@ static int make_large_file(const struct trial *trial)
 }
 
 struct mapping {
-	struct trial *trial;
+	struct timing *timing;
 	volatile char *at;
 	uint64_t *order, pages; /* for the page faults */
 	uint64_t faults, passes;
@@ -82,8 +82,8 @@ static int map(void *context, uint64_t unused)
 {
 	struct mapping *mapping = context;
 
-	mapping->at = mmap(NULL, mapping->trial->size, PROT_READ | PROT_WRITE, MAP_SHARED,
-			   mapping->trial->os->file, 0);
+	mapping->at = mmap(NULL, mapping->timing->size, PROT_READ | PROT_WRITE, MAP_SHARED,
+			   mapping->timing->os->file, 0);
 	return mapping->at == MAP_FAILED ? -1 : 0;
 }
 
@@ -91,7 +91,7 @@ static int unmap(void *context, uint64_t unused)
 {
 	struct mapping *mapping = context;
 
-	return munmap((void *)mapping->at, mapping->trial->size);
+	return munmap((void *)mapping->at, mapping->timing->size);
 }
 
 static int map_and_touch(void *context, uint64_t count)
@@ -101,17 +101,17 @@ static int map_and_touch(void *context, uint64_t count)
 	while (count--) {
 		if (map(mapping, 1))
 			return -1;
-		for (uint64_t at = 0; at < mapping->trial->size / TOUCHED_PART; at += TOUCH_STRIDE)
+		for (uint64_t at = 0; at < mapping->timing->size / TOUCHED_PART; at += TOUCH_STRIDE)
 			mapping->at[at] = 1;
 		unmap(mapping, 1);
 	}
 	return 0;
 }
 
-int os_mmap(struct trial *trial)
+int os_mmap(struct timing *timing)
 {
-	return make_large_file(trial) ?:
-		       os_time_loop(trial, map_and_touch, &(struct mapping){ trial });
+	return make_large_file(timing) ?:
+		       os_time_loop(timing, map_and_touch, &(struct mapping){ timing });
 }
 
 static int touch_each_page(void *context, uint64_t unused)
@@ -126,11 +126,11 @@ static int touch_each_page(void *context, uint64_t unused)
 	return 0;
 }
 
-int os_page_fault(struct trial *trial)
+int os_page_fault(struct timing *timing)
 {
-	uint64_t page = getpagesize(), pages = trial->size / page, seed = 0;
+	uint64_t page = getpagesize(), pages = timing->size / page, seed = 0;
 	auto_free uint64_t *order = xcalloc(pages, sizeof(*order));
-	struct mapping mapping = { trial, .order = order, .pages = pages };
+	struct mapping mapping = { timing, .order = order, .pages = pages };
 
 	for (uint64_t i = 0; i < pages; i++) {
 		uint64_t other = random_below(&seed, i + 1);
@@ -138,34 +138,34 @@ int os_page_fault(struct trial *trial)
 		order[i] = order[other];
 		order[other] = i * page;
 	}
-	if (make_large_file(trial) ||
-	    os_time(trial,
+	if (make_large_file(timing) ||
+	    os_time(timing,
 		    &(struct timed){ &mapping, { { touch_each_page, 1 } }, map, unmap, true }))
 		return -1;
 	errno = ENODATA;
 	if (!mapping.faults)
 		return -1;
-	trial->ns *= (double)mapping.passes / (double)mapping.faults;
+	timing->ns *= (double)mapping.passes / (double)mapping.faults;
 	return 0;
 }
 
 static int read_file(void *context, uint64_t count)
 {
-	const struct trial *trial = context;
+	const struct timing *timing = context;
 
-	for (uint64_t at = 0; at < count * trial->size; at += OS_CHUNK) {
-		if (pread(trial->os->file, trial->os->buffer, OS_CHUNK,
-			  (off_t)(at % trial->size)) != OS_CHUNK)
+	for (uint64_t at = 0; at < count * timing->size; at += OS_CHUNK) {
+		if (pread(timing->os->file, timing->os->buffer, OS_CHUNK,
+			  (off_t)(at % timing->size)) != OS_CHUNK)
 			return -1;
-		os_read_words(trial->os->buffer, OS_CHUNK);
+		os_read_words(timing->os->buffer, OS_CHUNK);
 	}
 	return 0;
 }
 
-int os_reread(struct trial *trial)
+int os_reread(struct timing *timing)
 {
-	trial->bytes = trial->size;
-	return make_large_file(trial) ?: os_time_loop(trial, read_file, trial);
+	timing->bytes = timing->size;
+	return make_large_file(timing) ?: os_time_loop(timing, read_file, timing);
 }
 
 static int read_mapping(void *context, uint64_t count)
@@ -173,19 +173,19 @@ static int read_mapping(void *context, uint64_t count)
 	const struct mapping *mapping = context;
 
 	while (count--)
-		os_read_words((const void *)mapping->at, mapping->trial->size);
+		os_read_words((const void *)mapping->at, mapping->timing->size);
 	return 0;
 }
 
-int os_reread_mapped(struct trial *trial)
+int os_reread_mapped(struct timing *timing)
 {
-	struct mapping mapping = { trial };
+	struct mapping mapping = { timing };
 	int result;
 
-	trial->bytes = trial->size;
-	if (make_large_file(trial) || map(&mapping, 1))
+	timing->bytes = timing->size;
+	if (make_large_file(timing) || map(&mapping, 1))
 		return -1;
-	result = os_time_loop(trial, read_mapping, &mapping);
+	result = os_time_loop(timing, read_mapping, &mapping);
 	unmap(&mapping, 1);
 	return result;
 }

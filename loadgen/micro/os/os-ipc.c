@@ -23,12 +23,12 @@ static int ping(void *context, uint64_t count)
 	return 0;
 }
 
-int os_round_trip(struct trial *trial)
+int os_round_trip(struct timing *timing)
 {
 	auto_channel struct channel channel = CHANNEL_CLOSED;
 
-	return channel_open(&channel, trial, trial->how, echo) ?:
-								 os_time_loop(trial, ping, &channel);
+	return channel_open(&channel, timing, timing->how, echo) ?:
+		       os_time_loop(timing, ping, &channel);
 }
 
 static void pour(struct channel *channel)
@@ -54,13 +54,13 @@ static int drain(void *context, uint64_t count)
 	return 0;
 }
 
-int os_stream(struct trial *trial)
+int os_stream(struct timing *timing)
 {
 	auto_channel struct channel channel = CHANNEL_CLOSED;
 
-	trial->bytes = OS_CHUNK;
-	return channel_open(&channel, trial, trial->how, pour) ?:
-								 os_time_loop(trial, drain, &channel);
+	timing->bytes = OS_CHUNK;
+	return channel_open(&channel, timing, timing->how, pour) ?:
+		       os_time_loop(timing, drain, &channel);
 }
 
 struct selection {
@@ -81,13 +81,13 @@ static int select_all(void *context, uint64_t count)
 	return 0;
 }
 
-int os_select(struct trial *trial)
+int os_select(struct timing *timing)
 {
 	auto_channel struct channel channel = CHANNEL_CLOSED;
 	struct selection selection = {};
-	int result = channel_open(&channel, trial, BY_TCP, echo);
+	int result = channel_open(&channel, timing, BY_TCP, echo);
 
-	for (unsigned int i = 0; !result && i < trial->how; i++) {
+	for (unsigned int i = 0; !result && i < timing->how; i++) {
 		int fd = dup(channel.out);
 
 		if (fd >= FD_SETSIZE) {
@@ -100,7 +100,7 @@ int os_select(struct trial *trial)
 			FD_SET(fd, &selection.set);
 		selection.end = MAX(selection.end, fd + 1);
 	}
-	result = result ?: os_time_loop(trial, select_all, &selection);
+	result = result ?: os_time_loop(timing, select_all, &selection);
 	for (int fd = 0; fd < selection.end; fd++)
 		if (FD_ISSET(fd, &selection.set))
 			close(fd);
@@ -127,7 +127,7 @@ static void accept_for_ever(int listener)
 	}
 }
 
-int os_connect(struct trial *trial)
+int os_connect(struct timing *timing)
 {
 	struct sockaddr_in address;
 	auto_close int listener = loopback_socket(SOCK_STREAM, &address);
@@ -136,7 +136,7 @@ int os_connect(struct trial *trial)
 
 	if (!peer)
 		accept_for_ever(listener);
-	result = peer < 0 ? -1 : os_time_loop(trial, connect_and_close, &address);
+	result = peer < 0 ? -1 : os_time_loop(timing, connect_and_close, &address);
 	peer_stop(peer);
 	return result;
 }

@@ -8,7 +8,7 @@
 #define LOADS_AT_ONCE 1024
 
 struct sweep {
-	const struct trial *trial;
+	const struct timing *timing;
 	uint64_t *memory; /* for a copy, the target follows */
 };
 
@@ -38,14 +38,14 @@ static void copy_words(volatile uint64_t *to, const volatile uint64_t *from, uin
 static int sweep_over(void *context, uint64_t count)
 {
 	const struct sweep *sweep = context;
-	uint64_t size = sweep->trial->size, words = size / sizeof(uint64_t);
+	uint64_t size = sweep->timing->size, words = size / sizeof(uint64_t);
 
 	while (count--) {
-		if (sweep->trial->how == COPY_LIBC)
+		if (sweep->timing->how == COPY_LIBC)
 			memcpy(sweep->memory + words, sweep->memory, size);
-		else if (sweep->trial->how == COPY_HAND)
+		else if (sweep->timing->how == COPY_HAND)
 			copy_words(sweep->memory + words, sweep->memory, words);
-		else if (sweep->trial->how == SWEEP_READ)
+		else if (sweep->timing->how == SWEEP_READ)
 			os_read_words(sweep->memory, size);
 		else
 			write_words(sweep->memory, words);
@@ -54,19 +54,20 @@ static int sweep_over(void *context, uint64_t count)
 	return 0;
 }
 
-int os_sweep(struct trial *trial)
+int os_sweep(struct timing *timing)
 {
-	uint64_t size = trial->size * (trial->how == COPY_LIBC || trial->how == COPY_HAND ? 2 : 1);
+	uint64_t size =
+		timing->size * (timing->how == COPY_LIBC || timing->how == COPY_HAND ? 2 : 1);
 	struct error unused;
-	struct sweep sweep = { trial, work_map(size, &unused) };
+	struct sweep sweep = { timing, work_map(size, &unused) };
 	int result;
 
 	if (!sweep.memory)
 		return -1;
 	/* Until it is written, it is all one page of zeroes. */
 	memset(sweep.memory, 1, size);
-	trial->bytes = trial->size;
-	result = os_time_loop(trial, sweep_over, &sweep);
+	timing->bytes = timing->size;
+	result = os_time_loop(timing, sweep_over, &sweep);
 	munmap(sweep.memory, size);
 	return result;
 }
@@ -79,17 +80,17 @@ static int follow(void *context, uint64_t count)
 	return 0;
 }
 
-int os_chase(struct trial *trial)
+int os_chase(struct timing *timing)
 {
 	struct error unused;
-	struct cycle cycle = cycle_in(work_map(trial->size, &unused), trial->size);
+	struct cycle cycle = cycle_in(work_map(timing->size, &unused), timing->size);
 	void *at = cycle.region;
 	int result;
 
 	if (!at)
 		return -1;
 	cycle_link(&cycle, 0, cycle.lines);
-	result = os_time(trial, &(struct timed){ &at, { { follow, 1.0 / LOADS_AT_ONCE } } });
-	munmap(cycle.region, trial->size);
+	result = os_time(timing, &(struct timed){ &at, { { follow, 1.0 / LOADS_AT_ONCE } } });
+	munmap(cycle.region, timing->size);
 	return result;
 }

@@ -14,9 +14,9 @@ static int call_nothing(void *unused, uint64_t count)
 	return 0;
 }
 
-int os_null_call(struct trial *trial)
+int os_null_call(struct timing *timing)
 {
-	return os_time_loop(trial, call_nothing, NULL);
+	return os_time_loop(timing, call_nothing, NULL);
 }
 
 static int read_and_write(void *context, uint64_t count)
@@ -30,12 +30,12 @@ static int read_and_write(void *context, uint64_t count)
 	return 0;
 }
 
-int os_null_io(struct trial *trial)
+int os_null_io(struct timing *timing)
 {
 	auto_close int zero = open("/dev/zero", O_RDONLY | O_CLOEXEC);
 	auto_close int null = open("/dev/null", O_WRONLY | O_CLOEXEC);
 
-	return os_time(trial,
+	return os_time(timing,
 		       &(struct timed){ (int[]){ zero, null }, { { read_and_write, 0.5 } } });
 }
 
@@ -61,22 +61,22 @@ static int open_path(void *path, uint64_t count)
 }
 
 /* The name is relative, so that the depth of --folder does not count. */
-static int time_on_a_file(struct trial *trial, os_loop *loop)
+static int time_on_a_file(struct timing *timing, os_loop *loop)
 {
 	static char path[] = "file";
 	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
 
-	return fd < 0 || close(fd) ? -1 : os_time_loop(trial, loop, path);
+	return fd < 0 || close(fd) ? -1 : os_time_loop(timing, loop, path);
 }
 
-int os_stat(struct trial *trial)
+int os_stat(struct timing *timing)
 {
-	return time_on_a_file(trial, stat_path);
+	return time_on_a_file(timing, stat_path);
 }
 
-int os_open(struct trial *trial)
+int os_open(struct timing *timing)
 {
-	return time_on_a_file(trial, open_path);
+	return time_on_a_file(timing, open_path);
 }
 
 static int fork_and_wait(void *context, uint64_t count)
@@ -99,13 +99,13 @@ static int fork_and_wait(void *context, uint64_t count)
 }
 
 /* true is given as a path, so that the shell cannot use its built-in. */
-int os_fork(struct trial *trial)
+int os_fork(struct timing *timing)
 {
 	char *tiny = access("/bin/true", X_OK) ? "/usr/bin/true" : "/bin/true";
 	char *direct[] = { tiny, NULL }, *shell[] = { "/bin/sh", "-c", tiny, NULL };
 
-	return os_time_loop(trial, fork_and_wait,
-			    trial->how == THEN_EXIT ? NULL :
-			    trial->how == THEN_EXEC ? direct :
-						      shell);
+	return os_time_loop(timing, fork_and_wait,
+			    timing->how == THEN_EXIT ? NULL :
+			    timing->how == THEN_EXEC ? direct :
+						       shell);
 }

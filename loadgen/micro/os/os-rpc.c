@@ -51,16 +51,16 @@ static int call(void *context, uint64_t count)
 	return 0;
 }
 
-int os_rpc(struct trial *trial)
+int os_rpc(struct timing *timing)
 {
 	auto_channel struct channel channel = CHANNEL_CLOSED;
-	bool udp = trial->how == BY_UDP;
+	bool udp = timing->how == BY_UDP;
 	struct sockaddr_in address;
 	struct netbuf server = { sizeof(address), sizeof(address), &address };
 	CLIENT *client;
 	int result;
 
-	if (channel_open(&channel, trial, trial->how, udp ? serve_udp : serve_tcp) ||
+	if (channel_open(&channel, timing, timing->how, udp ? serve_udp : serve_tcp) ||
 	    getpeername(channel.in, &address, &server.len))
 		return -1;
 	client = (udp ? clnt_dg_create : clnt_vc_create)(channel.in, &server, PROGRAM, VERSION, 0,
@@ -69,7 +69,7 @@ int os_rpc(struct trial *trial)
 		errno = EPROTO;
 		return -1;
 	}
-	result = os_time_loop(trial, call, client);
+	result = os_time_loop(timing, call, client);
 	clnt_destroy(client);
 	return result;
 }

@@ -44,15 +44,15 @@ static int send_none(void *unused, uint64_t count)
 	return send_to_self(0, count);
 }
 
-int os_sig_install(struct trial *trial)
+int os_sig_install(struct timing *timing)
 {
-	return os_time_loop(trial, install, NULL);
+	return os_time_loop(timing, install, NULL);
 }
 
-int os_sig_handle(struct trial *trial)
+int os_sig_handle(struct timing *timing)
 {
 	return install(NULL, 1) ?:
-				  os_time(trial,
+				  os_time(timing,
 					  &(struct timed){ NULL, { { send_handled, 1 }, { send_none, -1 } } });
 }
 
@@ -72,7 +72,7 @@ static int store_in_vain(void *page, uint64_t count)
 	return faults_left ? -1 : 0;
 }
 
-int os_prot_fault(struct trial *trial)
+int os_prot_fault(struct timing *timing)
 {
 	void *page = mmap(NULL, 1, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	struct sigaction old;
@@ -82,7 +82,7 @@ int os_prot_fault(struct trial *trial)
 	    sigaction(SIGSEGV, &(struct sigaction){ .sa_handler = count_fault }, &old))
 		return -1;
 	result = os_time(
-		trial,
+		timing,
 		&(struct timed){
 			page, { { store_in_vain, 1 }, { send_handled, -1 }, { send_none, 1 } } });
 	sigaction(SIGSEGV, &old, NULL);

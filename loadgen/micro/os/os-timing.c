@@ -39,9 +39,9 @@ static int ascending(const void *a, const void *b)
 	       (*(const double *)a < *(const double *)b);
 }
 
-int os_time(struct trial *trial, const struct timed *timed)
+int os_time(struct timing *timing, const struct timed *timed)
 {
-	const struct work *work = trial->os->work;
+	const struct work *work = timing->os->work;
 	size_t tries = work->options->tries;
 	double sums[OS_MOST_TRIES] = {}, ns;
 	uint64_t count;
@@ -60,6 +60,6 @@ int os_time(struct trial *trial, const struct timed *timed)
 		}
 	}
 	qsort(sums, tries, sizeof(*sums), ascending);
-	trial->ns = (sums[(tries - 1) / 2] + sums[tries / 2]) / 2;
+	timing->ns = (sums[(tries - 1) / 2] + sums[tries / 2]) / 2;
 	return 0;
 }

@@ -37,21 +37,21 @@ static bool measure(struct os *os, size_t index)
 	const struct os_column *column = &os_columns[index];
 	struct work *work = os->work;
 	uint64_t size = work->options->size / OS_CHUNK * OS_CHUNK;
-	struct trial trial = { os, column->how, column->size == OS_SIZED ? size : column->size };
+	struct timing timing = { os, column->how, column->size == OS_SIZED ? size : column->size };
 	auto_free char *name = os_metric_name(index, size);
 	const char *unit = os_table_of(index)->unit;
 
-	if (methods[column->method](&trial)) {
+	if (methods[column->method](&timing)) {
 		work_unmeasured(work, name, strerror(errno));
 		return false;
 	}
-	if (trial.ns <= 0)
+	if (timing.ns <= 0)
 		work_unmeasured(work, name,
 				"it is lost in the noise of the overhead that is taken off");
-	else if (trial.bytes)
-		work_metric(work, name, (double)trial.bytes * 1000 / trial.ns, unit, "higher");
+	else if (timing.bytes)
+		work_metric(work, name, (double)timing.bytes * 1000 / timing.ns, unit, "higher");
 	else
-		work_metric(work, name, trial.ns / (streq(unit, "us") ? 1000 : 1), unit, "lower");
+		work_metric(work, name, timing.ns / (streq(unit, "us") ? 1000 : 1), unit, "lower");
 	return true;
 }
 

@@ -15,7 +15,7 @@ struct os {
 };
 
 /* One column's measurement. */
-struct trial {
+struct timing {
 	struct os *os;
 	unsigned int how;
 	uint64_t size;
@@ -23,7 +23,7 @@ struct trial {
 	uint64_t bytes; /* that one operation moves, for a bandwidth */
 };
 
-typedef int os_method(struct trial *trial);
+typedef int os_method(struct timing *timing);
 
 os_method os_null_call, os_null_io, os_stat, os_open, os_fork; /* os-process.c */
 os_method os_sig_install, os_sig_handle, os_prot_fault;	       /* os-signal.c */
@@ -52,12 +52,12 @@ struct timed {
 	bool once;		 /* the count must be 1 */
 };
 
-/* Finds a count that takes long enough to time, and sets trial.ns to the median of the tries. */
-int os_time(struct trial *trial, const struct timed *timed);
+/* Finds a count that takes long enough to time, and sets timing.ns to the median of the tries. */
+int os_time(struct timing *timing, const struct timed *timed);
 
-static inline int os_time_loop(struct trial *trial, os_loop *loop, void *context)
+static inline int os_time_loop(struct timing *timing, os_loop *loop, void *context)
 {
-	return os_time(trial, &(struct timed){ context, { { loop, 1 } } });
+	return os_time(timing, &(struct timed){ context, { { loop, 1 } } });
 }
 
 #endif

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: MIT */
+/* The batch that --matrix and a scenario's variants make of one run, and its outcome. */
+#ifndef CAMPAIGN_CELLS_H
+#define CAMPAIGN_CELLS_H
+
+#include "campaign/batch.h"
+#include "result/result.h"
+
+/* @values are those of --matrix. Without any, and without variants, the batch stays empty. */
+int cells_list(struct batch *batch, const struct run_spec *base, const struct strv *values,
+	       struct error *err);
+
+/* Runs every cell, whatever the others gave. It calls @ended after each, as the last in @outcome.
+ */
+void cells_run(const struct batch *batch, struct matrix_result *outcome,
+	       void (*ended)(const struct matrix_result *outcome, const void *context),
+	       const void *context);
+void matrix_result_free(struct matrix_result *outcome);
+
+#endif

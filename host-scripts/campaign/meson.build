@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+launcher_sources += files(
+  'ab-kexec.c', 'ab.c', 'batch.c', 'cells.c', 'inputs.c', 'resume.c', 'series.c',
+)

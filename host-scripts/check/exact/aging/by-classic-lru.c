@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The classic LRU, which asks through rmap and flushes. Reclaim scans the inactive list for as long
+ * as it wants more pages, and a second lap would evict those that the first found young. So a
+ * cushion of our own idle pages is put behind the guest's, and reclaim is stopped when it gets
+ * there.
+ */
+#include <fcntl.h>
+
+#include "check/exact/aging/method.h"
+#include "common/file.h"
+
+/* What one write to memory.reclaim takes at least. */
+#define BATCH 32
+#define CUSHION (8 * BATCH)
+
+/* The cushion is all zeroes, and must be freed at once. Reclaim would run past pending writes. */
+static int check(const struct exact *exact, struct error *err)
+{
+	auto_free char *vmstat = file_read(AT_FDCWD, "/proc/vmstat");
+
+	if (!strstr(vmstat ?: "", "swpout_zero"))
+		return error_set(err, STATUS_SKIP,
+				 "it can be held to one lap only from Linux 6.12 on");
+	return reclaim_driver.check(exact->cgroup.path, err);
+}
+
+/* Each write takes a batch, or else the host does not reclaim. */
+static int reclaim_up_to(const struct exact *exact, const uint8_t *cushion, struct error *err)
+{
+	uint64_t frames[CUSHION];
+
+	for (size_t i = 0; i < 2 * exact->ram.pages / BATCH; i++) {
+		if (guest_reclaim(exact, BATCH, err) ||
+		    pagemap_frames(&exact->pagemap, (uintptr_t)cushion, CUSHION, frames, err))
+			return -1;
+		if (!frames[CUSHION - 1])
+			return error_set(err, STATUS_INVALID,
+					 "reclaim went further than it was asked to");
+		if (!frames[0])
+			return 0;
+	}
+	error_set(err, STATUS_INVALID, "memory.reclaim does not take idle pages");
+	return error_fix(err, "see that the host has free swap, and that vm.swappiness is not 0");
+}
+
+/* KVM is not told, unless this splits a THP. */
+static void deactivate(const struct exact *exact)
+{
+	ram_advise(&exact->ram, 0, exact->ram.pages, MADV_COLD);
+	guest_drain(exact);
+}
+
+static int scan_once(const struct exact *exact, struct error *err)
+{
+	size_t page = getpagesize(), size = CUSHION * page;
+	uint8_t *cushion =
+		mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	int result;
+
+	if (cushion == MAP_FAILED)
+		return error_sys(err, "cannot map %s", format_size(size).s);
+	munlock(cushion, size);
+	madvise(cushion, size, MADV_NOHUGEPAGE);
+	madvise(cushion, size, MADV_POPULATE_WRITE);
+	guest_drain(exact);
+	madvise(cushion, size, MADV_COLD);
+	result = reclaim_up_to(exact, cushion, err);
+	munmap(cushion, size);
+	return result;
+}
+
+static int ask(struct trial *trial, struct error *err)
+{
+	return trial_ask_by_eviction(trial, &(struct scanner){ deactivate, scan_once, true }, err);
+}
+
+const struct aging_method classic_method = { "the classic LRU", ~0UL, .check = check, .ask = ask };

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A read of memory.stat brings it up to date only if more than 64 pages for each CPU have changed.
+ * Otherwise it may be two seconds old: with 184 CPUs and pages of 64K, that hides 736M.
+ */
+#ifndef KERNELFS_MEMCG_FLUSH_H
+#define KERNELFS_MEMCG_FLUSH_H
+
+/* Brings every cgroup's memory.stat up to date. If it cannot, they stay as they are. */
+void memcg_flush(void);
+
+#endif

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* The forms that CI systems show, JUnit's XML and Markdown, in new strings. */
+#ifndef REPORT_CI_H
+#define REPORT_CI_H
+
+#include "analysis/comparison.h"
+#include "result/outcome.h"
+
+char *junit_of_outcome(const struct outcome *outcome);
+char *markdown_of_outcome(const struct outcome *outcome);
+/* @outcome is that of gate_judge(), or NULL. */
+char *markdown_of_comparison(const struct comparison *comparison, const struct outcome *outcome);
+
+#endif

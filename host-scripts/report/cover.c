@@ -1,0 +1,208 @@
+// SPDX-License-Identifier: MIT
+/* Writes what kvmpress series found as one page: verdict, checks, functions and cost. */
+#include "report/cover.h"
+
+#include "report/table/tabulate.h"
+#include "report/words.h"
+#include "report/wrap.h"
+#include "result/checks.h"
+
+/* A large series must still fit on the page. */
+#define MOST_NAMES 24
+#define MOST_REASONS 12
+
+static void add_counts(struct text *out, const struct result *result)
+{
+	static const enum status order[] = { STATUS_PASS, STATUS_FAIL, STATUS_INVALID, STATUS_ERROR,
+					     STATUS_SKIP };
+	const char *joint = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
+		size_t count = 0;
+
+		list_for_each(check, &result->checks)
+			count += check->verdict.status == order[i];
+		if (count)
+			text_addf(out, "%s%zu %s", joint, count, verdict_name(order[i]));
+		joint = count ? ", " : joint;
+	}
+	text_addf(out, "\n");
+}
+
+/* A failure that the step before has too is only counted. */
+static void add_changes(struct text *out, const struct series_arch *arch,
+			const struct series_step *before, const struct series_step *step)
+{
+	list_for_each(check, &step->result.checks) {
+		const struct check_result *was =
+			before ? list_find(&before->result.checks, check->name) : NULL;
+		enum change_in_check change = series_compare_check(arch, check);
+		auto_free char *reason = verdict_headline(&check->verdict);
+
+		if (was && was->verdict.status == check->verdict.status)
+			continue;
+		if (change == CHECK_FIXED)
+			wrap_prose(out, "    ", "fixes %s", check->name);
+		else if (change == CHECK_BROKEN)
+			wrap_prose(out, "    ", "NEW failure of %s: %s", check->name, reason);
+		else if (change == CHECK_FAILS_ALONE)
+			wrap_prose(out, "    ", "failure of %s: %s", check->name, reason);
+		else if (change != CHECK_AS_BEFORE && check->verdict.status != STATUS_SKIP)
+			wrap_prose(out, "    ", "%s of %s: %s",
+				   change == CHECK_UNPROVED ? "no result" : "old failure",
+				   check->name, reason);
+	}
+}
+
+static void add_skipped(struct text *out, const struct result *tip)
+{
+	auto_free char *names = checks_list_skipped(tip);
+
+	if (names)
+		wrap_prose(out, "  ", "skipped: %s", names);
+}
+
+static void add_unmet(struct text *out, const struct series_arch *arch)
+{
+	auto_text struct text options = {};
+
+	for (size_t i = 0; i < MIN(arch->unmet.count, MOST_NAMES); i++)
+		text_addf(&options, "%s%s", i ? "; " : "", arch->unmet.items[i]);
+	if (arch->unmet.count > MOST_NAMES)
+		text_addf(&options, "; and %zu more", arch->unmet.count - MOST_NAMES);
+	if (options.length)
+		wrap_prose(out, "  ", "options that did not take: %s", options.data);
+}
+
+static void add_checks(struct text *out, const struct series_result *result,
+		       const struct series_arch *arch)
+{
+	const json_t *host = arch->steps.items[0]->result.host;
+	const struct series_step *before = NULL;
+
+	wrap_prose(out, "", "Checks on %s (Linux %s, %s):", arch->name,
+		   json_get_text(host, "kernel"),
+		   streq(json_get_text(host, "runs_on"), "emulator") ? "emulated" : "in a VM");
+	list_for_each(step, &arch->steps) {
+		auto_free char *name = step->number ? xasprintf("after %zu/%zu:", step->number,
+								result->titles.count) :
+						      xstrdup("base:");
+		const char *error = step->compile_error ? next_line(step->compile_error) : NULL;
+
+		text_addf(out, "  %-13s", name);
+		if (error) {
+			error += strspn(error, " ");
+			text_addf(out, "does not compile\n");
+			wrap_prose(out, "    ", "%.*s", (int)strcspn(error, "\n"), error);
+			continue;
+		}
+		add_counts(out, &step->result);
+		add_changes(out, arch, before, step);
+		before = step;
+	}
+	add_skipped(out, &series_tip(arch)->result);
+	add_unmet(out, arch);
+}
+
+struct group {
+	char *title;
+	struct text names;
+	size_t count;
+};
+
+static void add_functions(struct text *out, const struct series_result *result,
+			  const struct series_arch *arch)
+{
+	LIST_OF(struct group) groups = {};
+
+	list_get(&groups, "reached");
+	list_get(&groups, "never reached");
+	strv_for_each(function, &result->functions) {
+		const char *why = "";
+		enum reach reach = series_reach(arch, function, &why);
+		auto_free char *title = xasprintf("cannot be probed (%s)", why);
+		struct group *group =
+			reach == NOT_PROBED ? list_get(&groups, title) : groups.items[reach];
+
+		if (group->count++ < MOST_NAMES)
+			text_addf(&group->names, "%s%s", group->count > 1 ? ", " : "",
+				  strrchr(function, ':') + 1);
+	}
+	text_addf(out, "\nChanged functions on %s:%s\n", arch->name,
+		  result->functions.count ? "" : " none");
+	list_for_each(group, &groups) {
+		if (group->count > MOST_NAMES)
+			text_addf(&group->names, ", and %zu more", group->count - MOST_NAMES);
+		if (group->count)
+			wrap_prose(out, "  ", "%s: %s", group->title, group->names.data);
+		text_free(&group->names);
+		free(group->title);
+	}
+	list_free(&groups);
+}
+
+static void add_cost(struct text *out, const char *arch, const struct comparison *cost)
+{
+	const char *scenario = samples_first_run(cost->samples, NULL)->result.scenario.name;
+	auto_grids struct grids grids = {};
+	auto_strv struct strv remarks = {};
+
+	text_addf(out, "\n");
+	wrap_prose(out, "", "Cost on %s%s%s:", arch, scenario ? ", in the scenario " : "",
+		   scenario ?: "");
+	if (!cost->contrasts.count) {
+		text_addf(out, "  Nothing could be compared.\n");
+		return;
+	}
+	for_each_view(view, cost)
+		tabulate_changes(&grids, &view);
+	grids_to_text(out, &grids, MAIL_WIDTH);
+	/* The remarks follow without the grid's empty line. */
+	out->length--;
+	words_remarks(cost, &remarks);
+	strv_for_each(line, &remarks)
+		wrap_prose(out, "", "%s", line);
+}
+
+static void add_verdict(struct text *out, const struct outcome *outcome)
+{
+	auto_free char *headline = outcome_headline(outcome);
+	const struct strv *reasons = &outcome->verdict.reasons;
+
+	wrap_prose(out, "", "kvmpress " KVMPRESS_VERSION ": %s", headline);
+	for (size_t i = 0; i < MIN(reasons->count, MOST_REASONS); i++)
+		wrap_prose(out, "", "%s", reasons->items[i]);
+	if (reasons->count > MOST_REASONS)
+		text_addf(out, "There are %zu more reasons.\n", reasons->count - MOST_REASONS);
+}
+
+char *report_cover(const struct series_result *result, const struct comparison *costs,
+		   const struct outcome *outcome)
+{
+	struct text out = {};
+
+	add_verdict(&out, outcome);
+	text_addf(&out, "\n");
+	wrap_prose(&out, "", "Base: %s", result->base);
+	for (size_t i = 0; i < result->titles.count; i++)
+		if (i < MOST_NAMES || i + 1 == result->titles.count)
+			wrap_prose(&out, "  ", "%zu/%zu %s", i + 1, result->titles.count,
+				   result->titles.items[i]);
+	for (size_t i = 0; i < result->arches.count; i++) {
+		const struct series_arch *arch = result->arches.items[i];
+
+		if (!arch->steps.count)
+			continue;
+		text_addf(&out, "\n");
+		add_checks(&out, result, arch);
+		if (series_changes_nothing(arch))
+			text_addf(&out, "  The patches change nothing in this kernel.\n");
+		else if (!series_tip(arch)->compile_error)
+			add_functions(&out, result, arch);
+		if (costs[i].samples)
+			add_cost(&out, arch->name, &costs[i]);
+	}
+	text_addf(&out, "\nTo repeat this:\n");
+	wrap_command(&out, result->command);
+	return make_printable(text_steal(&out));
+}

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* The page that kvmpress series prints. */
+#ifndef REPORT_COVER_H
+#define REPORT_COVER_H
+
+#include "analysis/comparison.h"
+#include "result/outcome.h"
+#include "result/series-result.h"
+
+/* Plain text for a cover letter. @costs has a comparison for each architecture, or all zeroes. */
+char *report_cover(const struct series_result *result, const struct comparison *costs,
+		   const struct outcome *outcome);
+
+#endif

@@ -1,0 +1,167 @@
+// SPDX-License-Identifier: MIT
+/* Lists the findings of a comparison, and the machines, commands and limits of its runs. */
+#include "report/words.h"
+
+static const struct fact {
+	const char *section, *title, *path;
+} facts[] = {
+	{ "Hardware", "Architecture", "host/arch" },
+	{ "Hardware", "Runs on", "host/runs_on" },
+	{ "Hardware", "Clock", "host/clock" },
+	{ "Hardware", "CPU", "host/cpu/model" },
+	{ "Hardware", "Sockets", "host/cpu/sockets" },
+	{ "Hardware", "Cores", "host/cpu/cores" },
+	{ "Hardware", "Threads", "host/cpus" },
+	{ "Hardware", "Memory", "host/memory_bytes" },
+	{ "Hardware", "First node's CPUs", "host/nodes/0/cpus" },
+	{ "Hardware", "First node's memory", "host/nodes/0/memory_bytes" },
+	{ "Hardware", "Swap", "plan/swap" },
+	{ "Hardware", "Swap's model", "host/swaps/0/model" },
+	{ "Software", "Host's system", "host/os" },
+	{ "Software", "Host's kernel", "host/kernel" },
+	{ "Software", "Commit", "host/kernel_image/commit" },
+	{ "Software", "Build id", "host/build_id" },
+	{ "Software", "Page size", "host/page_size" },
+	{ "Software", "lru_gen/enabled", "host/lru_gen" },
+	{ "Software", "THP enabled", "host/thp" },
+	{ "Software", "THP defrag", "host/thp_defrag" },
+	{ "Software", "QEMU", "guests/0/qemu/version" },
+	{ "Software", "Guest's system", "guests/0/os" },
+	{ "Software", "Guest's kernel", "guests/0/kernel" },
+	{ "Software", "memcached", "guests/0/memcached/version" },
+	{ "Software", "kvmpress", "kvmpress" },
+	{ "Notes", "Each guest's workload", "plan/footprint_bytes" },
+	{ "Notes", "What it may keep resident", "plan/limit_bytes" },
+	{ "Notes", "Pressure by", "plan/by" },
+	{ "TAGS", "kernel_version", "host/kernel" },
+	{ "TAGS", "architecture", "host/arch" },
+	{ "TAGS", "memory", "host/memory_bytes" },
+	{ "TAGS", "cores", "host/cpu/cores" },
+	{ "TAGS", "sockets", "host/cpu/sockets" },
+	{ "TAGS", "platform", "host/cpu/model" },
+	{ "TAGS", "test", "scenario/name" },
+	{ "KERNELS", "Architecture", "host/arch" },
+	{ "KERNELS", "Release", "host/kernel" },
+	{ "KERNELS", "Commit", "host/kernel_image/commit" },
+	{ "KERNELS", "Describe", "host/kernel_image/describe" },
+	{},
+};
+
+/* "" if the label's first run does not give it. */
+static char *fact_of(const struct label *label, const char *path)
+{
+	const json_t *json = json_at(label_first_run(label, NULL)->facts, path);
+	struct number number = json_to_number(json);
+	bool is_size = has_suffix(path, "_bytes") || has_suffix(path, "page_size");
+
+	if (number.whole && number.value >= 0 && is_size)
+		return xstrdup(format_size((uint64_t)number.value).s);
+	return xstrdup(number.known ? show_number(number.value).s : json_string_value(json) ?: "");
+}
+
+static void add_fact(const struct comparison *comparison, struct strv *lines, const char *title,
+		     const char *joint, const char *path)
+{
+	auto_free char *first = fact_of(comparison->labels.items[0], path);
+	auto_strv struct strv each = {};
+	bool same = true;
+
+	list_for_each(label, &comparison->labels) {
+		auto_free char *value = fact_of(label, path);
+
+		same &= streq(value, first);
+		if (*value)
+			strv_addf(&each, "%s [%s]%s%s", title, label->name, joint, value);
+	}
+	if (!same)
+		strv_concat(lines, &each);
+	else if (*first)
+		strv_addf(lines, "%s%s%s", title, joint, first);
+}
+
+void setup_kernel(const struct label *label, struct strv *lines)
+{
+	for (const struct fact *fact = facts; fact->section; fact++) {
+		auto_free char *value = fact_of(label, fact->path);
+
+		if (*value && streq(fact->section, "KERNELS"))
+			strv_addf(lines, "   %s: %s", fact->title, value);
+	}
+}
+
+static void add_launch(const struct label *label, struct strv *lines)
+{
+	const struct result *result = &label_first_run(label, NULL)->result;
+	auto_strv struct strv argv = {};
+	auto_free char *command = NULL;
+
+	if (!result->scenario.name)
+		return;
+	if (result->checks.count)
+		strv_add(&argv, "stress");
+	else
+		strv_add_all(&argv, "run", result->scenario.name);
+	if (result->lab)
+		strv_add_all(&argv, "--arch", json_get_text(result->host, "arch"), "--kernel",
+			     json_text_at(result->host, "kernel_image/name"));
+	else
+		strv_add(&argv, "--native");
+	strv_for_each(override, &result->scenario.overrides)
+		strv_add_all(&argv, "--set", override);
+	strv_add_all(&argv, "--label", label->name);
+	command = strv_join(&argv);
+	strv_addf(lines, "HOST $ kvmpress %s", command);
+}
+
+static void add_procedure(const struct comparison *comparison, struct strv *lines)
+{
+	const struct result *first = &samples_first_run(comparison->samples, NULL)->result;
+
+	list_for_each(label, &comparison->labels)
+		add_launch(label, lines);
+	add_fact(comparison, lines, "GUEST", " $ ", "guests/0/memcached/command");
+	for (size_t i = 0; i < first->phases.count; i++) {
+		auto_free char *path = xasprintf("phases/%zu/command", i);
+		bool on_host = streq(first->phases.items[i]->where ?: "", "host");
+
+		add_fact(comparison, lines, on_host ? "HOST" : "GUEST", " $ ", path);
+	}
+}
+
+static void add_limits(const struct comparison *comparison, struct strv *lines)
+{
+	const struct stored_run *first = samples_first_run(comparison->samples, NULL);
+
+	if (comparison->emulated && !result_is_counted(&first->result))
+		strv_add(
+			lines,
+			"The host was emulated: its times say nothing about hardware, and are not judged.");
+	if (first->result.fitted)
+		strv_add(lines, "The scenario was scaled to fit the machine.");
+	if (comparison->tests)
+		strv_add(
+			lines,
+			"p is from Welch's test, corrected by Holm for all that is judged. Below 0.05, a change counts as real.");
+	if (comparison->tests && comparison->counted)
+		strv_addf(lines, "A count of instructions is taken to deviate by at least %g%%.",
+			  100 * COUNTED_DEVIATION);
+	if (*first->sweep)
+		strv_addf(lines, "The set-up is given for %s.", first->sweep);
+}
+
+void setup_section(const struct comparison *comparison, const char *section, struct strv *lines)
+{
+	if (streq(section, "Findings") && is_told_in_full(comparison))
+		words_findings(comparison, lines);
+	if (streq(section, "Findings"))
+		words_remarks(comparison, lines);
+	if (streq(section, "Procedure"))
+		add_procedure(comparison, lines);
+	if (streq(section, "Notes"))
+		add_limits(comparison, lines);
+	for (const struct fact *fact = facts; fact->section; fact++)
+		if (streq(fact->section, section))
+			add_fact(comparison, lines, fact->title, ": ", fact->path);
+	if (streq(section, "Notes"))
+		words_caveats(comparison, lines);
+}

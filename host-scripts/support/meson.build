@@ -1,0 +1,4 @@
+# SPDX-License-Identifier: MIT
+launcher_sources += files(
+  'bind.c', 'helper.c', 'idset.c', 'interrupt.c', 'paths.c', 'progress.c', 'tool.c', 'watchdog.c',
+)

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: MIT
+launcher_sources += files(
+  'cost.c', 'exec.c', 'touch.c', 'workload.c', 'workloads.c',
+  'load/expect-load.c', 'load/fit-load.c', 'load/footprint-load.c', 'load/judge-load.c',
+  'load/load.c', 'load/plan-load.c', 'load/report-load.c', 'load/server-load.c',
+  'micro/fit-micro.c', 'micro/micro.c', 'micro/report-micro.c',
+)
