@@ -43,9 +43,8 @@ struct command {
 		A_SOURCE_AND_RANGE,
 		A_SCENARIO_AND_COMMAND,
 		NAMES_AND_ARGUMENTS
-	} words;	    /* the arguments that are not flags */
-	const char *flags;  /* as for flag_parser.only */
-	const char *hidden; /* a switch that it accepts only for old scripts, or NULL */
+	} words;	   /* the arguments that are not flags */
+	const char *flags; /* as for flag_parser.only */
 	/* Returns the exit code, or -1 with @err. */
 	int (*run)(struct arguments *arguments, struct error *err);
 };

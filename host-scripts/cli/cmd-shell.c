@@ -15,8 +15,6 @@ static int prepare(struct arguments *arguments, struct error *err)
 	auto_setup struct setup *setup = NULL;
 	auto_strv struct strv variants = {};
 
-	if (spec->native)
-		return error_usage(err, "the shell is in the lab, so it excludes --native");
 	if (spec_list_variants(spec, &variants, err))
 		return -1;
 	if (variants.count) {
@@ -92,6 +90,5 @@ const struct command shell_command = {
 	.example = "kvmpress shell --kernel ~/linux -- cat /sys/kernel/mm/lru_gen/enabled",
 	.words = A_SCENARIO_AND_COMMAND,
 	.flags = FLAGS_DEBUG "lab kvm arch kernel set fit copy-in output",
-	.hidden = "native",
 	.run = shell,
 };

@@ -15,8 +15,6 @@ static int stress(struct arguments *arguments, struct error *err)
 		return STATUS_PASS;
 	}
 	arguments->spec.task = &stress_task;
-	if (arguments->spec.fit)
-		fputs("kvmpress: --fit changes nothing: the checks fit any machine\n", stderr);
 	return launch(arguments, true, err);
 }
 
@@ -26,6 +24,5 @@ const struct command stress_command = {
 	.example = "kvmpress stress --kernel ~/linux --set probe.require=kvm_age_gfn",
 	.flags = FLAGS_WHERE FLAGS_CI FLAGS_DEBUG
 	"kernel label output dry-run duration image only tier seed fail-if-skipped list matrix",
-	.hidden = "fit",
 	.run = stress,
 };

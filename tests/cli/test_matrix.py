@@ -102,7 +102,3 @@ class Batches(Case):
         for _ in range(4):
             self.assertExit(self.kvmpress("run ./smoke.ini --native --matrix guest.vcpus=1"), 4)
         self.assertEqual(len(list((self.tmp / "kvmpress-results").iterdir())), 4)
-
-    def test_stress_takes_fit_but_does_not_offer_it(self):
-        self.assertNotIn("--fit", self.kvmpress("stress --help").stdout)
-        self.assertExit(self.kvmpress("stress --fit --dry-run"), 0, "--fit changes nothing")
