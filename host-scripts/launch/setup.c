@@ -4,7 +4,6 @@
 
 #include "kernel/kernel.h"
 #include "launch/named-files.h"
-#include "plan/emulator.h"
 #include "plan/fit.h"
 #include "plan/lab-plan.h"
 #include "plan/plan-text.h"
@@ -117,31 +116,21 @@ static int read_facts(struct setup *setup, struct error *err)
 	return 0;
 }
 
-/* QEMU's version changes only command lines, and no size. */
-static int plan_lab(struct setup *setup, struct error *err)
-{
-	const struct arch *arch = setup->order.arch;
-
-	if (plan_make_for_lab(&setup->plan, &setup->scenario, arch, &setup->facts, err))
-		return -1;
-	setup->facts.emulator = qemu_ask_version(arch);
-	emulator_warn(&setup->plan);
-	return 0;
-}
-
 int setup_plan(struct setup *setup, struct error *err)
 {
 	struct scenario *scenario = &setup->scenario;
 	const struct arch *arch = setup->order.arch;
 	const struct task *task = setup->spec->task;
 	bool native = setup->spec->native;
+	unsigned int qemu = native ? 0 : qemu_ask_version(arch);
 
-	if ((native ? read_facts(setup, err) : lab_facts(&setup->facts, scenario, arch, err)) ||
+	if ((native ? read_facts(setup, err) :
+		      lab_facts(&setup->facts, scenario, arch, qemu, err)) ||
 	    (scenario_is_fitted(scenario) && scenario_fit(scenario, &setup->facts, err)) ||
 	    (task->fit && task->fit(scenario, &setup->facts, err)))
 		return -1;
 	if (!native)
-		return plan_lab(setup, err);
+		return plan_make_for_lab(&setup->plan, scenario, arch, qemu, &setup->facts, err);
 	if (plan_make(&setup->plan, scenario, &setup->facts, err))
 		return -1;
 	list_for_each(it, &scenario->settings)

@@ -101,7 +101,7 @@ static bool is_on_hardware(const struct scenario *scenario, const struct arch *a
 }
 
 int lab_facts(struct facts *facts, const struct scenario *scenario, const struct arch *arch,
-	      struct error *err)
+	      unsigned int emulator, struct error *err)
 {
 	uint64_t cpus = scenario->lab.cpus, nodes = scenario->lab.nodes;
 
@@ -111,6 +111,7 @@ int lab_facts(struct facts *facts, const struct scenario *scenario, const struct
 	memset(facts, 0, sizeof(*facts));
 	facts->arch = arch;
 	facts->runs_on = is_on_hardware(scenario, arch) ? RUNS_ON_VM : RUNS_ON_EMULATOR;
+	facts->emulator = emulator;
 	facts->page_size = arch->lab.page_size;
 	facts->counted = lab_is_counted(scenario);
 	if (facts->counted)
@@ -138,7 +139,7 @@ bool lab_has_scratch_disk(const struct scenario *scenario)
 }
 
 int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,
-		      struct facts *facts, struct error *err)
+		      unsigned int emulator, struct facts *facts, struct error *err)
 {
 	if (scenario->host.swap[0] == '/') {
 		error_usage(err, "the lab swaps to a disk of its own, and cannot see %s",
@@ -147,8 +148,8 @@ int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const 
 		return scenario_blame(scenario, "host.swap", err);
 	}
 	/* The guests' size decides the lab's, so plan on a boundless one first. */
-	if (lab_facts(facts, scenario, arch, err) || plan_make(plan, scenario, facts, err) ||
-	    size_lab(plan, facts, err))
+	if (lab_facts(facts, scenario, arch, emulator, err) ||
+	    plan_make(plan, scenario, facts, err) || size_lab(plan, facts, err))
 		return -1;
 	plan_free(plan);
 	return plan_make(plan, scenario, facts, err);

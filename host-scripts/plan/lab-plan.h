@@ -8,12 +8,15 @@
 #define LAB_SWAP_DEVICE "/dev/vda"
 #define LAB_DISK_DEVICE "/dev/vdb" /* guest.disk */
 
-/* A lab with the scenario's CPUs and nodes, and with no end to its memory or swap. */
+/*
+ * A lab with the scenario's CPUs and nodes, and with no end to its memory or swap. @emulator is the
+ * version of its QEMU, as in struct facts.
+ */
 int lab_facts(struct facts *facts, const struct scenario *scenario, const struct arch *arch,
-	      struct error *err);
+	      unsigned int emulator, struct error *err);
 /* Fills in @facts as the lab will have them, and makes the plan that it will make for itself. */
 int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,
-		      struct facts *facts, struct error *err);
+		      unsigned int emulator, struct facts *facts, struct error *err);
 
 bool lab_has_scratch_disk(const struct scenario *scenario);
 

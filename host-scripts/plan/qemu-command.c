@@ -21,7 +21,7 @@
 struct board {
 	uint64_t cpus, sockets, threads, memory;
 	const char *append;
-	bool real_board;
+	bool real_board, emulated;
 };
 
 /* Adds an option, and a value that is formatted as by printf(). */
@@ -84,8 +84,10 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd);
 	add_kernel_line(argv, arch, board, files);
 	add_option(argv, "-chardev", "socket,id=agent,fd=%d", QEMU_FD_AGENT);
-	/* The driver sets up two queues for each port, used or not. */
-	add_pci_device(argv, board, 0, "virtio-serial-pci,max_ports=4");
+	/* The driver sets up two queues for each port, used or not, which is slow in an emulator.
+	 */
+	add_pci_device(argv, board, 0,
+		       board.emulated ? "virtio-serial-pci,max_ports=4" : "virtio-serial-pci");
 	add_option(argv, "-device", "virtserialport,chardev=agent,name=%s", AGENT_PORT);
 	add_option(argv, "-chardev", "socket,id=console,fd=%d", QEMU_FD_CONSOLE);
 	strv_add_all(argv, "-serial", "chardev:console");
@@ -154,7 +156,9 @@ void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct
 	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
 	bool emulated = plan->facts->runs_on == RUNS_ON_EMULATOR;
-	struct board board = { .cpus = scenario->guest.vcpus, .memory = plan->guest_memory };
+	struct board board = { .cpus = scenario->guest.vcpus,
+			       .memory = plan->guest_memory,
+			       .emulated = emulated };
 	auto_text struct text append = {};
 	struct error checked_already;
 
@@ -258,6 +262,7 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 		.memory = lab_memory(plan),
 		.append = append,
 		.real_board = arch->lab.real_board && !other,
+		.emulated = plan->facts->runs_on == RUNS_ON_EMULATOR,
 	};
 	struct error checked_already;
 

@@ -18,9 +18,9 @@ static void plan_it(const char *text, bool lab)
 
 	published_facts(&facts);
 	if (!scenario_parse(&scenario, scenario_rules(), "f.ini", text, &(struct strv){}, &err) &&
-	    !(lab && lab_facts(&facts, &scenario, arch, &err)) &&
+	    !(lab && lab_facts(&facts, &scenario, arch, 0, &err)) &&
 	    !(scenario_is_fitted(&scenario) && scenario_fit(&scenario, &facts, &err)) &&
-	    !(lab ? plan_make_for_lab(&plan, &scenario, arch, &facts, &err) :
+	    !(lab ? plan_make_for_lab(&plan, &scenario, arch, 0, &facts, &err) :
 		    plan_make(&plan, &scenario, &facts, &err)))
 		free(plan_describe(&plan, (struct boot_files){ "k", "i" }));
 	plan_free(&plan);

@@ -12,7 +12,7 @@ static void fit_to_lab(const char *text)
 
 	assert_int_equal(
 		scenario_parse(&plain, scenario_rules(), "t.ini", FILL, &(struct strv){}, &err), 0);
-	assert_int_equal(lab_facts(&facts, &plain, arch_find("x86_64"), &err), 0);
+	assert_int_equal(lab_facts(&facts, &plain, arch_find("x86_64"), 0, &err), 0);
 	scenario_free(&plain);
 	assert_int_equal(replan(text), 0);
 }

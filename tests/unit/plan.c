@@ -186,7 +186,8 @@ static void the_labs_swap_disk_holds_the_planned_swap_after_its_header(void **st
 		make_plan(text);
 		plan_free(&plan);
 		assert_int_equal(
-			plan_make_for_lab(&plan, &scenario, arch_find("x86_64"), &facts, &err), 0);
+			plan_make_for_lab(&plan, &scenario, arch_find("x86_64"), 0, &facts, &err),
+			0);
 		pages = lab_swap_size(&plan) / (64 * KIB);
 		assert_in_range((pages - 1) * 64 * KIB, sizes[i], sizes[i] + 64 * KIB - 1);
 	}

@@ -24,6 +24,18 @@ static void ksm_may_not_merge_the_guests_pages(void **state)
 	assert_true(strv_contains(&argv, "mem-merge=off"));
 }
 
+static void only_an_emulated_guest_has_fewer_serial_ports(void **state)
+{
+	auto_strv struct strv real = {}, emulated = {};
+
+	make_plan(FILL READ);
+	qemu_guest_command(&real, &plan, plan.places, (struct boot_files){ "k", "i" });
+	assert_true(strv_contains(&real, "virtio-serial-pci"));
+	facts.runs_on = RUNS_ON_EMULATOR;
+	qemu_guest_command(&emulated, &plan, plan.places, (struct boot_files){ "k", "i" });
+	assert_true(strv_contains(&emulated, "virtio-serial-pci,max_ports=4"));
+}
+
 /* Half of the pages go out at first, and every second access then replaces one. */
 static void the_plan_says_how_much_is_written_to_swap(void **state)
 {
@@ -79,7 +91,8 @@ static void on_hardware_the_checks_hot_set_is_twice_the_tlb(void **state)
 }
 
 RUN_TESTS(T(a_node_is_never_left_too_little_for_the_host_itself),
-	  T(ksm_may_not_merge_the_guests_pages), T(the_plan_says_how_much_is_written_to_swap),
+	  T(ksm_may_not_merge_the_guests_pages), T(only_an_emulated_guest_has_fewer_serial_ports),
+	  T(the_plan_says_how_much_is_written_to_swap),
 	  T(vcpus_that_the_load_cannot_keep_busy_are_named),
 	  T(a_slab_page_takes_one_more_of_the_guests_largest_pages),
 	  T(on_hardware_the_checks_hot_set_is_twice_the_tlb))
