@@ -49,6 +49,8 @@ if not meson.is_cross_build()
   executable('kvmpress-symbols', symbols_sources, include_directories: 'host-scripts',
     dependencies: [common, dependency('libdw')], install: true, install_dir: libexec_dir)
 endif
+executable('kvmpress-text', text_main, dependencies: common,
+  install: true, install_dir: libexec_dir)
 foreach script : scripts
   configure_file(input: script, output: '@PLAINNAME@', copy: true, install_dir: libexec_dir)
 endforeach

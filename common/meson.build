@@ -5,6 +5,7 @@ common = declare_dependency(
   link_with: static_library('common',
     files('cycles.c', 'error.c', 'evidence.c', 'file.c', 'flags.c', 'histogram.c',
       'histogram-json.c', 'json.c', 'list.c', 'message.c', 'process.c', 'schema.c',
-      'shared-path.c', 'strv.c', 'swap-header.c', 'system.c', 'text.c', 'units.c', 'util.c'),
+      'shared-path.c', 'strv.c', 'swap-header.c', 'system.c', 'text.c', 'units.c',
+      'user-text.c', 'util.c'),
     include_directories: root,
     dependencies: jansson))

@@ -5,8 +5,6 @@
 
 #include "common/util.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
 /* A growing string. All zeroes is an empty one. */
 struct text {
 	char *data;

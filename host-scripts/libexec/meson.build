@@ -5,3 +5,4 @@ scripts = files('apply-lib', 'apt-lib', 'build-kernel', 'build-selftests', 'cach
   'furnish-root', 'import-source', 'libraries', 'mail-lib', 'make-lib', 'objects-lib',
   'pack-bundle', 'pack-image', 'patch-lib', 'range-lib', 'read-fragment', 'source-lib', 'store-lib',
   'thread-lib', 'unpack-bundle', 'unpack-kernel')
+text_main = files('text-main.c')

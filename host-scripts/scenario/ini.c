@@ -6,8 +6,6 @@
 
 #include "common/text.h"
 
-#define NO_BREAK_SPACE "\xc2\xa0" /* what a command copied from a web page may hold */
-
 struct reader {
 	const char *at;
 	unsigned int line; /* the last one taken */
@@ -28,12 +26,7 @@ static char *take_line(struct reader *reader)
 
 		if ((*at == ';' || *at == '#') && after_blank)
 			break;
-		if (skip_prefix(at, NO_BREAK_SPACE)) {
-			text_add(&line, " ", 1);
-			at++;
-		} else {
-			text_add(&line, at, 1);
-		}
+		text_add(&line, at, 1);
 	}
 	return trim(text_steal(&line));
 }
@@ -138,7 +131,7 @@ static int take_entry(struct reader *reader, char *line, ini_handler handle, voi
 int ini_parse(const char *name, const char *text, ini_handler handle, void *context,
 	      struct error *err)
 {
-	struct reader reader = { .at = skip_prefix(text, BYTE_ORDER_MARK) ?: text };
+	struct reader reader = { .at = text };
 	int result = 0;
 
 	while (!result) {

@@ -5,6 +5,7 @@
 #include <dirent.h>
 
 #include "common/file.h"
+#include "common/user-text.h"
 #include "scenario/scenario.h"
 #include "support/paths.h"
 
@@ -53,10 +54,11 @@ int scenario_file_read(const char *name, char **file, char **content, struct err
 		return error_fix(err,
 				 "give a file of up to 1M, or a name that kvmpress list shows");
 	}
-	if (strlen(text_str(&text)) != text.length) {
+	if (!user_text_decode(&text)) {
 		error_usage(err, "%s is not plain text", name);
 		return error_fix(err, "if it is UTF-16, save it as UTF-8");
 	}
+	user_text_tidy(&text);
 	*file = xstrdup(streq(path, name) ? name : basename(path));
 	*content = text_steal(&text);
 	return 0;

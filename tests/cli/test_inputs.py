@@ -21,6 +21,8 @@ load = -c 1 --ratio 0:1 --key-maximum=9999
 PASTED = f"memtier_benchmark -S {SOCKET} \\\n    " + LOAD.replace(" --k", " \\\n    --k")
 SPELLINGS = {
     "BOM and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0"),
+    "joined from two files": CLEAN.replace("[phase read]", "\ufeff[phase read]"),
     "tabs": CLEAN.replace(" ", "\t"),
     "letter case": CLEAN.replace("[guest]\nmemory = 1G", "[Guest]\nMEMORY = 1g"),
     "MiB": CLEAN.replace("1G", "1024 MiB"),

@@ -32,10 +32,10 @@ static void every_spelling_gives_the_same_values(void **state)
 {
 	static const char *const spellings[] = {
 		"[guest]\nmemory = 1G\n[phase read]\nload = -a 1 -b x#y\n",
-		"\xef\xbb\xbf[guest]\r\nmemory = 1G\r\n[phase read]\r\nload = -a 1 \\\r\n -b x#y",
+		"[guest]\r\nmemory = 1G\r\n[phase read]\r\nload = -a 1 \\\r\n -b x#y",
 		"[guest]\rmemory = 1G\r[phase read]\rload = -a 1\r-b x#y\r",
 		"# note\n [ GUEST ] ; note\n\tMemory\t=\t1024 MiB # note\n[Phase \t Read]\nLOAD=\n-a 1\n\n; note\n  -b x#y",
-		"[guest]\nmemory = \"1G\"\n[phase read]\nload = -a \\\n  1\xc2\xa0-b x#y \\",
+		"[guest]\nmemory = \"1G\"\n[phase read]\nload = -a \\\n  1 -b x#y \\",
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(spellings); i++) {

@@ -29,21 +29,6 @@ static bool take_quoted(struct csv *csv, struct text *cell)
 	return false;
 }
 
-/* A spreadsheet keeps a no-break space that was pasted in with the text. */
-static char *trim_all(char *cell)
-{
-	char *out = cell;
-
-	for (const char *at = cell; *at; at++) {
-		bool space = skip_prefix(at, "\u00a0");
-
-		*out++ = (char)(space ? ' ' : *at);
-		at += space;
-	}
-	*out = '\0';
-	return trim(cell);
-}
-
 bool csv_next_row(struct csv *csv, struct strv *cells)
 {
 	const char ends[] = { csv->separator, '\r', '\n', '\0' };
@@ -61,7 +46,7 @@ bool csv_next_row(struct csv *csv, struct strv *cells)
 		length = strcspn(csv->at, ends);
 		text_addf(&cell, "%.*s", (int)length, csv->at);
 		csv->at += length;
-		strv_add(cells, trim_all(cell.data));
+		strv_add(cells, trim(cell.data));
 		if (*csv->at != csv->separator)
 			break;
 	}

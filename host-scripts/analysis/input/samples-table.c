@@ -34,9 +34,7 @@ static bool find_columns(const struct strv *cells, size_t columns[COLUMNS])
 	for (size_t c = 0; c < COLUMNS; c++) {
 		columns[c] = SIZE_MAX;
 		for (size_t i = cells->count; i--;)
-			if (!strcasecmp(skip_prefix(cells->items[i], BYTE_ORDER_MARK) ?:
-						cells->items[i],
-					titles[c]))
+			if (!strcasecmp(cells->items[i], titles[c]))
 				columns[c] = i;
 	}
 	return columns[LABEL] != SIZE_MAX && columns[METRIC] != SIZE_MAX &&
@@ -46,7 +44,6 @@ static bool find_columns(const struct strv *cells, size_t columns[COLUMNS])
 /* Parses each line by itself, since a title above the header may hold a stray quote. */
 static bool find_header(struct table *table, const char *text)
 {
-	text = skip_prefix(text, BYTE_ORDER_MARK) ?: text;
 	for (unsigned int number = 1; *text; number++) {
 		auto_free char *line = xasprintf("%.*s", (int)strcspn(text, "\r\n"), text);
 

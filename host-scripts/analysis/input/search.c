@@ -7,6 +7,7 @@
 #include "analysis/input/sources.h"
 #include "campaign/ab.h"
 #include "common/file.h"
+#include "common/user-text.h"
 
 #define MAX_INPUT_SIZE (256 << 20)
 
@@ -55,16 +56,11 @@ static char *with_nulls(const char *json)
 	return text_steal(&out);
 }
 
-static int classify(struct source *source, struct error *err)
+static int classify_json(struct source *source, struct error *err)
 {
-	const char *start = skip_prefix(source->text, BYTE_ORDER_MARK) ?: source->text;
-	auto_free char *json = NULL;
+	auto_free char *json = with_nulls(source->text);
 	json_error_t problem;
 
-	source->read = read_table;
-	if (start[strspn(start, " \t\r\n")] != '{')
-		return 0;
-	json = with_nulls(start);
 	source->json = json_loads(json, 0, &problem);
 	if (!source->json)
 		return error_usage(err, "%s:%d: this JSON is damaged: %s", source->path,
@@ -79,6 +75,7 @@ static int classify(struct source *source, struct error *err)
 static int load(struct source *source, struct error *err)
 {
 	auto_text struct text text = {};
+	bool is_json;
 
 	if (file_load(AT_FDCWD, source->path, MAX_INPUT_SIZE, &text)) {
 		bool large = errno == EFBIG;
@@ -86,12 +83,16 @@ static int load(struct source *source, struct error *err)
 		error_sys_as(err, STATUS_USAGE, "cannot read %s", source->path);
 		return large ? error_fix(err, "split it into files of up to 256M") : -1;
 	}
-	if (strlen(text_str(&text)) != text.length) {
+	if (!user_text_decode(&text)) {
 		error_usage(err, "%s is not plain text", source->path);
 		return error_fix(err, "from a spreadsheet, save it as \"CSV UTF-8\"");
 	}
+	is_json = text_str(&text)[strspn(text_str(&text), " \t\r\n")] == '{';
+	if (!is_json)
+		user_text_tidy(&text);
 	source->text = text_steal(&text);
-	return classify(source, err);
+	source->read = read_table;
+	return is_json ? classify_json(source, err) : 0;
 }
 
 /* A file that the user did not name, but that lies in a folder, may hold something else. */
