@@ -8,12 +8,10 @@
 #include "kernelfs/requirements.h"
 #include "launch/setup.h"
 #include "scenario/user-programs.h"
-#include "support/tool.h"
+#include "support/file-hash.h"
 
 #define PREFIX "sha256 "
 #define WHAT_OFFSET (strlen(PREFIX) + SHA256_LENGTH + 1)
-/* A disk's hash is kept from one run to the next, unless the file has been written. */
-#define LARGE_FILE (256 * MIB)
 
 struct listing {
 	const struct setup *setup;
@@ -21,21 +19,6 @@ struct listing {
 	struct progress progress;
 	struct error *err;
 };
-
-static char *hash_large_file(struct listing *listing, const char *path, const struct stat *status)
-{
-	static text_map known;
-	auto_free char *key =
-		xasprintf("%jx %jx %jx.%lx", (uintmax_t)status->st_dev, (uintmax_t)status->st_ino,
-			  (uintmax_t)status->st_ctime, status->st_ctim.tv_nsec);
-	char **hash = &list_get(&known, key)->text;
-
-	if (!*hash) {
-		progress_step(&listing->progress, "reading %s", path);
-		*hash = tool_hash_file(path, &listing->progress, listing->err);
-	}
-	return *hash ? xstrdup(*hash) : NULL;
-}
 
 /* @path may be NULL, or no regular file. That is for the run to report, if it matters. */
 static int add(struct listing *listing, const char *path, const char *what, const char *name)
@@ -45,9 +28,7 @@ static int add(struct listing *listing, const char *path, const char *what, cons
 
 	if (!path || stat(path, &status) || !S_ISREG(status.st_mode))
 		return 0;
-	hash = (uint64_t)status.st_size > LARGE_FILE ?
-		       hash_large_file(listing, path, &status) :
-		       tool_hash_file(path, &listing->progress, listing->err);
+	hash = file_hash(path, &listing->progress, listing->err);
 	if (!hash)
 		return -1;
 	line = make_one_line(xasprintf(PREFIX "%s %s %s", hash, what, name));

@@ -6,6 +6,7 @@
 #include "common/units.h"
 #include "kernel/hold.h"
 #include "kernel/input-copy.h"
+#include "support/file-hash.h"
 #include "support/paths.h"
 #include "support/tool.h"
 
@@ -196,7 +197,7 @@ char *build_hash_config(const char *name)
 {
 	const struct fragment *fragment = list_find(&fragments_read, name);
 
-	return fragment ? tool_sha256(fragment->copy) : NULL;
+	return fragment ? file_sha256(fragment->copy) : NULL;
 }
 
 char *build_kernel(const struct kernel_source *source, const struct source_step *step,

@@ -6,8 +6,8 @@
 
 #include "common/file.h"
 #include "kernel/kernel.h"
+#include "support/file-hash.h"
 #include "support/paths.h"
-#include "support/tool.h"
 
 #define INSTALL_IT "install it, as with make modules_install install, and give its image in /boot"
 
@@ -64,8 +64,8 @@ static int check_twins(const boot_list *entries, const struct kernel *kernel, st
 
 		if (!streq(entry->release, kernel->release) || !has_modules(kernel))
 			continue;
-		one = tool_sha256(entry->image);
-		other = tool_sha256(kernel->image);
+		one = file_sha256(entry->image);
+		other = file_sha256(kernel->image);
 		if (one && other && streq(one, other))
 			continue;
 		error_usage(err, "%s is also %s, so both would load the same modules", entry->image,

@@ -9,6 +9,7 @@
 
 #include "common/file.h"
 #include "common/text.h"
+#include "support/file-hash.h"
 #include "support/paths.h"
 #include "support/tool.h"
 
@@ -34,7 +35,12 @@ static bool is_packed(const char *path, const struct arch *arch)
 
 static char *unpack(const struct kernel *kernel, struct error *err)
 {
-	return tool_fill_cache("unpack-kernel", "unpacked", STRINGS(kernel->image), NULL, err);
+	auto_free char *hash = file_hash(kernel->image, NULL, err);
+
+	if (!hash)
+		return NULL;
+	return tool_fill_cache("unpack-kernel", "unpacked", STRINGS(kernel->image, hash), NULL,
+			       err);
 }
 
 static int inspect_image(struct kernel *kernel, const struct arch *arch, struct error *err)
@@ -217,8 +223,8 @@ static char *ask_git(const char *tree, const char *abbrev, const char *which)
 
 json_t *kernel_describe(const struct kernel *kernel)
 {
-	auto_free char *image = tool_sha256(kernel->image);
-	auto_free char *config = kernel->config ? tool_sha256(kernel->config) : NULL;
+	auto_free char *image = file_sha256(kernel->image);
+	auto_free char *config = kernel->config ? file_sha256(kernel->config) : NULL;
 	auto_free char *commit =
 		kernel->tree ? ask_git(kernel->tree, "--abbrev=40", "--exclude=*") : NULL;
 	auto_free char *described = commit ? ask_git(kernel->tree, "--abbrev=12", "--tags") : NULL;

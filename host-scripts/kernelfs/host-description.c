@@ -12,7 +12,7 @@
 #include "common/units.h"
 #include "kernelfs/kernelfs.h"
 #include "kernelfs/mm-settings.h"
-#include "support/tool.h"
+#include "support/file-hash.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu/"
 #define NODE_FOLDER "/sys/devices/system/node/node%u/"
@@ -47,7 +47,7 @@ char *host_config_path(const char *release)
 static void describe_kernel(json_t *host)
 {
 	auto_free char *path = host_config_path(json_get_text(host, "kernel"));
-	auto_free char *hash = access(path, R_OK) ? NULL : tool_sha256(path);
+	auto_free char *hash = access(path, R_OK) ? NULL : file_sha256(path);
 	auto_text struct text notes = {};
 	auto_free char *id = NULL;
 

@@ -180,24 +180,6 @@ char *tool_first_line(const char *const *argv)
 	return output;
 }
 
-char *tool_hash_file(const char *path, struct progress *progress, struct error *err)
-{
-	auto_strv struct strv argv = {};
-	auto_free char *line = NULL;
-
-	strv_add_all(&argv, "sha256sum", "--", path);
-	line = tool_run(&argv, progress, err);
-	/* It starts with a backslash if it had to escape the name. */
-	return line ? xasprintf("%.*s", SHA256_LENGTH, line + (line[0] == '\\')) : NULL;
-}
-
-char *tool_sha256(const char *path)
-{
-	struct error ignored;
-
-	return tool_hash_file(path, NULL, &ignored);
-}
-
 char *tool_require(const char *program, const char *package, struct error *err)
 {
 	char *path = process_find(program);

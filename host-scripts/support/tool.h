@@ -23,13 +23,6 @@ char *tool_fill_cache(const char *script, const char *folder, const char *const 
 #define tool_ask(...) tool_first_line((const char *const[]){ __VA_ARGS__, NULL })
 char *tool_first_line(const char *const *argv);
 
-#define SHA256_LENGTH 64
-
-/* In hex, or NULL. With @progress, the file may be as large as a disk. */
-char *tool_hash_file(const char *path, struct progress *progress, struct error *err);
-/* The same for a small file. NULL if it cannot be read. */
-char *tool_sha256(const char *path);
-
 /* Returns the path of a program that we need, or fails with STATUS_SKIP and the way to get it. */
 char *tool_require(const char *program, const char *package, struct error *err);
 

@@ -1,4 +1,5 @@
 """Each way to name a kernel leads to its image and its modules. These kernels are never booted."""
+import hashlib
 import os
 import struct
 import subprocess
@@ -88,7 +89,7 @@ class Unpacking(Case):
         struct.pack_into("<II", image, 0x248, len(image) - 5 * 512, len(payload))
         image += payload + b"the decompressor's own data"
         done = run(ROOT / "host-scripts/libexec/unpack-kernel", self.tmp / "cache",
-                   write(self.tmp / "bzImage", image))
+                   write(self.tmp / "bzImage", image), hashlib.sha256(image).hexdigest())
         self.assertExit(done, 0)
         with open(done.stdout.strip(), "rb") as result:
             return image, result.read()
