@@ -8,9 +8,10 @@
 
 #define OWN(...) FIELD(struct evidence, __VA_ARGS__)
 
-const struct schema evidence_schema = SCHEMA(
-	struct evidence, OWN(guest), OWN(name, REQUIRED), OWN(value), OWN(relation, REQUIRED),
-	OWN(bound), OWN(unit, REQUIRED), OWN(holds, WRITTEN), OWN(expected), OWN(counter));
+const struct schema evidence_schema =
+	SCHEMA(struct evidence, OWN(guest), OWN(name, REQUIRED), OWN(value),
+	       OWN(relation, REQUIRED), OWN(bound), OWN(unit, REQUIRED), OWN(holds, WRITTEN),
+	       OWN(expected), OWN(counter), OWN(text));
 
 bool evidence_holds(const struct evidence *evidence)
 {
@@ -28,6 +29,7 @@ struct evidence *evidence_add(evidence_list *list, struct evidence evidence)
 	copy->relation = xstrdup(evidence.relation);
 	copy->unit = xstrdup(evidence.unit);
 	copy->counter = evidence.counter ? xstrdup(evidence.counter) : NULL;
+	copy->text = evidence.text ? xstrdup(evidence.text) : NULL;
 	copy->holds = evidence_holds(copy);
 	return copy;
 }
@@ -43,6 +45,8 @@ char *evidence_describe(const struct evidence *evidence)
 	auto_free char *value = evidence_format(evidence, evidence->value);
 	auto_free char *bound = evidence_format(evidence, evidence->bound);
 
+	if (evidence->text && evidence_holds(evidence))
+		return xstrdup(evidence->text);
 	return xasprintf("%s: %s, which %s %s %s", evidence->name, value,
 			 evidence_holds(evidence) ? "is" : "should be", evidence->relation, bound);
 }

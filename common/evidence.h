@@ -15,6 +15,7 @@ struct evidence {
 	struct number guest;	/* unknown for a phase on the host, and in a check */
 	struct number expected; /* by the plan */
 	const char *counter;	/* that the value was read from; may be NULL */
+	const char *text;	/* for a mere count, what is printed if it holds; or NULL */
 	bool holds;		/* for readers of the JSON; we ask evidence_holds() */
 };
 

@@ -144,14 +144,19 @@ int check_read(const struct checker *checker, const char *name, uint64_t *value,
 	return sample_get(sample, name, value, err);
 }
 
+void check_add_figure(struct checker *checker, enum status otherwise, struct evidence figure)
+{
+	auto_free char *line = evidence_describe(&figure);
+
+	if (!evidence_add(&checker->result->figures, figure)->holds)
+		verdict_add(checker->run->findings, otherwise, "%s", line);
+}
+
 void check_expect(struct checker *checker, enum status otherwise, const char *name, uint64_t value,
 		  const char *relation, uint64_t bound, const char *unit)
 {
-	const struct evidence evidence = { name, value, relation, bound, unit };
-	auto_free char *line = evidence_describe(&evidence);
-
-	if (!evidence_add(&checker->result->figures, evidence)->holds)
-		verdict_add(checker->run->findings, otherwise, "%s", line);
+	check_add_figure(checker, otherwise,
+			 (struct evidence){ name, value, relation, bound, unit });
 }
 
 void check_note(struct checker *checker, const char *format, ...)

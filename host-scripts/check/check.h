@@ -91,6 +91,7 @@ int check_read(const struct checker *checker, const char *name, uint64_t *value,
 /* Records that @value should be in @relation to @bound. If not, the verdict becomes @otherwise. */
 void check_expect(struct checker *checker, enum status otherwise, const char *name, uint64_t value,
 		  const char *relation, uint64_t bound, const char *unit);
+void check_add_figure(struct checker *checker, enum status otherwise, struct evidence figure);
 void check_note(struct checker *checker, const char *format, ...) PRINTF(2, 3);
 /* Notes why the host cannot do @part of the check. The run's headline counts those. */
 void check_leave_out(struct checker *checker, const char *part, const char *format, ...)

@@ -57,10 +57,10 @@ class Bare(ScriptCase):
         result = self.case("exact", 0, "pass")
         self.assertEqual(self.figures(result)["right answers from the classic LRU"], 6 * 592)
         self.assertEqual(self.figures(result, 1)["guests that were killed for memory"], 1)
-        # KVM flushes whenever it has called this, which must be before each round of each path.
+        # KVM flushes whenever it has called this, which must be before each round of each method.
         self.assertGreaterEqual(result["probes"]["kvm_arch_mmu_enable_log_dirty_pt_masked"], 5 * 6)
 
-    def test_with_mglru_off_its_paths_are_left_out(self):
+    def test_with_mglru_off_its_methods_are_left_out(self):
         result = self.case("classic_only", 0, "pass")
         self.assertEqual(list(self.figures(result)),
                          ["right answers from DAMON", "right answers from the classic LRU"])

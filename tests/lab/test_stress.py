@@ -8,7 +8,7 @@ EXACT = ("young-and-old huge-pages eviction migration dirty-log discard nested d
          " races").split()
 CHECKS = ("aging-reaches-kvm hot-pages-stay-young idle-pages-grow-old hot-set-survives-reclaim"
           " bystander-survives-reclaim data-survives teardown-under-aging kernel-log-clean").split()
-PATHS = ["MGLRU's walk", "DAMON", "rmap", "look-around", "the classic LRU"]
+METHODS = ["MGLRU's walk", "DAMON", "rmap", "look-around", "the classic LRU"]
 ALL = EXACT + CHECKS
 EXACT_TIER = EXACT + CHECKS[-1:]
 WITH_ONE_BOOT = EXACT + [CHECKS[0], CHECKS[-1]]
@@ -52,7 +52,7 @@ class Stress(ResultCase):
             self.assertEqual((self.tmp / f"out/probe-{name}/output.log").read_text(), "bye\n")
         self.assertGreater(self.result()["probes"]["kvm_age_gfn"], 0)
         self.assertNotIn("barely tested", self.done.stdout)
-        self.assertEqual(self.paths(), PATHS)
+        self.assertEqual(self.methods(), METHODS)
         self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
                       self.done.stdout)
         self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 4 + 9)
@@ -91,8 +91,8 @@ class Stress(ResultCase):
                                      only=["discard", CHECKS[-1]]),
                          {"ok": ["discard"], "not ok": CHECKS[-1:]})
 
-    def paths(self):
-        return re.findall(r"# young-and-old: right answers from (.*): \d", self.done.stdout)
+    def methods(self):
+        return re.findall(r"# young-and-old: (.*): all \d+ answers were right", self.done.stdout)
 
     def test_the_walk_of_linux_6_1_is_wrong_for_named_pages(self):
         outcomes = self.stress(1, "--kernel", "apt:6.1", "--seed", "7", only=EXACT_TIER)
@@ -101,13 +101,13 @@ class Stress(ResultCase):
                          r"MGLRU's walk: not exactly the touched pages are young: \d+ pages are"
                          r" wrong\n# young-and-old: +guest 0x\w+, host 0x\w+ \(page \d+ of the"
                          r" \d+ in memslot 0\) [a-z ]+, was idle, but is young\n")
-        self.assertEqual((self.paths(), self.result()["seed"]), (["rmap"], 7))
+        self.assertEqual((self.methods(), self.result()["seed"]), (["rmap"], 7))
         self.assertIn("--seed 7 repeats its choices", self.done.stdout)
 
-    def test_power9_answers_through_the_paths_that_it_has_and_ages_a_linux_guest(self):
+    def test_power9_answers_through_the_methods_that_it_has_and_ages_a_linux_guest(self):
         self.assertEqual(self.stress(0, "--arch", "ppc64le", only=WITH_ONE_BOOT)["skip"],
                          ["huge-pages", "nested"])
-        self.assertEqual(self.paths(), PATHS[1:])
+        self.assertEqual(self.methods(), METHODS[1:])
 
     @full_only
     def test_the_exact_tier_passes_every_time_on_other_hosts(self):

@@ -135,7 +135,19 @@ static void a_bound_is_met_only_as_its_relation_says(void **state)
 	assert_false(evidence_holds(&(struct evidence){ "", 6, "<=", 5 }));
 }
 
-RUN_TESTS(T(each_check_goes_out_once), T(a_crash_fails_the_check_under_way_and_the_log),
+static void a_count_is_printed_without_a_bound_unless_it_is_0(void **state)
+{
+	struct evidence count = { "answers", 7, ">=", 1, "pages", .text = "all 7 were right" };
+	auto_free char *some = evidence_describe(&count), *none = NULL;
+
+	assert_string_equal(some, "all 7 were right");
+	count.value = 0;
+	none = evidence_describe(&count);
+	assert_string_equal(none, "answers: 0, which should be >= 1");
+}
+
+RUN_TESTS(T(a_count_is_printed_without_a_bound_unless_it_is_0), T(each_check_goes_out_once),
+	  T(a_crash_fails_the_check_under_way_and_the_log),
 	  T(our_own_error_is_not_taken_for_an_earlier_failure),
 	  T(an_interrupt_stops_one_check_and_skips_the_rest), T(a_check_that_never_ran_is_no_pass),
 	  T(a_splat_after_the_last_check_fails_the_log),

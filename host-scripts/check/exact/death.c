@@ -252,9 +252,9 @@ static int run(struct exact *exact, struct error *err)
 		return -1;
 	events = file_read(exact->cgroup.dir, "memory.events");
 	keyed_number(events ?: "", "oom_kill", &kills);
-	exact_count(exact, deaths.under_aging, DEATHS - 1, "guests",
-		    "guests that ended under aging");
-	exact_count(exact, kills, 1, "guests", "guests that were killed for memory");
+	exact_expect(exact, deaths.under_aging, DEATHS - 1, "guests",
+		     "guests that ended under aging");
+	exact_expect(exact, kills, 1, "guests", "guests that were killed for memory");
 	return check_remains(&deaths, err);
 }
 

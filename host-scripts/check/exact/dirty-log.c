@@ -109,7 +109,8 @@ static int try_log(struct exact *exact, enum log_kind log, enum layout layout, c
 				scripts[page] = (scripts[page] + 1) % SCRIPTS;
 		}
 	}
-	exact_count(exact, writes, writes ?: 1, "pages", "writes that were logged by %s", name);
+	exact_count(exact, name, writes, "writes were logged", "writes that were logged by %s",
+		    name);
 	return 0;
 }
 

@@ -27,8 +27,9 @@ static int discard_pattern(struct exact *exact, const bool *pattern, uint64_t *z
 
 static int discard_both_ways(struct exact *exact, bool huge, struct error *err)
 {
+	const char *part = huge ? "subpages of THPs" : "small pages";
 	auto_free bool *pattern = NULL;
-	uint64_t zeroed = 0, due = 0;
+	uint64_t zeroed = 0;
 
 	if (guest_start(exact, huge ? LAYOUT_HUGE : LAYOUT_WIDE, (struct vm){}, err))
 		return -1;
@@ -44,10 +45,8 @@ static int discard_both_ways(struct exact *exact, bool huge, struct error *err)
 			return -1;
 		pattern_complement(exact, pattern);
 	}
-	for_each_used(page, exact)
-		due++;
-	exact_count(exact, zeroed, due, "pages", "%s that read as zero once discarded",
-		    huge ? "subpages of THPs" : "small pages");
+	exact_count(exact, part, zeroed, "read as zero once discarded",
+		    "%s that read as zero once discarded", part);
 	return 0;
 }
 

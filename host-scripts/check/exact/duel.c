@@ -207,8 +207,8 @@ static int fight_all(struct duel *duel, double seconds, struct error *err)
 		}
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(opponents); i++)
-		exact_count(duel->exact, overlaps[i], LEAST_OVERLAPS, "events",
-			    "duels in which aging overlapped %s", opponents[i].name);
+		exact_expect(duel->exact, overlaps[i], LEAST_OVERLAPS, "events",
+			     "duels in which aging overlapped %s", opponents[i].name);
 	return 0;
 }
 

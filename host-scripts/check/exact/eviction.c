@@ -68,6 +68,12 @@ static int evict_and_read(struct exact *exact, const bool *chosen, bool huge, ui
 	return read_back(exact, chosen, huge, returned, err);
 }
 
+static void report_returned(struct exact *exact, const char *part, uint64_t count)
+{
+	exact_count(exact, part, count, "faulted back with their last value",
+		    "%s that faulted back with their last value", part);
+}
+
 static int evict_small_pages(struct exact *exact, struct error *err)
 {
 	auto_free bool *pattern = pattern_of_runs(exact, LONGEST_RANGE);
@@ -78,8 +84,7 @@ static int evict_small_pages(struct exact *exact, struct error *err)
 			return -1;
 	if (evict_and_read(exact, exact->used, false, &returned, err))
 		return -1;
-	exact_count(exact, returned, 2 * exact->ram.pages, "pages",
-		    "small pages that faulted back with their last value");
+	report_returned(exact, "small pages", returned);
 	return 0;
 }
 
@@ -98,8 +103,7 @@ static int evict_thps(struct exact *exact, struct error *err)
 	all = memset(guest_array(exact, bool), true, exact->ram.pages);
 	if (evict_and_read(exact, all, true, &returned, err))
 		return -1;
-	exact_count(exact, returned, thp_span(), "pages",
-		    "subpages of THPs that faulted back with their last value");
+	report_returned(exact, "subpages of THPs", returned);
 	return 0;
 }
 

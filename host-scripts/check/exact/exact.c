@@ -27,12 +27,13 @@ struct report {
 		REPORT_PULSE,
 		REPORT_STEP,
 		REPORT_NOTE,
-		REPORT_COUNT,
+		REPORT_FIGURE,
 		REPORT_FINDING,
 		REPORT_END,
 	} kind;
 	uint64_t value, least;
-	struct error error; /* or just its text; a count's unit stands in place of the fix */
+	char unit[16], sentence[160]; /* of a figure */
+	struct error error;	      /* or just its text */
 };
 
 static void send_report(struct exact *exact, const struct report *report)
@@ -66,13 +67,23 @@ void exact_note(struct exact *exact, const char *format, ...)
 	send_text(exact, (struct report){ REPORT_NOTE }, FORMAT_ARGS(format));
 }
 
-void exact_count(struct exact *exact, uint64_t value, uint64_t least, const char *unit,
-		 const char *format, ...)
+void exact_expect(struct exact *exact, uint64_t value, uint64_t least, const char *unit,
+		  const char *format, ...)
 {
-	struct report report = { REPORT_COUNT, value, least };
+	struct report report = { REPORT_FIGURE, value, least };
 
-	error_record_fix(&report.error, "%s", unit);
+	snprintf(report.unit, sizeof(report.unit), "%s", unit);
 	send_text(exact, report, FORMAT_ARGS(format));
+}
+
+void exact_count(struct exact *exact, const char *part, uint64_t count, const char *claim,
+		 const char *name_format, ...)
+{
+	struct report report = { REPORT_FIGURE, count, 1, "pages" };
+
+	snprintf(report.sentence, sizeof(report.sentence), "%s: all %" PRIu64 " %s", part, count,
+		 claim);
+	send_text(exact, report, FORMAT_ARGS(name_format));
 }
 
 void exact_report(struct exact *exact, const char *part, const struct error *err)
@@ -174,9 +185,12 @@ static void take_report(struct checker *checker, const struct report *report)
 		progress_step(&checker->run->record->progress, "%s", error->text);
 	else if (report->kind == REPORT_NOTE)
 		check_note(checker, "%s", error->text);
-	else if (report->kind == REPORT_COUNT)
-		check_expect(checker, STATUS_INVALID, error->text, report->value,
-			     ">=", report->least, error->fix);
+	else if (report->kind == REPORT_FIGURE)
+		check_add_figure(
+			checker, STATUS_INVALID,
+			(struct evidence){ error->text, report->value, ">=", report->least,
+					   report->unit,
+					   .text = *report->sentence ? report->sentence : NULL });
 	else if (report->kind == REPORT_FINDING)
 		verdict_add_error(checker->run->findings, error);
 }

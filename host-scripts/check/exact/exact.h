@@ -51,8 +51,11 @@ void exact_pulse(struct exact *exact);
 void exact_step(struct exact *exact, const char *format, ...) PRINTF(2, 3);
 void exact_note(struct exact *exact, const char *format, ...) PRINTF(2, 3);
 /* Records that @value must be at least @least. If it is not, the check has proved too little. */
-void exact_count(struct exact *exact, uint64_t value, uint64_t least, const char *unit,
-		 const char *format, ...) PRINTF(5, 6);
+void exact_expect(struct exact *exact, uint64_t value, uint64_t least, const char *unit,
+		  const char *format, ...) PRINTF(5, 6);
+/* Records a count of pages, none of which was wrong. It is printed as "PART: all COUNT CLAIM". */
+void exact_count(struct exact *exact, const char *part, uint64_t count, const char *claim,
+		 const char *name_format, ...) PRINTF(5, 6);
 /* For a part of the check that has failed, so that the others can go on. A skip becomes a note. */
 void exact_report(struct exact *exact, const char *part, const struct error *err);
 

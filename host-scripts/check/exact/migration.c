@@ -97,7 +97,8 @@ static int try_way(struct exact *exact, const struct way *way, struct error *err
 		return -1;
 	if (!moved)
 		return error_set(err, STATUS_SKIP, "it moved none of the guest's pages");
-	exact_count(exact, moved, 1, "pages", "pages that KVM followed through %s", way->name);
+	exact_count(exact, way->name, moved, "pages that moved were followed by KVM",
+		    "pages that KVM followed through %s", way->name);
 	return 0;
 }
 

@@ -142,11 +142,12 @@ static void report(struct exact *exact, const racer_list *racers)
 			exact_report(exact, racer->operation->name, &racer->error);
 		failed |= racer->error.status;
 	}
-	exact_count(exact, vm_count_accesses(&exact->vm), 1, "pages", "accesses by the vCPUs");
+	exact_expect(exact, vm_count_accesses(&exact->vm), 1, "pages", "accesses by the vCPUs");
 	list_for_each(racer, racers)
 		if (racer->operation != &vcpu_operation)
-			exact_count(exact, racer->overlapped, failed ? 0 : LEAST_OVERLAPS, "events",
-				    "%s that overlapped a vCPU or aging", racer->operation->name);
+			exact_expect(exact, racer->overlapped, failed ? 0 : LEAST_OVERLAPS,
+				     "events", "%s that overlapped a vCPU or aging",
+				     racer->operation->name);
 }
 
 /* If this fails, threads may still run. They end with the process. */

@@ -156,8 +156,8 @@ int methods_try(struct trial trial, int (*rounds)(struct trial *trial, struct er
 			any |= err->status != STATUS_SKIP;
 			continue;
 		}
-		exact_count(exact, own.answers, own.answers ?: 1, "pages", "right answers from %s",
-			    method->name);
+		exact_count(exact, method->name, own.answers, "answers were right",
+			    "right answers from %s", method->name);
 		any = true;
 	}
 	return any ? 0 : error_set(err, STATUS_SKIP, "this host has no aging method that asks KVM");
