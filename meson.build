@@ -69,5 +69,5 @@ endif
 
 if get_option('tests')
   subdir('tests')
-  executable('in-lab', in_lab_main, dependencies: launcher)
+  executable('in-systemd-lab', in_systemd_lab_main, dependencies: launcher)
 endif

@@ -35,4 +35,4 @@ executable('hog', 'lab/hog.c')
 executable('exit-storm', 'lab/exit-storm.c')
 executable('floor', 'bench/floor.c')
 
-in_lab_main = files('lab/in-lab.c')
+in_systemd_lab_main = files('lab/in-systemd-lab.c')

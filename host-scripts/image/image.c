@@ -237,10 +237,9 @@ static int pack_lab(struct packer *packer, struct images *images)
 	    (images->guest.initrd && add_qemu(packer)) || add_workloads(packer, true) ||
 	    (order->shell && add_shell(packer)) || (systemd && add_systemd(packer)))
 		return -1;
-	modules = xasprintf(AGENT_MODULES " virtio_blk %s %s %s %s",
+	modules = xasprintf(AGENT_MODULES " virtio_blk %s %s %s",
 			    nested ? arch->lab.nesting()->module : arch->lab.kvm_modules,
-			    packer->files ? SCRATCH_MODULES : "", systemd ? ROOT_MODULES : "",
-			    order->extra_modules ?: "");
+			    packer->files ? SCRATCH_MODULES : "", systemd ? ROOT_MODULES : "");
 	if (images->guest.initrd)
 		strv_add_all(&packer->args, "--file", image_files(&images->guest).kernel,
 			     &(LAB_BUNDLE "/guest-kernel")[1], "--file", images->guest.initrd,

@@ -17,8 +17,7 @@ struct image_order {
 	const char *export_to;	     /* a file for a new bundle, or NULL */
 	/* For the lab; both may be NULL. */
 	const struct strv *extra; /* more arguments for pack-image */
-	const char *extra_modules;
-	bool shell; /* the lab gets tools, and the built-in scenarios */
+	bool shell;		  /* the lab gets tools, and the built-in scenarios */
 };
 
 struct images {

@@ -12,6 +12,11 @@ from support import PLAIN, Case, run
 RUN_SECONDS = 900
 
 
+def copy_in(*files):
+    """The flags for them. A bare name is that of an installed program."""
+    return [f"--copy-in={file if '/' in str(file) else shutil.which(file)}" for file in files]
+
+
 class ResultCase(Case):
     def command(self, *args):
         return [PLAIN / "kvmpress", "run", "-o", self.tmp / "out", *args]
@@ -64,9 +69,13 @@ def boot(script, arguments, cases, seconds=None):
     here = Path(__file__).parent
     with tempfile.TemporaryDirectory() as folder:
         (Path(folder) / "cases").write_text(" ".join(cases) + "\n")
-        lab = run(PLAIN / "in-lab", "--file", f"{folder}/cases", "--file", here / "cases-lib",
-                  "--program", shutil.which("mke2fs", path="/usr/sbin:/sbin"),
-                  "--set", "lab.memory=2G", *arguments, here / script,
+        if "--set=lab.init=systemd" in arguments:
+            command, bash = [PLAIN / "in-systemd-lab"], "bash"
+        else:
+            command = [PLAIN / "kvmpress", "shell", here / "cases.ini", *copy_in("bash")]
+            bash = "/in/bash"
+        lab = run(*command, *copy_in(f"{folder}/cases", here / "cases-lib", here / script),
+                  "--set=lab.memory=2G", *arguments, "--", bash, f"/in/{script}", cwd=folder,
                   timeout=seconds or 300 + 120 * len(cases))
     files = collections.defaultdict(dict)
     for line in lab.stdout.splitlines():

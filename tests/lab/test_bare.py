@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Bare guests with --native, as root inside the lab. All cases share one boot; see bare-cases."""
 from lab.results import ScriptCase
-from support import ROOT
 
 CASES = ("two_guests pinned hugetlb misplaced interrupted check_gets:STOP check_gets:KILL exact"
          " classic_only contention cost")
@@ -9,8 +8,7 @@ CASES = ("two_guests pinned hugetlb misplaced interrupted check_gets:STOP check_
 
 class Bare(ScriptCase):
     script = "bare-cases"
-    arguments = ["--file", ROOT / "host-scripts/scenarios/bare.ini", "--set", "lab.cpus=2",
-                 "--file", ROOT / "host-scripts/scenarios/aging-contention.ini"]
+    arguments = ["--set=lab.cpus=2"]
 
     def cases_beside(self, name):
         return CASES.split()

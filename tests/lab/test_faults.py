@@ -1,7 +1,5 @@
 """Each fault at each step of a native run at which it can happen; see fault-cases."""
-import shutil
-
-from lab.results import ScriptCase
+from lab.results import ScriptCase, copy_in
 from support import FULL, full_only
 
 STEPS = "prepare boot limit fill read stop restore".split()
@@ -35,8 +33,7 @@ MOST_SECONDS = 45 + 45
 
 class Faults(ScriptCase):
     script = "fault-cases"
-    arguments = ["--program", shutil.which("chrt"), "--program", shutil.which("strace"),
-                 "--program", shutil.which("nohup"), "--set", "host.swap_size=1G"]
+    arguments = [*copy_in("chrt", "strace", "nohup"), "--set=host.swap_size=1G"]
 
     def cases_beside(self, name):
         return [other for other in MATRIX + KILLS + ["two_at_once"]
@@ -81,5 +78,9 @@ class Faults(ScriptCase):
         self.assertEqual(sorted([self.file["code"][0], self.file["second"][-2]]), ["0", "5"])
 
 
-for cell in MATRIX if FULL else SAMPLE:
-    setattr(Faults, f"test_{cell.replace(':', '_at_')}", lambda self, name=cell: self.check(name))
+for cell in MATRIX:
+    def test(self, name=cell):
+        self.check(name)
+
+    setattr(Faults, f"test_{cell.replace(':', '_at_')}",
+            test if cell in SAMPLE else full_only(test))

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 """--native on a host that somebody has tuned or used before. See host-cases."""
 from lab.results import ScriptCase
-from support import ROOT, full_only
+from support import full_only
 
 CASES = ("no_swapping:auto thp_sizes:never thp_sizes:always few_pages skipped damon_taken"
          " memory_max taint_during:512 taint_before:512 taint_before:32").split()
@@ -11,7 +11,7 @@ MIB = 1 << 20
 
 class Host(ScriptCase):
     script = "host-cases"
-    arguments = ["--file", ROOT / "host-scripts/scenarios/bare.ini", "--set", "lab.memory=1G"]
+    arguments = ["--set=lab.memory=1G"]
 
     def cases_beside(self, name):
         return CASES if name in CASES else SLOW_CASES

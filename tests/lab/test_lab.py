@@ -132,9 +132,9 @@ class Lab(ResultCase):
     @full_only
     def test_the_labs_clock_is_right_from_the_start(self):
         """KVM tolerates 250 parts in a million between the first rate and the refined one."""
-        (self.tmp / "script").write_text(
-            "for _ in $(seq 30); do dmesg | grep -q Refined || sleep 1; done; dmesg\n")
-        log = run(PLAIN / "in-lab", self.tmp / "script", timeout=RUN_SECONDS).stdout
+        script = "for _ in $(seq 30); do dmesg | grep -q Refined || sleep 1; done; dmesg"
+        log = run(PLAIN / "kvmpress", "shell", "--", "sh", "-c", script, cwd=self.tmp,
+                  timeout=RUN_SECONDS).stdout
         first = float(re.findall(r"tsc: Detected ([\d.]+) MHz", log)[-1])
         self.assertIn(f"tsc_early_khz={first * 1000:.0f} ", log.replace("\n", " "))
         refined = float(re.search(r"Refined TSC clocksource calibration: ([\d.]+)", log)[1])
@@ -217,6 +217,5 @@ class Lab(ResultCase):
 
     @full_only
     def test_it_outlives_timer_interrupts_that_the_emulator_loses(self):
-        (self.tmp / "script").write_text("exit-storm\n")
-        self.assertExit(run(PLAIN / "in-lab", "--program", PLAIN / "tests/exit-storm",
-                            self.tmp / "script", timeout=RUN_SECONDS), 0)
+        self.assertExit(run(PLAIN / "kvmpress", "shell", "--copy-in", PLAIN / "tests/exit-storm",
+                            "--", "./exit-storm", cwd=self.tmp, timeout=RUN_SECONDS), 0)

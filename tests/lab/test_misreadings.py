@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 """What could not be read or set is never 0, and never the kernel's fault. See misreading-cases."""
-from lab.results import ScriptCase
+from lab.results import ScriptCase, copy_in
 from support import PLAIN, full_only
 
 CASES = ("counter_in_stress counter_in_run file:memory.high file:memory.current guests_never_aged"
@@ -9,7 +9,7 @@ CASES = ("counter_in_stress counter_in_run file:memory.high file:memory.current 
 
 class Misreadings(ScriptCase):
     script = "misreading-cases"
-    arguments = ["--file", PLAIN / "tests/sabotage.so"]
+    arguments = copy_in(PLAIN / "tests/sabotage.so")
 
     def cases_beside(self, name):
         return CASES.split()

@@ -1,8 +1,8 @@
 """kvmpress run --native, as root inside the lab. All cases share one boot; see native-cases."""
 import json
 
-from lab.results import ScriptCase
-from support import FULL, PLAIN, ROOT, full_only
+from lab.results import ScriptCase, copy_in
+from support import FULL, PLAIN, full_only
 
 CASES = ("lru_gen_off no_walk no_such_function unpressed matrix no_swap"
          " swap_in_ram rebooted sigkill never_boots bad_qemu_args"
@@ -13,9 +13,7 @@ RARER_CASES = (" doctor host_oom guest_oom bad_memcached_args evictions ballast_
 
 class Native(ScriptCase):
     script = "native-cases"
-    arguments = ["--file", ROOT / "host-scripts/scenarios/memcg-overhead.ini",
-                 "--program", PLAIN / "kvmpress-micro", "--program", PLAIN / "kvmpress-init",
-                 "--program", PLAIN / "tests/hog"]
+    arguments = copy_in(PLAIN / "tests/hog")
 
     def cases_beside(self, name):
         # No case depends on another, so --full takes them in the opposite order.

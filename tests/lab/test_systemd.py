@@ -9,8 +9,6 @@ from pathlib import Path
 from lab.results import RUN_SECONDS, ResultCase, ScriptCase, boot
 from support import PLAIN, ROOT, full_only, run
 
-BARE = ("--file", ROOT / "host-scripts/scenarios/bare.ini")
-
 
 @functools.lru_cache
 def systemd_lab():
@@ -65,7 +63,7 @@ class Commands(ResultCase):
 @full_only
 class Native(ScriptCase):
     script = "systemd-cases"
-    arguments = property(lambda self: systemd_lab() + BARE)
+    arguments = property(lambda self: systemd_lab())
 
     def cases_beside(self, name):
         return "delegated", "ballast:auto", "killed", "ci_job"
@@ -97,7 +95,7 @@ class Native(ScriptCase):
 class Kexec(ResultCase):
     def compare(self, case):
         """Returns the runs in their order, and the log."""
-        files, output = boot("kexec-cases", systemd_lab() + BARE + (
+        files, output = boot("kexec-cases", systemd_lab() + (
             "--set=lab.append=root=LABEL=root", "--set=lab.qemu_args=-action reboot=reset",
             "--set=lab.timeout=300"), (case,), seconds=2400)
         self.assertTrue(case in files, output)
