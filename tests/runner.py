@@ -49,17 +49,38 @@ def flatten(suite):
         yield from flatten(item) if isinstance(item, unittest.TestSuite) else [item]
 
 
-def run_folders(folders, patterns):
-    """Returns how many passed, failed and were skipped."""
+def is_full_only(test):
+    return any(hasattr(it, "full_only") for it in (test, getattr(test, test._testMethodName)))
+
+
+def parse_part(text):
+    number, count = map(int, text.split("/"))
+    if not 1 <= number <= count:
+        raise ValueError(text)
+    return number, count
+
+
+def take_part(tests, number, count):
+    """The tests of a class may share a boot or a build, so they stay together."""
+    classes = list(dict.fromkeys(map(type, tests)))[number - 1::count]
+    return [test for test in tests if type(test) in classes]
+
+
+def run_folders(folders, args):
+    """Returns how many passed, failed, were skipped, and were left to --full."""
     here = Path(__file__).parent
-    tests = [test for folder in folders for test in
+    named = [test for folder in folders for test in
              flatten(unittest.TestLoader().discover(str(here / folder), top_level_dir=here))
-             if not patterns or any(pattern in test.id() for pattern in patterns)]
+             if not args.patterns or any(pattern in test.id() for pattern in args.patterns)]
+    if args.part:
+        named = take_part(named, *args.part)
+    tests = [test for test in named if args.full or not is_full_only(test)]
+    left = len(named) - len(tests)
     if not tests:
-        return 0, 0, 0
+        return 0, 0, 0, left
     result = unittest.TextTestRunner(sys.stdout, resultclass=Result).run(unittest.TestSuite(tests))
     sys.stdout.flush()
-    return result.passed, len(result.failures) + len(result.errors), len(result.skipped)
+    return result.passed, len(result.failures) + len(result.errors), len(result.skipped), left
 
 
 def main():
@@ -67,17 +88,21 @@ def main():
     depth = parser.add_mutually_exclusive_group()
     depth.add_argument("--quick", action="store_true", help="boot no VM, and cross-build nothing")
     depth.add_argument("--full", action="store_true", help="add the long tests")
+    parser.add_argument("--part", type=parse_part, metavar="N/COUNT",
+                        help="run only the Nth of so many parts")
     parser.add_argument("patterns", nargs="*", help="run only tests whose names contain one")
     args = parser.parse_args()
     os.environ["KVMPRESS_TEST_QUICK"] = "1" if args.quick else ""
     os.environ["KVMPRESS_TEST_FULL"] = "1" if args.full else ""
 
-    # One VM runs at a time, and the other tests run beside it.
-    groups = [["lint", "unit", "cli"] + ["fuzz"] * args.full,
-              ["lab"] * (not args.quick) + ["mutants"]]
+    # One VM runs at a time, and the other tests run beside it. Those in cli come first, as they
+    # build the images for the labs of other architectures.
+    groups = [["cli", "unit", "lint", "fuzz"], ["lab"] * (not args.quick) + ["mutants"]]
     with ProcessPoolExecutor(len(groups)) as pool:
-        counts = pool.map(run_folders, groups, [args.patterns] * len(groups))
-        passed, failed, skipped = map(sum, zip(*counts))
+        counts = pool.map(run_folders, groups, [args] * len(groups))
+        passed, failed, skipped, left = map(sum, zip(*counts))
+    if left and not args.quick:
+        print(f"{left} more {'test runs' if left == 1 else 'tests run'} only with --full")
     if os.environ.get("CI"):
         failed, skipped = failed + skipped, 0
     print(f"{passed} passed, {failed} failed, {skipped} skipped")

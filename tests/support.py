@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PLAIN = ROOT / "build-test"
 SANITIZED = ROOT / "build-sanitized"
 FULL = bool(os.environ.get("KVMPRESS_TEST_FULL"))
+QUICK = bool(os.environ.get("KVMPRESS_TEST_QUICK"))
 
 # An exit code of their own, so that a sanitizer's finding cannot pass for an expected failure.
 os.environ["ASAN_OPTIONS"] = "exitcode=99"
@@ -20,8 +21,9 @@ UNPRIVILEGED = {"user": 65534, "group": 65534, "extra_groups": []} if os.geteuid
 
 
 def full_only(test):
-    """The test exists only under --full."""
-    return test if FULL else None
+    """Marks a test, or a class of them, that only --full runs."""
+    test.full_only = True
+    return test
 
 
 def run(*argv, timeout=120, **options):

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from cli.server import FILL, LOAD, READ, LoadCase, Memcached
-from support import ROOT, run
+from support import PLAIN, QUICK, ROOT, run
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kvmpress/foreign"
 ARCHES = {"x86_64": ("amd64", "x86_64-linux-gnu"), "aarch64": ("arm64", "aarch64-linux-gnu"),
@@ -17,7 +17,7 @@ VALUES = "--verify --key-maximum 499 --data-size-range 1-5000 --engine libevent"
 
 
 def script(name, *args):
-    done = run(ROOT / "guest-image" / name, *args, timeout=900)
+    done = run(ROOT / "host-scripts/libexec" / name, *args, timeout=900)
     assert not done.returncode, done.stderr
     return done.stdout.strip()
 
@@ -40,10 +40,20 @@ def emulated(arch, program):
 
 def load_tests(loader, tests, pattern):
     """unittest calls this for the tests of the module."""
-    return loader.suiteClass() if os.environ.get("KVMPRESS_TEST_QUICK") else tests
+    return loader.suiteClass() if QUICK else tests
 
 
 class Foreign(LoadCase):
+    def test_the_labs_image_has_a_launcher_of_its_architecture(self):
+        for arch in FOREIGN:
+            done = run(PLAIN / "kvmpress", "image", "--arch", arch, timeout=900)
+            self.assertExit(done, 0)
+            image = dict(line.split(" ", 1) for line in done.stdout.splitlines())["lab-image"]
+            run("cpio", "--extract", "--make-directories", "--file", image, "--directory", arch,
+                "bin/kvmpress", cwd=self.tmp, check=True)
+            self.assertExit(run(f"qemu-{arch}", "-L", build(arch)[0],
+                                self.tmp / arch / "bin/kvmpress", "--version"), 0)
+
     def test_the_loads_unit_tests_pass(self):
         for arch in FOREIGN:
             for name in ("common", "histogram", "protocols", "stream", "value"):

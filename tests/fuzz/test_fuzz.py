@@ -1,11 +1,11 @@
-"""Runs each parser under libFuzzer, ASan and UBSan. Only tests/run --full does this."""
+"""Runs each parser under libFuzzer, ASan and UBSan."""
 import json
 import os
 import re
 
 from cli.made_up import ROME_CSV
 from cli.test_kernels import bz_image
-from support import ROOT, Case, run
+from support import ROOT, Case, full_only, run
 
 SECONDS = int(os.environ.get("KVMPRESS_FUZZ_SECONDS", 600))
 BUILD = ROOT / "build-fuzz"
@@ -41,6 +41,7 @@ SEEDS = {
 }
 
 
+@full_only
 class Fuzz(Case):
     @classmethod
     def setUpClass(cls):

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 import json
+import re
 from xml.etree import ElementTree
 
 from lab.results import RUN_SECONDS, ResultCase
@@ -7,6 +8,15 @@ from support import PLAIN, full_only, run, wait_for
 
 KVMPRESS = PLAIN / "kvmpress"
 VARY = "--vary pressure.overcommit=1.5 --vary pressure.overcommit=4".split()
+HOT = """\
+[guest]
+kind = bare
+memory = 16M
+[phase fill]
+touch = write
+[phase read]
+touch = read --random --count 2000
+"""
 
 
 class Ab(ResultCase):
@@ -20,6 +30,17 @@ class Ab(ResultCase):
         [metric] = [metric for metric in compared["metrics"] if metric["judged"]]
         self.assertEqual([side["count"] for side in metric["labels"].values()], [runs, runs])
         print(f"     {change['mean_change_percent']:+.0f}%, p = {change['p_adjusted']:.2g}")
+
+    def test_the_variants_take_turns_and_the_tighter_limit_swaps_more(self):
+        (self.tmp / "hot.ini").write_text(HOT)
+        done = run(KVMPRESS, "ab", "hot.ini", *VARY, "--runs=2", "--json", "-o", "out",
+                   cwd=self.tmp, timeout=RUN_SECONDS)
+        self.assertExit(done, 0)
+        self.assertEqual(re.findall(r"run \d of 4: out/(\d)-", done.stderr), list("1221"))
+        [metric] = [metric for metric in json.loads(done.stdout)["metrics"] if metric["judged"]]
+        loose, tight = (metric["labels"][label] for label in VARY[1::2])
+        self.assertEqual((loose["count"], tight["count"]), (2, 2))
+        self.assertGreater(tight["mean"], loose["mean"])
 
     @full_only
     def test_the_ci_scenario_passes_fitted_and_is_reported(self):

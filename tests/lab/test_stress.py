@@ -109,6 +109,11 @@ class Stress(ResultCase):
                          ["huge-pages", "nested"])
         self.assertEqual(self.methods(), METHODS[1:])
 
+    def test_arm64_answers_through_every_method_and_ages_a_linux_guest(self):
+        only = [EXACT[0], CHECKS[0], CHECKS[-1]]
+        self.assertEqual(self.stress(0, "--arch", "aarch64", only=only), {"ok": only})
+        self.assertEqual((self.result()["host"]["arch"], self.methods()), ("aarch64", METHODS))
+
     @full_only
     def test_the_exact_tier_passes_every_time_on_other_hosts(self):
         for where in ("--kernel=apt:7.3", "--arch=aarch64", "--arch=ppc64le"):

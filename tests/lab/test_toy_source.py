@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""kvmpress series on a toy source that "builds" Debian's kernels, so that nothing is compiled."""
+"""series and selftest on a toy source that "builds" Debian's kernels, so nothing is compiled."""
 import os
 import signal
 from pathlib import Path
@@ -17,12 +17,34 @@ olddefconfig:
 bzImage:
 \tgcc -g -c mm/age.c -o $(O)/vmlinux
 \tmkdir -p $(O)/arch/x86/boot && cp $(PACKAGE)/boot/vmlinuz-* $(O)/arch/x86/boot/$@
+\tcat stamp >>$(O)/arch/x86/boot/$@
 \ttouch $(O)/System.map
+headers:
 modules:
 \trm -f $(O)/*.ko
 \tfind $(PACKAGE) -regextype egrep -regex '.*/(kvm.*|ccp|irqbypass|rng-core|virtio.*)\\.ko.*' \\
 \t\t-exec cp -t $(O) {} +
 \tcd $(O) && find -name '*.xz' -exec unxz {} + && ls *.ko >modules.order
+"""
+SELFTESTS = "tools/testing/selftests/kvm"
+SELFTESTS_MAKEFILE = """\
+TEST_GEN_PROGS := $(addprefix $(OUTPUT)/,dirty_log_test skips_test fails_test)
+$(OUTPUT)/%: test.c
+\t$(CC) -DNAME='"$*"' $< -o $@
+"""
+SELFTEST = r"""
+#include <fcntl.h>
+#include <linux/kvm.h>
+#include <stdio.h>
+#include <sys/ioctl.h>
+
+int main(int argc, char **argv)
+{
+    int vm = ioctl(open("/dev/kvm", O_RDWR), KVM_CREATE_VM, 0);
+
+    printf("%s a VM, with %d arguments\n", vm < 0 ? "lacks" : "has", argc - 1);
+    return NAME[0] == 's' ? 4 : NAME[0] == 'f';
+}
 """
 
 
@@ -32,15 +54,43 @@ def package_of(series):
     return str(Path(paths["lab-kernel"]).parent.parent)
 
 
-class Series(ResultCase):
+class ToySource(ResultCase):
+    def setUp(self):
+        super().setUp()
+        self.env = {**os.environ, "XDG_CACHE_HOME": str(self.tmp / "cache")}
+        self.good = package_of("apt:6.12")
+        self.toy = ToyKernel(self.tmp / "linux", FILES | {
+            "Makefile": MAKEFILE, "package": self.good, "stamp": "",
+            f"{SELFTESTS}/Makefile": SELFTESTS_MAKEFILE, f"{SELFTESTS}/test.c": SELFTEST})
+
+    def kvmpress(self, *args):
+        return run(PLAIN / "kvmpress", *args, env=self.env, timeout=RUN_SECONDS)
+
+    def test_a_harmless_patch_passes_and_changes_no_cost(self):
+        """Bytes after the end of a kernel's image make it another kernel, with the same code."""
+        self.toy.commit("Stamp the image", {"stamp": "patched"})
+        done = self.kvmpress("series", self.toy.folder, "HEAD~1..", "--only=young-and-old",
+                             "--fail-if-worse=3", "-o", self.tmp / "out")
+        self.assertExit(done, 0)
+        self.assertRegex(" ".join(done.stdout.split()),
+                         r"^kvmpress \S+: pass .* base: 1 pass after 1/1: 1 pass .*Cost on x86_64")
+
+    def test_the_selftests_are_built_and_run_on_the_kernel_of_their_source(self):
+        built = self.kvmpress("build", self.toy.folder)
+        self.assertExit(built, 0)
+        done = self.kvmpress("selftest", "--kernel", built.stdout.strip(), "-o", self.tmp / "out",
+                             "dirty_log_test", "skips_test", "fails_test")
+        self.assertExit(done, 1)
+        self.assertRegex(done.stdout,
+                         r"(?s)has a VM, with 2 arguments\nok 1 dirty_log_test\n"
+                         r".*\nok 2 skips_test # SKIP.*\nnot ok 3 fails_test")
+
     def test_the_patch_that_breaks_aging_is_named_after_an_interruption(self):
-        good, bad = package_of("apt:6.12"), package_of("apt:6.1")
-        toy = ToyKernel(self.tmp / "linux", FILES | {"Makefile": MAKEFILE, "package": good})
-        toy.edit("package", good, bad, "Go back to 6.1")
+        toy, env = self.toy, self.env
+        toy.edit("package", self.good, package_of("apt:6.1"), "Go back to 6.1")
         toy.edit("mm/age.c", "return", "retrun", "Mistype")
         command = [PLAIN / "kvmpress", "series", toy.folder, "HEAD~2..HEAD", "--each",
                    "--only=young-and-old", "-o", self.tmp / "out"]
-        env = {**os.environ, "XDG_CACHE_HOME": str(self.tmp / "cache")}
         first = self.start(*command, env=env)
         next(line for line in first.stderr if line.startswith("checks: ") and line[-2] == "1")
         first.send_signal(signal.SIGINT)

@@ -4,7 +4,12 @@ import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
-from support import PLAIN, ROOT, Case, run, source_files
+from support import FULL, PLAIN, QUICK, ROOT, Case, run, source_files
+
+# The static analyzer gives up on a function after so many steps, and nearly all of clang-tidy's
+# time goes to the few that get there. --full has the analyzer's own limit.
+TIDY_ARGUMENTS = ["-Wno-unknown-warning-option", "-Xclang", "-analyzer-config", "-Xclang",
+                  f"max-nodes={225000 if FULL else 75000}"]
 
 
 def with_suffix(*suffixes):
@@ -39,11 +44,12 @@ class Lint(Case):
 
     def test_clang_tidy(self):
         def tidy(path):
-            # The lab's tests run beside it, and take longer.
-            return run("nice", "clang-tidy", "--quiet", "-p", PLAIN,
-                       "--extra-arg=-Wno-unknown-warning-option", path, cwd=ROOT, timeout=600)
+            return run("clang-tidy", "--quiet", "-p", PLAIN,
+                       *(f"--extra-arg={word}" for word in TIDY_ARGUMENTS), path,
+                       cwd=ROOT, timeout=600)
 
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
+        # The lab's tests run beside it, and need a CPU to themselves.
+        with ThreadPoolExecutor(max(os.cpu_count() - (not QUICK), 1)) as pool:
             results = list(pool.map(tidy, with_suffix(".c")))
         self.assertTrue(results)
         findings = "".join(done.stdout or done.stderr for done in results if done.returncode)
@@ -57,11 +63,10 @@ class Lint(Case):
         """It checks an action by way of a workflow that uses it."""
         if not shutil.which("actionlint"):
             self.skipTest("install actionlint, or micromamba to fetch it")
-        workflow = self.tmp / ".github/workflows/example.yml"
-        workflow.parent.mkdir(parents=True)
+        shutil.copytree(ROOT / ".github", self.tmp / ".github")
         (self.tmp / ".git").mkdir()
         (self.tmp / "kvmpress").symlink_to(ROOT)
-        shutil.copy(ROOT / "docs/examples/github.yml", workflow)
+        shutil.copy(ROOT / "docs/examples/github.yml", self.tmp / ".github/workflows")
         self.assertExit(run("actionlint", cwd=self.tmp), 0)
 
     def test_flake8(self):
