@@ -4,7 +4,7 @@ description: Stress a kernel's aging of KVM guest memory, or put the runner's ow
 inputs:
   kernel:
     description: >-
-      A build tree, an image, a .deb or apt:SERIES, to stress in the lab. Without it, the ci
+      A build tree, an image, a .deb or apt:VERSION, to stress in the lab. Without it, the ci
       scenario runs on the runner's own kernel, which tests no patch.
     required: false
     default: ''

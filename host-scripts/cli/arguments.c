@@ -17,7 +17,7 @@ static const struct flag flags[] = {
 	{ "kvm", 0, NULL, "run the lab under this machine's KVM, at full speed", INTO(kvm) },
 	{ "arch", 0, "ARCH", "the lab's architecture: " ARCH_NAMES, INTO(arches) },
 	{ "kernel", 0, "KERNEL",
-	  "the lab's kernel: an image, a build tree, a .deb, apt:SERIES or auto",
+	  "the lab's kernel: an image, a build tree, a .deb, apt:VERSION or auto",
 	  INTO(ab.kernels) },
 	{ "kexec", 0, NULL, "with --native, reboot this machine into each --kernel in turn",
 	  INTO(kexec) },
@@ -244,7 +244,7 @@ void arguments_print_help(const struct command *command)
 			   "a folder to search, a result, memtier's JSON or CSV; or LABEL=INPUT");
 	if (strstr(before, "SOURCE"))
 		print_word("SOURCE",
-			   "a git checkout, a kernel's folder, or apt:SERIES for Debian's");
+			   "a git checkout, a kernel's folder, or apt:VERSION for Debian's");
 	if (strstr(before, "RANGE"))
 		print_word("RANGE", "the patches as commits, such as HEAD~3..HEAD; or use --patch");
 	if (strstr(before, "NAME"))

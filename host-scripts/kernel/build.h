@@ -12,7 +12,7 @@
 
 /* Each member stands for the flag or argument of its name. */
 struct build_order {
-	const char *source;   /* a checkout, a folder, or apt:SERIES */
+	const char *source;   /* a checkout, a folder, or apt:VERSION */
 	const char *revision; /* NULL, one revision, or a range */
 	struct strv patches, configs;
 };

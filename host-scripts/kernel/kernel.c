@@ -81,14 +81,14 @@ bool kernel_is_package(const char *name)
 	       (pread(fd, head, strlen(DEB_MAGIC), 0) > 0 && streq(head, DEB_MAGIC));
 }
 
-static int check_series(const char *series, struct error *err)
+static int check_version(const char *version, struct error *err)
 {
-	size_t major = strspn(series, "0123456789");
-	size_t minor = series[major] == '.' ? strspn(series + major + 1, "0123456789") : 0;
+	size_t major = strspn(version, "0123456789");
+	size_t minor = version[major] == '.' ? strspn(version + major + 1, "0123456789") : 0;
 
-	if (major && minor && !series[major + 1 + minor])
+	if (major && minor && !version[major + 1 + minor])
 		return 0;
-	return error_usage(err, "a series is two numbers, as in apt:6.12 or apt:6.1");
+	return error_usage(err, "a version is two numbers, as in apt:6.12 or apt:6.1");
 }
 
 /* The modules are in the tree that built the image, or where a distribution would put them. */
@@ -171,12 +171,12 @@ static int use_package(struct kernel *kernel, const struct arch *arch, struct pr
 
 int kernel_check(const char *name, const struct arch *arch, struct error *err)
 {
-	const char *series = skip_prefix(name, APT_PREFIX);
+	const char *version = skip_prefix(name, APT_PREFIX);
 	struct kernel kernel = { .name = name };
 	int result = 0;
 
-	if (series)
-		result = check_series(series, err);
+	if (version)
+		result = check_version(version, err);
 	else if (!kernel_is_package(name))
 		result = use_file(&kernel, name, arch, err);
 	kernel_free(&kernel);

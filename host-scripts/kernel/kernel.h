@@ -9,7 +9,7 @@
 #include "support/progress.h"
 
 struct kernel {
-	const char *name; /* an image, a build tree, a .deb, apt:SERIES or auto */
+	const char *name; /* an image, a build tree, a .deb, apt:VERSION or auto */
 	char *image;
 	char *bootable;		       /* the image, or a decompressed copy of it */
 	char *direct;		       /* what QEMU can boot faster, or NULL */

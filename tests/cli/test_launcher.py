@@ -42,7 +42,7 @@ class Launcher(LoadCase):
                  "fifo": "no x86_64 kernel image", "/bin/sh": "for a vmlinux",
                  "short": "cut short", "missing": "No such file",
                  ".": "has no arch/x86/boot/bzImage",
-                 "apt:six": "a series is two numbers"}
+                 "apt:six": "a version is two numbers"}
         for name, complaint in cases.items():
             with self.subTest(name):
                 self.assertRefused(["--kernel", name], f"--kernel: {name}: ", complaint)

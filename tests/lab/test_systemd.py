@@ -13,8 +13,8 @@ from support import PLAIN, ROOT, full_only, run
 @functools.lru_cache
 def systemd_lab():
     """The flags for it. Its disk takes a few minutes to make, the first time."""
-    for series in ("6.1", "6.12"):
-        image = run(PLAIN / "kvmpress", "image", "--kernel", f"apt:{series}", timeout=RUN_SECONDS)
+    for version in ("6.1", "6.12"):
+        image = run(PLAIN / "kvmpress", "image", "--kernel", f"apt:{version}", timeout=RUN_SECONDS)
     kernels = Path(re.search(r"lab-kernel (.*/kernels)/", image.stdout)[1])
     folder = kernels.parent / "test-disk"
     folder.mkdir(exist_ok=True)
@@ -105,9 +105,9 @@ class Kexec(ResultCase):
 
     def test_two_kernels_are_compared_unattended(self):
         runs, log = self.compare("healthy")
-        for result, series in zip(runs, ("6.1.", "6.12.", "6.12.", "6.1.")):
+        for result, version in zip(runs, ("6.1.", "6.12.", "6.12.", "6.1.")):
             self.assertSmokePassed(result)
-            self.assertTrue(result["host"]["kernel"].startswith(series))
+            self.assertTrue(result["host"]["kernel"].startswith(version))
         self.assertEqual(log.count("\nbooted "), 5, log)
         self.assertRegex(log, r"(?s)going back to 6\.12.*the results are in .*old.*new")
 

@@ -48,8 +48,8 @@ int main(int argc, char **argv)
 """
 
 
-def package_of(series):
-    done = run(PLAIN / "kvmpress", "image", "--kernel", series, timeout=RUN_SECONDS, check=True)
+def package_of(name):
+    done = run(PLAIN / "kvmpress", "image", "--kernel", name, timeout=RUN_SECONDS, check=True)
     paths = dict(line.split(" ", 1) for line in done.stdout.splitlines())
     return str(Path(paths["lab-kernel"]).parent.parent)
 
