@@ -32,7 +32,9 @@ void by_variant_of_runs(struct comparison *comparison, const struct comparison *
 	struct error ignored;
 
 	*comparison = (struct comparison){ samples_new(),
-					   { .gate = -1, .patterns = other->options.patterns } };
+					   { .gate = -1,
+					     .patterns = other->options.patterns,
+					     .hide_emulated = other->options.hide_emulated } };
 	list_for_each(run, &other->samples->runs) {
 		const char *variant = run->owner ? run->result.scenario.variant : NULL;
 		auto_free char *label = variant ? label_without_variant(run) : NULL;

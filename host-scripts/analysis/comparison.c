@@ -114,7 +114,10 @@ static void add_row(struct comparison *comparison, const char *sweep,
 	row->probed = is_probed(metric->name);
 	row->chosen = metric->chosen;
 	row->judged = row->chosen && !row->emulated;
-	row->headline = row->chosen || is_published(comparison->samples, metric->name);
+	row->hidden = row->emulated && comparison->options.hide_emulated;
+	row->headline =
+		!row->hidden && (row->chosen || is_published(comparison->samples, metric->name));
+	comparison->hidden += row->hidden;
 	comparison->headlines += row->headline;
 	comparison->emulated |= row->emulated;
 	comparison->counted |= row->counted && (row->headline || row->probed);
@@ -333,7 +336,11 @@ int comparison_load(struct comparison *comparison, const struct strv *inputs,
 	if (options->warnings)
 		strv_for_each(warning, options->warnings)
 			samples_warn(comparison->samples, "%s", warning);
-	return samples_load(comparison->samples, inputs, err) ?: comparison_make(comparison, err);
+	if (samples_load(comparison->samples, inputs, err))
+		return -1;
+	/* A change in an emulated time means nothing. A single label has no changes. */
+	comparison->options.hide_emulated = !options->all && comparison->samples->labels.count > 1;
+	return comparison_make(comparison, err);
 }
 
 void comparison_free(struct comparison *comparison)

@@ -40,6 +40,7 @@ struct row {
 	const char *sweep, *metric, *unit, *better;
 	char *subject; /* "METRIC", or "METRIC at SWEEP" */
 	bool emulated;
+	bool hidden;		    /* it is emulated, and the reports for people leave it out */
 	bool counted;		    /* it is in instructions */
 	bool probed;		    /* it comes from a probe or a driver that the user turned on */
 	bool chosen;		    /* by the scenario, by the kind of input, or by a pattern */
@@ -62,6 +63,7 @@ struct comparison_options {
 	const struct strv *warnings; /* more to show; may be NULL */
 	const struct strv *patterns; /* only the metrics that match one are used; NULL for all */
 	bool all;		     /* the reports take their long form */
+	bool hide_emulated;	     /* comparison_load() decides this */
 };
 
 struct comparison {
@@ -73,6 +75,7 @@ struct comparison {
 	LIST_OF(struct contrast) contrasts;
 	size_t tests;	  /* the contrasts that have enough runs for a p */
 	size_t headlines; /* the rows that are */
+	size_t hidden;	  /* the rows that are */
 	bool emulated;	  /* some row is */
 	bool counted;	  /* some row is, which is a headline or probed */
 	double interest;  /* the change, in percent, for which runs_needed is given */

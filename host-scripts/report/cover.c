@@ -150,6 +150,8 @@ static void add_cost(struct text *out, const char *arch, const struct comparison
 	text_addf(out, "\n");
 	wrap_prose(out, "", "Cost on %s%s%s:", arch, scenario ? ", in the scenario " : "",
 		   scenario ?: "");
+	if (cost->hidden)
+		text_addf(out, "Emulated times are left out; kvmpress report --all shows them.\n");
 	if (!cost->contrasts.count) {
 		text_addf(out, "  Nothing could be compared.\n");
 		return;

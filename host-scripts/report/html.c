@@ -139,7 +139,7 @@ char *report_html(const struct comparison *comparison)
 	/* The plots are made first, as they may add warnings to the notes. */
 	add_plots(&plots, comparison);
 	text_addf(&out, "%s", head);
-	if (is_told_in_full(comparison))
+	if (comparison->headlines && is_told_in_full(comparison))
 		add_table(&out, comparison, true);
 	add_list(&out, comparison, "Findings");
 	for_each_view(view, comparison)

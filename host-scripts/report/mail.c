@@ -79,7 +79,7 @@ static void add_view(struct text *out, const struct view *view)
 	strv_for_each(line, &sides)
 		wrap_prose(out, "", "%s", line);
 	text_addf(out, "\n");
-	if (is_told_in_full(view->comparison))
+	if (view->comparison->headlines && is_told_in_full(view->comparison))
 		add_table(out, view->comparison, view->after);
 	else
 		tabulate_figures(&grids, view);
@@ -96,8 +96,6 @@ static void add_findings(struct text *out, const struct comparison *comparison)
 		wrap_prose(out, "", "- %s", line);
 	if (comparison->labels.count < 2)
 		text_addf(out, "There is one label, so nothing is compared.\n");
-	else if (!comparison->contrasts.count)
-		text_addf(out, "No metric is judged.\n");
 }
 
 static struct formatted letter_of(const struct label *label)

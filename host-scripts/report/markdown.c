@@ -82,7 +82,7 @@ static void add_view(struct text *out, const struct view *view)
 	if (!is_told_in_full(view->comparison))
 		tabulate_figures(&grids, view);
 	tabulate_observations(&grids, view);
-	if (grids.all.count)
+	if (grids.all.count || !view->comparison->headlines)
 		words_sides(view, &sides);
 	strv_for_each(line, &sides)
 		add_plain(out, "\n", line, "\n");
@@ -99,12 +99,13 @@ char *markdown_of_comparison(const struct comparison *comparison, const struct o
 		add_heading(&out, "compare", "", outcome);
 	else
 		text_addf(&out, "### kvmpress\n\n");
-	if (is_told_in_full(comparison))
+	if (comparison->headlines && is_told_in_full(comparison))
 		words_table(&out, comparison, true, add_row);
 	for_each_view(view, comparison)
 		add_view(&out, &view);
 	if (outcome)
 		words_reasons(comparison, &outcome->verdict, &lines);
+	words_omissions(comparison, &lines);
 	words_remarks(comparison, &lines);
 	words_caveats(comparison, &lines);
 	text_addf(&out, "\n");

@@ -153,8 +153,10 @@ void setup_section(const struct comparison *comparison, const char *section, str
 {
 	if (streq(section, "Findings") && is_told_in_full(comparison))
 		words_findings(comparison, lines);
-	if (streq(section, "Findings"))
+	if (streq(section, "Findings")) {
+		words_omissions(comparison, lines);
 		words_remarks(comparison, lines);
+	}
 	if (streq(section, "Procedure"))
 		add_procedure(comparison, lines);
 	if (streq(section, "Notes"))

@@ -6,9 +6,6 @@
 #include "report/words.h"
 #include "report/wrap.h"
 
-#define NOTHING_JUDGED \
-	"No metric is judged: emulated times never are, and scenario.judge names the others."
-
 static bool is_constant(const struct row *row)
 {
 	double first = row->sides.items[0]->about.min;
@@ -85,8 +82,7 @@ static char *long_form(const struct comparison *comparison)
 	add_profiles(&out, comparison);
 	if (judged.length)
 		text_addf(&out, "Judged\n\n%s", judged.data);
-	else if (comparison->rows.count)
-		text_addf(&out, NOTHING_JUDGED "\n");
+	words_omissions(comparison, &lines);
 	words_caveats(comparison, &lines);
 	words_remarks(comparison, &lines);
 	words_findings(comparison, &lines);
@@ -111,7 +107,7 @@ static void add_view(struct text *out, const struct view *view)
 static char *short_form(const struct comparison *comparison)
 {
 	auto_strv struct strv remarks = {}, caveats = {};
-	bool judged = false, emulated = false;
+	bool emulated = false;
 	struct comparison spare;
 	const struct comparison *shown = by_variant_if_shorter(&spare, comparison);
 	struct text out = {};
@@ -119,14 +115,11 @@ static char *short_form(const struct comparison *comparison)
 	for_each_view(view, shown)
 		add_view(&out, &view);
 	comparison_free(&spare);
-	list_for_each(row, &comparison->rows) {
-		judged |= row->judged;
-		emulated |= row->emulated && (row->headline || row->probed);
-	}
+	list_for_each(row, &comparison->rows)
+		emulated |= row->emulated && !row->hidden && (row->headline || row->probed);
 	if (emulated)
 		strv_add(&remarks, EMULATED_CAPTION);
-	if (!judged && comparison->rows.count)
-		strv_add(&remarks, NOTHING_JUDGED);
+	words_omissions(comparison, &remarks);
 	words_remarks(comparison, &remarks);
 	strv_for_each(line, &remarks)
 		wrap_prose(&out, "", "%s", line);

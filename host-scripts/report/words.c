@@ -5,6 +5,7 @@
 #include "report/summary/summary.h"
 
 #define MOST_REASONS 3
+#define MOST_NAMES 3
 
 void words_findings(const struct comparison *comparison, struct strv *lines)
 {
@@ -70,6 +71,36 @@ void words_remarks(const struct comparison *comparison, struct strv *lines)
 		strv_add(lines, COUNTED_CAPTION);
 	add_enough(comparison, lines);
 	add_too_few(comparison, lines);
+}
+
+/* The user who asked for a metric by --metric is told where it went. */
+static void add_hidden(const struct comparison *comparison, struct strv *lines)
+{
+	auto_text struct text names = {};
+	size_t count = 0;
+
+	list_for_each(metric, &comparison->samples->metrics)
+		if (comparison->options.patterns && metric->chosen && metric->emulated &&
+		    count++ < MOST_NAMES)
+			text_addf(&names, "%s%s", count > 1 ? ", " : " (", metric->name);
+	if (count > MOST_NAMES)
+		text_addf(&names, " and %zu more", count - MOST_NAMES);
+	strv_addf(lines, "Emulated times are left out%s%s; --all shows them.", text_str(&names),
+		  count ? ")" : "");
+}
+
+void words_omissions(const struct comparison *comparison, struct strv *lines)
+{
+	bool unjudged = comparison->labels.count > 1 && !comparison->contrasts.count;
+
+	if (comparison->hidden)
+		add_hidden(comparison, lines);
+	if (unjudged && comparison->emulated)
+		strv_add(
+			lines,
+			"No metric is judged, and emulated times never are. For a verdict, choose a counter with --metric, or run on real hardware.");
+	else if (unjudged)
+		strv_add(lines, "No metric is judged. Name some with --metric or scenario.judge.");
 }
 
 void words_reasons(const struct comparison *comparison, const struct verdict *verdict,
@@ -153,7 +184,7 @@ void words_table(struct text *out, const struct comparison *comparison, bool onl
 		list_for_each(side, &row->sides) {
 			auto_strv struct strv cells = {};
 
-			if (!side->about.count || (only_headlines && !row->headline))
+			if (!side->about.count || row->hidden || (only_headlines && !row->headline))
 				continue;
 			list_cells(row, side, &cells);
 			add_row(out, (const char *const *)cells.items, false);

@@ -11,6 +11,8 @@
 void words_findings(const struct comparison *comparison, struct strv *lines);
 /* Adds what a reader of the figures must know: how they were chosen, and whether the runs do. */
 void words_remarks(const struct comparison *comparison, struct strv *lines);
+/* Adds that emulated times are hidden, and that nothing is judged, where that is so. */
+void words_omissions(const struct comparison *comparison, struct strv *lines);
 /* Adds the reasons of the comparison's @verdict; in a short form, only the first few. */
 void words_reasons(const struct comparison *comparison, const struct verdict *verdict,
 		   struct strv *lines);

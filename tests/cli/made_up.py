@@ -33,7 +33,7 @@ def metric(value, unit, better="neither", emulated=False):
     return {"value": value, "unit": unit, "better": better, "emulated": emulated}
 
 
-def locks(phase, unit, locked, contentions):
+def locks(phase, unit, locked, contentions, emulated=False):
     """Unless the kernel is LOCKED, aging takes no lock, and how long it is held is unmeasured."""
     taken = {"aging.write": 12288 * locked, "eviction.write": 1024, "fault.read": 2048}
     values = {"contentions": contentions * locked, f"wait_{unit}": 70 * contentions * locked}
@@ -45,7 +45,7 @@ def locks(phase, unit, locked, contentions):
             if locked:
                 values[f"{who}.{mode}.held_{unit}"] = 300 * count
     return {f"{phase}.mmu_lock.{name}":
-            metric(value, unit, "lower", unit == "us") if name.endswith(unit) else
+            metric(value, unit, "lower", emulated) if name.endswith(unit) else
             metric(value, "events", "lower") for name, value in values.items()}
 
 
@@ -121,11 +121,11 @@ class ResultsCase(Case):
             self.measured(f"{folder or label}/{n + 1}", label, metrics, phases,
                           unmeasured=unmeasured, host={"runs_on": "emulator", "clock": "counted"})
 
-    def contention_run(self, folder, label, vcpus, locked=True, **fields):
+    def contention_run(self, folder, label, vcpus, locked=True, emulated=True, **fields):
         metrics = {f"fault.{name}": metric(10 * (i + 1) * (vcpus if locked else 1), "us", "lower",
-                                           True) for i, name in enumerate(FAULT_FIGURES)}
-        metrics.update(locks("fault", "us", locked, 100 * vcpus))
-        metrics["fault.aging.pass_p50_ms"] = metric(2.5, "ms", "lower", True)
+                                           emulated) for i, name in enumerate(FAULT_FIGURES)}
+        metrics.update(locks("fault", "us", locked, 100 * vcpus, emulated))
+        metrics["fault.aging.pass_p50_ms"] = metric(2.5, "ms", "lower", emulated)
         self.measured(folder, label, metrics,
                       [{"name": "fault", "workload": "touch", "reported": FAULT_FIGURES}],
                       scenario={"name": "aging-contention", "variant": f"vcpus-{vcpus}"}, **fields)

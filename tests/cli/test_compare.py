@@ -311,9 +311,9 @@ class ShortForm(ResultsCase):
     def test_a_long_sweep_has_a_column_for_each_point(self):
         for label, vcpus, n in itertools.product("ab", (1, 2, 4, 8, 16, 32), (1, 2)):
             self.contention_run(f"{label}/{vcpus}-{n}", label, vcpus, label == "a",
-                                sweep=f"scenario.variant=vcpus-{vcpus}")
+                                emulated=False, sweep=f"scenario.variant=vcpus-{vcpus}")
         text = self.screen("a", "b")
-        self.assertRegex(text, r"latency_p99_us +40 +\+0.0% +80 +-50% +160 +-75%")
+        self.assertRegex(text, r"latency_p99_us +40 +\+0.0%\S? +80 +-50%\S? +160 +-75%")
         self.assertRegex(text, r"contentions +100 -> +0 +800 -> +0 +3200 -> +0\n")
 
     def test_an_interval_that_says_nothing_is_not_printed(self):

@@ -2,11 +2,13 @@
 import csv
 import json
 import re
+import shutil
 from xml.etree import ElementTree
 
 from cli.made_up import ROME_CSV, STEADY, ResultsCase
-from support import run
+from support import ROOT, run
 
+FORMAT_1 = ROOT / "tests/fixtures/format-1"
 NASTY = '=1+1 <script>alert("x")</script> & |*é\x1b[2J' + "long" * 30
 
 
@@ -103,7 +105,7 @@ class Report(ResultsCase):
                 self.contention_run(f"ab/{label}-{name}", label, vcpus, label == "a",
                                     sweep=f"scenario.variant={name}")
         for folder, lines in (("run", 1), ("ab", 2)):
-            self.report(folder, "--html", "r.html")
+            self.report(folder, "--all", "--html", "r.html")
             plots = dict(re.findall(r"Mean at each point: ([\w.]+)(.*)",
                                     (self.tmp / "r.html").read_text()))
             self.assertNotIn("fault.mmu_lock.other.read.waited_us", plots)
@@ -111,4 +113,54 @@ class Report(ResultsCase):
                 self.assertRegex(plots[name], ">vcpus-1<.*>vcpus-2<.*>vcpus-16<")
                 self.assertEqual([len(points.split()) for points in
                                   re.findall('points="(.*?)"', plots[name])], [3] * lines)
-        self.assertRegex(self.report("run"), r"latency_p99_us +40 +80 +640\n")
+        self.assertRegex(self.report("run"), r"contentions +100 +200 +1600\n")
+
+
+class EmulatedTimes(ResultsCase):
+    def forms(self, *args):
+        """What people read: the terminal, the mail, the page and Markdown."""
+        done = [self.kvmpress("compare", *args),
+                self.kvmpress("report", *args, "--mail", "--html=r.html", "--markdown=r.md")]
+        for one in done:
+            self.assertExit(one, 0)
+        texts = [one.stdout for one in done] + [(self.tmp / name).read_text()
+                                                for name in ("r.html", "r.md")]
+        return [" ".join(text.replace("\\", "").split()) for text in texts]
+
+    def test_a_comparison_shows_them_only_with_all(self):
+        for label, rates in (("a", STEADY), ("b", [rate * 1.25 for rate in STEADY])):
+            self.results(label, rates, emulated=True)
+        for text in self.forms("a", "b"):
+            self.assertNotRegex(text, r"ops_per_sec|Verdict|Means")
+            self.assertEqual(text.count("Emulated times are left out; --all shows them."), 1)
+            self.assertIn("For a verdict, choose a counter with --metric", text)
+        for text in self.forms("a", "b", "--all"):
+            self.assertRegex(text, r"ops_per_sec.*\+25.00%")
+            self.assertNotIn("are left out", text)
+        for text in self.forms("a", "b", "--metric", "read.ops_per_sec", "--metric", "*.hits"):
+            self.assertIn("Emulated times are left out (read.ops_per_sec); --all", text)
+            self.assertEqual(re.findall(r"ops_per_sec(.)", text), [")", " "])
+            self.assertRegex(text, r"read.hits.*\+25.00%")
+        self.assertEqual(self.compared("a", "b")[0]["mean_change_percent"], 25)
+        self.assertEqual(self.kvmpress("report", "--csv", ".").stdout.count("ops_per_sec"), 10)
+
+    def test_a_single_label_keeps_them(self):
+        self.result("a", "a", 123, emulated=True)
+        self.assertRegex(self.kvmpress("report", "a").stdout, r"ops_per_sec \(ops/s\) +123 emul")
+
+    def test_probes_keep_their_counts_and_lose_their_times(self):
+        for vcpus in (1, 2):
+            for label in "ab":
+                self.contention_run(f"{label}/{vcpus}", label, vcpus, label == "a",
+                                    sweep=f"scenario.variant=vcpus-{vcpus}")
+        for text in self.forms("a", "b"):
+            self.assertRegex(text, "aging, write.{1,12}12288")
+            self.assertNotRegex(text, r"_us\b|_ms\b|held|waited")
+
+    def test_their_plots_go_with_them(self):
+        for label in "ab":
+            shutil.copytree(FORMAT_1 / "result", self.tmp / label)
+        for flags, times in (([], 0), (["--all"], 3)):
+            page = self.forms("a=a", "b=b", *flags)[2]
+            self.assertEqual(len(re.findall("<figcaption>(Requests|Latency)", page)), times)
+            self.assertIn("<figcaption>Host: swap-ins", page)

@@ -95,7 +95,7 @@ static void variants_end_with_a_column_each(void **state)
 
 static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 {
-	struct comparison cost = { samples_new(), { .gate = -1 } };
+	struct comparison cost = { samples_new(), { .gate = -1, .hide_emulated = true } };
 	struct series_result series = { "v6.12", .command = "kvmpress series" };
 	struct series_arch *arch = list_add(&series.arches);
 	struct result before = {}, after = {};
@@ -104,6 +104,8 @@ static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 
 	make_costs(&before, 9000);
 	make_costs(&after, 9900);
+	measure(&before, "small", "wall", 7);
+	list_find(&before.metrics, "small.wall")->emulated = true;
 	for (int run = 0; run < 2; run++) {
 		samples_borrow(cost.samples, &before, "base", "");
 		samples_borrow(cost.samples, &after, "tip", "");
@@ -116,7 +118,9 @@ static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 			"small.evict     9000    9900   +10.00%   +9.18% to +10.82%     worse");
 	assert_contains(text, "Judged: 1 worse, 2 same.");
 	assert_contains(text, "2 runs a side are enough");
+	assert_contains(text, "Emulated times are left out");
 	assert_null(strstr(text, "lru_gen_old"));
+	assert_null(strstr(text, "wall"));
 	comparison_free(&cost);
 	result_free(&before);
 	result_free(&after);

@@ -11,10 +11,10 @@
 #define MOST_POINTS 400
 #define TRACKS ARRAY_SIZE(tracks)
 
-/* The other tracks are all rates of the host's counters. */
 enum {
 	OPS,
-	P99
+	P99,
+	FIRST_COUNTER /* the other tracks are all rates of the host's counters */
 };
 
 static const struct track {
@@ -104,15 +104,15 @@ static bool read_timeline(struct stretches *all, const struct stored_run *run)
 	return true;
 }
 
-static void add_timeline(struct plot plots[TRACKS], struct samples *samples,
+static void add_timeline(struct plot plots[TRACKS], const struct comparison *comparison,
 			 const struct stored_run *run)
 {
 	auto_free struct stretches *all = xcalloc(1, sizeof(*all));
 
 	if (!read_timeline(all, run))
-		samples_warn(samples, "%s has no series.jsonl, so it is not plotted over time",
-			     run->path);
-	for (size_t t = 0; t < TRACKS; t++) {
+		samples_warn(comparison->samples,
+			     "%s has no series.jsonl, so it is not plotted over time", run->path);
+	for (size_t t = comparison->hidden ? FIRST_COUNTER : 0; t < TRACKS; t++) {
 		/* A longer gap starts a new line, so that none crosses the pause between phases. */
 		for (size_t i = 0, line_ends = 0; i < MOST_POINTS; i++) {
 			const struct stretch *stretch = &all->of[t][i];
@@ -191,8 +191,9 @@ static void plot_values(struct text *out, const struct row *row)
 }
 
 /* Adds the label's first runs at @sweep to @runs, and plots their series. */
-static void add_label(struct plot plots[TRACKS], run_list *runs, struct samples *samples,
-		      const struct label *label, const char *sweep)
+static void add_label(struct plot plots[TRACKS], run_list *runs,
+		      const struct comparison *comparison, const struct label *label,
+		      const char *sweep)
 {
 	size_t count = 0, first = runs->count;
 
@@ -200,10 +201,10 @@ static void add_label(struct plot plots[TRACKS], run_list *runs, struct samples 
 		if (streq(run->sweep, sweep) && count++ < MOST_LINES)
 			*list_add(runs) = *run;
 	if (count > MOST_LINES)
-		samples_warn(samples, "only the first %d runs of a label are drawn as lines",
-			     MOST_LINES);
+		samples_warn(comparison->samples,
+			     "only the first %d runs of a label are drawn as lines", MOST_LINES);
 	for (size_t i = first; i < runs->count; i++)
-		add_timeline(plots, samples, runs->items[i]);
+		add_timeline(plots, comparison, runs->items[i]);
 }
 
 static void plot_times(struct text *out, const struct comparison *comparison, const char *sweep)
@@ -214,7 +215,7 @@ static void plot_times(struct text *out, const struct comparison *comparison, co
 	double end = 0;
 
 	list_for_each(label, &comparison->labels)
-		add_label(plots, &runs, comparison->samples, label, sweep);
+		add_label(plots, &runs, comparison, label, sweep);
 	/* They share their axis of time. */
 	for (size_t t = 0; t < TRACKS; t++)
 		end = fmax(end, plots[t].x_max);
@@ -224,7 +225,7 @@ static void plot_times(struct text *out, const struct comparison *comparison, co
 		plot_finish(out, &plots[t], result_is_emulated(first), "%s", tracks[t].title);
 	}
 	list_for_each(phase, &first->phases)
-		if (phase->measured && !phase->workload)
+		if (phase->measured && !phase->workload && !comparison->hidden)
 			plot_latency(out, &runs, phase->name, result_is_emulated(first));
 	list_free(&runs);
 }

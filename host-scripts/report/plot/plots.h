@@ -37,6 +37,7 @@ void plot_finish(struct text *out, struct plot *plot, bool emulated, const char 
  * For one point of a sweep: the guests' throughput and latency over time, above the host's swapping
  * and aging; the latency distribution of each measured load; and each run as a dot. A counted
  * clock has no plots over time, and of many headlines only a few that changed get their dots.
+ * Where emulated times are hidden, so are the plots of throughput and latency.
  */
 void plots_of_point(struct text *out, const struct comparison *comparison, const char *sweep);
 /* The headlines, and what was probed and is not always 0. Nothing unless there are two points. */

@@ -50,7 +50,7 @@ void plots_of_sweep(struct text *out, const struct comparison *comparison)
 	row_list rows = {};
 
 	list_for_each(row, &comparison->rows)
-		if (row->headline || row->probed)
+		if (row->headline || (row->probed && !row->hidden))
 			*list_add(&rows) = *row;
 	if (arrange_by_point(&all, &rows) && all.columns.count > 1) {
 		for (size_t i = 0; i < all.lines.count; i++) {

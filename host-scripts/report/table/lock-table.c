@@ -32,6 +32,7 @@ struct locks {
 	LIST_OF(struct lock_line) lines;
 	const struct row *first;
 	bool phases, counted, emulated; /* there are several; and what the times are */
+	bool timed;			/* the times have their columns */
 };
 
 static void add_metric(struct locks *locks, const struct row *row, const char *rest,
@@ -48,6 +49,7 @@ static void add_metric(struct locks *locks, const struct row *row, const char *r
 	line->rows[kind->column] = row;
 	locks->first = locks->first ?: row;
 	locks->phases |= strncmp(locks->first->metric, row->metric, line->phase + 1) != 0;
+	locks->timed |= kind->column != TAKEN;
 	locks->counted |= row->counted;
 	locks->emulated |= row->emulated;
 }
@@ -72,11 +74,12 @@ static bool is_shown(const struct view *view, const struct lock_line *line)
 }
 
 static void add_line(struct grid *grid, const struct view *view, const struct lock_line *line,
-		     bool phases)
+		     const struct locks *locks)
 {
-	struct strv *cells = grid_add_line(grid, line->name + (phases ? 0 : line->phase + 2));
+	struct strv *cells =
+		grid_add_line(grid, line->name + (locks->phases ? 0 : line->phase + 2));
 
-	for (size_t i = 0; i < LOCK_COLUMNS; i++)
+	for (size_t i = 0; i < (locks->timed ? LOCK_COLUMNS : HELD); i++)
 		if (line->rows[i] || line->of_holder)
 			view_add_means(view, cells, line->rows[i]);
 		else
@@ -88,26 +91,27 @@ static void add_grid(struct grids *grids, const struct view *view, const struct 
 	const struct row *first = locks->first;
 	auto_free char *phase =
 		xasprintf(" in phase %.*s", (int)strcspn(first->metric, "."), first->metric);
-	struct grid *grid = grid_new(
-		grids, "mmu_lock%s%s%s, held and waited in %s:", locks->phases ? "" : phase,
-		*first->sweep ? " at " : "", first->sweep,
-		locks->counted	? INSTRUCTIONS :
-		locks->emulated ? "emulated us" :
-				  "us");
+	const char *unit = locks->counted ? INSTRUCTIONS : locks->emulated ? "emulated us" : "us";
+	struct grid *grid =
+		grid_new(grids, "mmu_lock%s%s%s%s%s:", locks->phases ? "" : phase,
+			 *first->sweep ? " at " : "", first->sweep,
+			 locks->timed ? ", held and waited in " : "", locks->timed ? unit : "");
+	struct strv *titles = grid_add_line(grid, view->after ? "(not judged)" : "");
 
-	strv_add_all(grid_add_line(grid, view->after ? "(not judged)" : ""), "acquisitions", "held",
-		     "waited");
+	strv_add(titles, "acquisitions");
+	if (locks->timed)
+		strv_add_all(titles, "held", "waited");
 	list_for_each(line, &locks->lines)
 		if (is_shown(view, line))
-			add_line(grid, view, line, locks->phases);
+			add_line(grid, view, line, locks);
 }
 
 void tabulate_locks(struct grids *grids, const struct view *view, const char *sweep)
 {
-	struct locks locks = {};
+	struct locks locks = { .timed = !view->comparison->hidden };
 
 	list_for_each(row, &view->comparison->rows)
-		if (row->probed && streq(row->sweep, sweep))
+		if (row->probed && !row->hidden && streq(row->sweep, sweep))
 			add_row(&locks, row);
 	if (locks.first)
 		add_grid(grids, view, &locks);

@@ -86,7 +86,7 @@ void os_tables_of_comparison(struct text *out, const struct comparison *comparis
 		const struct stored_run *run = samples_first_run(comparison->samples, point->sweep);
 
 		list_for_each(phase, &run->result.phases)
-			if (os_tables_show(phase))
+			if (os_tables_show(phase) && !comparison->hidden)
 				add_point(out, comparison, phase->name, point->sweep);
 	}
 }

@@ -7,7 +7,7 @@ static bool belongs(const struct view *view, const struct row *row, bool sweep)
 {
 	const char *lock = skip_prefix(strchrnul(row->metric, '.'), ".mmu_lock.");
 
-	if (!row->probed || row->headline)
+	if (!row->probed || row->headline || row->hidden)
 		return false;
 	return !lock || (sweep && (streq(lock, "contentions") || strstr(lock, "wait")) &&
 			 (!strchr(lock, '.') || view_has_values(view, row)));
