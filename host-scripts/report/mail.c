@@ -11,6 +11,7 @@
 
 #define NAME_WIDTH 26
 #define STATISTICS 5
+#define NO_SPREAD "There is nothing to add to the opening section."
 
 static void add_heading(struct text *out, const char *title)
 {
@@ -91,7 +92,8 @@ static void add_findings(struct text *out, const struct comparison *comparison)
 {
 	auto_strv struct strv lines = {};
 
-	setup_section(comparison, "Findings", &lines);
+	words_omissions(comparison, &lines);
+	words_remarks(comparison, &lines);
 	strv_for_each(line, &lines)
 		wrap_prose(out, "", "- %s", line);
 	if (comparison->labels.count < 2)
@@ -132,17 +134,28 @@ static void add_side(struct text *out, const struct side *side, const struct sid
 		text_addf(out, "change     %s\n", changes.data);
 }
 
-/* Only for a headline of which some label has several values. Returns whether it is one. */
-static bool add_statistics(struct text *out, const struct row *row)
+/* Whether it is a headline of which some label has several values. */
+static bool has_spread(const struct row *row)
+{
+	list_for_each(side, &row->sides)
+		if (row->headline && side->about.count > 1)
+			return true;
+	return false;
+}
+
+/* The change itself and its verdict are in the opening table. */
+static void add_tests(struct text *out, const struct row *row)
+{
+	list_for_each(side, &row->sides)
+		if (!isnan(side->p_adjusted))
+			wrap_prose(out, "", "95%% interval for %s: %s, p = %s", side->label->name,
+				   show_interval(side).s, show_p(side->p_adjusted).s);
+}
+
+static void add_statistics(struct text *out, const struct row *row)
 {
 	const char *good = streq(row->better, "higher") ? "+" : "-";
-	bool repeats = false;
 
-	list_for_each(side, &row->sides)
-		repeats |= side->about.count > 1;
-	if (!repeats || !row->headline)
-		return false;
-	text_addf(out, "\n");
 	wrap_prose(out, "", "%s%s", row->subject, row->emulated ? " (emulated)" : "");
 	text_addf(out, "%-5s %5s %11s %11s %11s %11s %11s\n", "LABEL", "COUNT", "MIN", "MAX",
 		  "MEAN", "MEDIAN", "STDDEV");
@@ -150,32 +163,47 @@ static bool add_statistics(struct text *out, const struct row *row)
 		if (side->about.count)
 			add_side(out, side, row->sides.items[0]);
 	text_addf(out, "DIRECTION: %s is good\n", streq(row->better, "neither") ? "neither" : good);
-	return true;
 }
 
-static void add_metrics(struct text *out, const struct comparison *comparison)
+/* What the opening table does not say of the runs. */
+static void add_spread(struct text *out, const struct row *row)
 {
-	bool repeats = false;
+	auto_grids struct grids grids = {};
+	struct grid *grid =
+		grid_new(&grids, "%s%s", row->subject, row->emulated ? " (emulated)" : "");
 
-	text_addf(out, "\nMETRICS\n");
-	if (!is_told_in_full(comparison)) {
-		text_addf(out, "\nkvmpress report --all gives the statistics of the %zu metrics.\n",
-			  comparison->headlines);
-		return;
-	}
-	list_for_each(row, &comparison->rows)
-		repeats |= add_statistics(out, row);
-	if (repeats)
-		text_addf(out, "\nSTDDEV divides by COUNT.\n");
-	else
-		text_addf(out, "\nThere is one run of each, whose figures are above.\n");
+	strv_add_all(grid_add_line(grid, ""), "min", "max", "deviation");
+	list_for_each(side, &row->sides)
+		if (side->about.count > 1)
+			strv_add_all(grid_add_line(grid, side->label->name),
+				     show_number(side->about.min).s, show_number(side->about.max).s,
+				     show_number(side->about.deviation).s);
+	grids_to_text(out, &grids, MAIL_WIDTH);
+	/* The tests follow without the grid's empty line. */
+	out->length--;
 }
 
-static void add_results(struct text *out, const struct comparison *comparison)
+/* Returns whether there was anything to add. */
+static bool add_metrics(struct text *out, const struct comparison *comparison)
+{
+	bool any = false;
+
+	list_for_each(row, &comparison->rows) {
+		if (!has_spread(row))
+			continue;
+		text_addf(out, "%s", any ? "\n" : "");
+		(comparison->options.all ? add_statistics : add_spread)(out, row);
+		add_tests(out, row);
+		any = true;
+	}
+	return any;
+}
+
+/* The blocks of the published report on vm-scalability, which repeat much of the mail. */
+static void add_published_blocks(struct text *out, const struct comparison *comparison)
 {
 	auto_strv struct strv lines = {}, tags = {};
 
-	os_tables_of_comparison(out, comparison);
 	strv_add(&lines, "KERNELS");
 	list_for_each(label, &comparison->labels) {
 		strv_addf(&lines, "%s: %s", letter_of(label).s, label->name);
@@ -187,7 +215,21 @@ static void add_results(struct text *out, const struct comparison *comparison)
 	strv_concat(&lines, &tags);
 	strv_for_each(line, &lines)
 		wrap_prose(out, "", "%s", line);
-	add_metrics(out, comparison);
+	text_addf(out, "\nMETRICS\n\n");
+	text_addf(out, "%s\n",
+		  add_metrics(out, comparison) ? "\nSTDDEV divides by COUNT." : NO_SPREAD);
+}
+
+static void add_results(struct text *out, const struct comparison *comparison)
+{
+	os_tables_of_comparison(out, comparison);
+	if (comparison->options.all)
+		add_published_blocks(out, comparison);
+	else if (!is_told_in_full(comparison))
+		text_addf(out, "kvmpress report --all gives the statistics of the %zu metrics.\n",
+			  comparison->headlines);
+	else if (!add_metrics(out, comparison))
+		text_addf(out, NO_SPREAD "\n");
 }
 
 char *report_mail(const struct comparison *comparison)

@@ -20,6 +20,7 @@ static const struct fact {
 	{ "Software", "Host's system", "host/os" },
 	{ "Software", "Host's kernel", "host/kernel" },
 	{ "Software", "Commit", "host/kernel_image/commit" },
+	{ "Software", "Describe", "host/kernel_image/describe" },
 	{ "Software", "Build id", "host/build_id" },
 	{ "Software", "Page size", "host/page_size" },
 	{ "Software", "lru_gen/enabled", "host/lru_gen" },

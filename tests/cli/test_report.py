@@ -19,12 +19,23 @@ class Report(ResultsCase):
         return done.stdout
 
     def test_the_mail_has_the_published_sections_table_and_statistics(self):
-        mail = self.report("--mail", self.write("rome.csv", ROME_CSV))
+        mail = self.report("--mail", "--all", self.write("rome.csv", ROME_CSV))
         self.assertEqual(re.findall(r"(\w+)\n=+\n", mail),
                          "TLDR Hardware Software Procedure Results Notes".split())
         self.assertRegex(mail, r"Before +After +Change")
         self.assertRegex(mail, r"5141328.40 +5451148 +\+6.03% better")
         self.assertRegex(mail, r"\nA +5 +5041427 +5278160 +5141328.40 +5128602 +93566.29\n")
+
+    def test_the_mail_says_each_figure_once_and_as_compare_does(self):
+        mail = self.report(self.write("rome.csv", ROME_CSV))
+        self.assertEqual(re.findall(r"(\w+)\n=+\n", mail),
+                         "TLDR Hardware Software Procedure Results Notes".split())
+        figures = re.findall(r"\b\d{6,}\b|[-+][\d.]+%", mail)
+        self.assertCountEqual(figures, set(figures))
+        long_form = self.kvmpress("compare", "--all", "rome.csv").stdout
+        for figure in ("5141328.40", "+6.03%", "5041427", "104610.29", "p = 0.0018"):
+            self.assertIn(figure, long_form)
+            self.assertIn(figure, mail)
 
     def test_a_label_stays_text_in_every_form(self):
         self.results("6.10", STEADY)

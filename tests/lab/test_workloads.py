@@ -106,6 +106,6 @@ class Workloads(ResultCase):
         self.assertExit(run(KVMPRESS, "ab", "vm-scalability", "--fit", "--kernel", "apt:6.1",
                             "--kernel", "apt:6.12", "--runs", "2", "-o", self.tmp / "out",
                             timeout=RUN_SECONDS), 0)
-        mail = run(KVMPRESS, "report", "--mail", self.tmp / "out").stdout
+        mail = run(KVMPRESS, "report", "--mail", "--all", self.tmp / "out").stdout
         self.assertRegex(mail, r"(?s)KERNELS.*6\.1\..*6\.12\..*TAGS.*METRICS.*STDDEV.*\+ is good")
         self.assertLessEqual(max(map(len, mail.splitlines())), 72)
