@@ -31,6 +31,17 @@ static void record_scenario(struct record *record, const struct scenario *scenar
 	record_append(record, FILE_SCENARIO, scenario->text);
 }
 
+/* The lab's architecture and kernel are spelt out, as another machine has other defaults. */
+static void record_command(struct result *result, const struct setup *setup)
+{
+	struct run_spec spec = *setup->spec;
+
+	spec.scenario = spec.label = NULL;
+	spec.arch = spec.native ? NULL : setup->order.arch->name;
+	spec.kernel = spec.image ? NULL : setup->order.lab_kernel;
+	spec_to_arguments(&spec, &result->scenario.command);
+}
+
 static void describe_plan(json_t *about, const struct plan *plan)
 {
 	const struct scenario *scenario = plan->scenario;
@@ -76,6 +87,7 @@ static int carry_out(const struct run_spec *spec, struct record *record, struct 
 	    setup_plan(setup, err))
 		return -1;
 	record_scenario(record, &setup->scenario);
+	record_command(result, setup);
 	describe_plan(result->plan, &setup->plan);
 	replace_string(&result->label, spec->label ?: result->scenario.variant);
 	replace_string(&result->sweep, spec->sweep);

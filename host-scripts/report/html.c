@@ -2,6 +2,7 @@
 /* Writes a comparison as one HTML page, with no script and nothing to fetch. */
 #include "analysis/by-variant.h"
 #include "report/plot/plots.h"
+#include "report/procedure.h"
 #include "report/report.h"
 #include "report/table/tabulate.h"
 #include "report/words.h"
@@ -13,7 +14,7 @@ static const char head[] =
 	"body { font: 15px/1.4 sans-serif; max-width: 900px; margin: 2em auto; padding: 0 1em;"
 	" color: #222; background: #fff }\n"
 	"li, figcaption { overflow-wrap: anywhere }\n"
-	".table { overflow-x: auto } table { border-collapse: collapse; font-size: 13px; width: 100% }\n"
+	"pre, .table { overflow-x: auto } table { border-collapse: collapse; font-size: 13px; width: 100% }\n"
 	"td, th { padding: 2px 8px; border-bottom: 1px solid #ddd; text-align: right }\n"
 	"td:nth-child(-n+2), th:nth-child(-n+2) { text-align: left }\n"
 	".brief td:nth-child(2), .brief th:nth-child(2) { text-align: right }\n"
@@ -133,6 +134,7 @@ static void add_plots(struct text *out, const struct comparison *comparison)
 
 char *report_html(const struct comparison *comparison)
 {
+	auto_free char *procedure = procedure_text(comparison);
 	auto_text struct text plots = {};
 	struct text out = {};
 
@@ -148,7 +150,8 @@ char *report_html(const struct comparison *comparison)
 	text_addf(&out, "%s", text_str(&plots));
 	add_list(&out, comparison, "Hardware");
 	add_list(&out, comparison, "Software");
-	add_list(&out, comparison, "Procedure");
+	if (*procedure)
+		add_markup(&out, "<h2>Procedure</h2><pre>", procedure, "</pre>\n");
 	text_addf(&out, "<details><summary>Every metric</summary>\n");
 	add_table(&out, comparison, false);
 	text_addf(&out, "</details></body></html>\n");

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "analysis/by-variant.h"
+#include "report/procedure.h"
 #include "report/report.h"
 #include "report/table/os-tables.h"
 #include "report/table/tabulate.h"
@@ -11,6 +12,7 @@
 
 #define NAME_WIDTH 26
 #define STATISTICS 5
+#define UNKNOWN "The samples do not say."
 #define NO_SPREAD "There is nothing to add to the opening section."
 
 static void add_heading(struct text *out, const char *title)
@@ -26,12 +28,17 @@ static void add_section(struct text *out, const struct comparison *comparison, c
 	setup_section(comparison, title, &lines);
 	add_heading(out, title);
 	strv_for_each(line, &lines)
-		if (streq(title, "Procedure"))
-			wrap_command(out, line);
-		else
-			wrap_prose(out, "", "%s", line);
+		wrap_prose(out, "", "%s", line);
 	if (!lines.count)
-		text_addf(out, "%s\n", streq(title, "Notes") ? "None." : "The samples do not say.");
+		text_addf(out, "%s\n", streq(title, "Notes") ? "None." : UNKNOWN);
+}
+
+static void add_procedure(struct text *out, const struct comparison *comparison)
+{
+	auto_free char *procedure = procedure_text(comparison);
+
+	add_heading(out, "Procedure");
+	text_addf(out, "%s", *procedure ? procedure : UNKNOWN "\n");
 }
 
 /* A name that is too long for its column gets a line to itself. */
@@ -245,7 +252,7 @@ char *report_mail(const struct comparison *comparison)
 	add_findings(&out, comparison);
 	add_section(&out, comparison, "Hardware");
 	add_section(&out, comparison, "Software");
-	add_section(&out, comparison, "Procedure");
+	add_procedure(&out, comparison);
 	add_heading(&out, "Results");
 	add_results(&out, comparison);
 	add_section(&out, comparison, "Notes");

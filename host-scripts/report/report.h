@@ -8,7 +8,7 @@
 /* For a terminal: one screen, or with options.all every metric. */
 char *report_text(const struct comparison *comparison);
 char *report_json(const struct comparison *comparison, const struct verdict *verdict);
-/* In lines of at most 72 columns. */
+/* In lines of at most 72 columns, but for those of a scenario file. */
 char *report_mail(const struct comparison *comparison);
 char *report_html(const struct comparison *comparison);
 /* The samples, as compare reads them. */

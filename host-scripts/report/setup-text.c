@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Lists the findings of a comparison, and the machines, commands and limits of its runs. */
+/* Lists the findings of a comparison, and the machines and limits of its runs. */
 #include "report/words.h"
 
 static const struct fact {
@@ -61,7 +61,7 @@ static char *fact_of(const struct label *label, const char *path)
 }
 
 static void add_fact(const struct comparison *comparison, struct strv *lines, const char *title,
-		     const char *joint, const char *path)
+		     const char *path)
 {
 	auto_free char *first = fact_of(comparison->labels.items[0], path);
 	auto_strv struct strv each = {};
@@ -72,12 +72,12 @@ static void add_fact(const struct comparison *comparison, struct strv *lines, co
 
 		same &= streq(value, first);
 		if (*value)
-			strv_addf(&each, "%s [%s]%s%s", title, label->name, joint, value);
+			strv_addf(&each, "%s [%s]: %s", title, label->name, value);
 	}
 	if (!same)
 		strv_concat(lines, &each);
 	else if (*first)
-		strv_addf(lines, "%s%s%s", title, joint, first);
+		strv_addf(lines, "%s: %s", title, first);
 }
 
 void setup_kernel(const struct label *label, struct strv *lines)
@@ -87,45 +87,6 @@ void setup_kernel(const struct label *label, struct strv *lines)
 
 		if (*value && streq(fact->section, "KERNELS"))
 			strv_addf(lines, "   %s: %s", fact->title, value);
-	}
-}
-
-static void add_launch(const struct label *label, struct strv *lines)
-{
-	const struct result *result = &label_first_run(label, NULL)->result;
-	auto_strv struct strv argv = {};
-	auto_free char *command = NULL;
-
-	if (!result->scenario.name)
-		return;
-	if (result->checks.count)
-		strv_add(&argv, "stress");
-	else
-		strv_add_all(&argv, "run", result->scenario.name);
-	if (result->lab)
-		strv_add_all(&argv, "--arch", json_get_text(result->host, "arch"), "--kernel",
-			     json_text_at(result->host, "kernel_image/name"));
-	else
-		strv_add(&argv, "--native");
-	strv_for_each(override, &result->scenario.overrides)
-		strv_add_all(&argv, "--set", override);
-	strv_add_all(&argv, "--label", label->name);
-	command = strv_join(&argv);
-	strv_addf(lines, "HOST $ kvmpress %s", command);
-}
-
-static void add_procedure(const struct comparison *comparison, struct strv *lines)
-{
-	const struct result *first = &samples_first_run(comparison->samples, NULL)->result;
-
-	list_for_each(label, &comparison->labels)
-		add_launch(label, lines);
-	add_fact(comparison, lines, "GUEST", " $ ", "guests/0/memcached/command");
-	for (size_t i = 0; i < first->phases.count; i++) {
-		auto_free char *path = xasprintf("phases/%zu/command", i);
-		bool on_host = streq(first->phases.items[i]->where ?: "", "host");
-
-		add_fact(comparison, lines, on_host ? "HOST" : "GUEST", " $ ", path);
 	}
 }
 
@@ -158,13 +119,11 @@ void setup_section(const struct comparison *comparison, const char *section, str
 		words_omissions(comparison, lines);
 		words_remarks(comparison, lines);
 	}
-	if (streq(section, "Procedure"))
-		add_procedure(comparison, lines);
 	if (streq(section, "Notes"))
 		add_limits(comparison, lines);
 	for (const struct fact *fact = facts; fact->section; fact++)
 		if (streq(fact->section, section))
-			add_fact(comparison, lines, fact->title, ": ", fact->path);
+			add_fact(comparison, lines, fact->title, fact->path);
 	if (streq(section, "Notes"))
 		words_caveats(comparison, lines);
 }

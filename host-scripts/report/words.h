@@ -32,7 +32,6 @@ void words_table(struct text *out, const struct comparison *comparison, bool onl
  *
  * Findings            the remarks; for few headlines, a sentence on each that is judged
  * Hardware, Software  facts, such as "CPU: POWER9"
- * Procedure           "HOST $ command" and "GUEST $ command"
  * Notes               the limits of the result, and the caveats
  * TAGS                facts, as the published report on vm-scalability names them
  */

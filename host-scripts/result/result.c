@@ -55,7 +55,7 @@ static const struct schema check_schema = SCHEMA(struct check_result,
 static const struct schema scenario_schema = SCHEMA(struct result_scenario,
 	OWN(name), OWN(variant),
 	FIELD_OF(FIELD_MAP, named_text_schema, struct result_scenario, settings, WRITTEN),
-	OWN(overrides, WRITTEN), OWN(fit_changes));
+	OWN(overrides, WRITTEN), OWN(fit_changes), OWN(command));
 #undef OWN
 
 /* In the order in which a reader wants them. */

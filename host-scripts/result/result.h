@@ -79,6 +79,7 @@ struct result_scenario {
 	char *name, *variant;
 	text_map settings;
 	struct strv overrides, fit_changes;
+	struct strv command; /* the task and its flags, without the scenario, the label and -o */
 };
 
 /* A result that was read from a file may be without any string or description. */

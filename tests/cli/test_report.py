@@ -62,7 +62,7 @@ class Report(ResultsCase):
         self.result("a", label, 1)
         command = re.search(r"(?s)HOST \$ kvmpress (.*?[^\\])\n", self.report("a"))[1]
         self.assertEqual(run("sh", "-c", f"printf '%s\\n' {command}").stdout.splitlines(),
-                         ["run", "s", "--native", "--label", label])
+                         ["run", "s.ini", "--label", label, "--native"])
 
     def test_the_trend_has_the_judged_metrics_that_are_not_emulated(self):
         self.results("a", STEADY)
