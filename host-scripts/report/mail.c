@@ -17,8 +17,9 @@
 
 static void add_heading(struct text *out, const char *title)
 {
-	text_addf(out, "%s%s\n%.*s\n", out->length ? "\n" : "", title, (int)strlen(title),
-		  "==========");
+	bool apart = !out->length || has_suffix(out->data, "\n\n");
+
+	text_addf(out, "%s%s\n%.*s\n", apart ? "" : "\n", title, (int)strlen(title), "==========");
 }
 
 static void add_section(struct text *out, const struct comparison *comparison, const char *title)
