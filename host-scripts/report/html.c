@@ -21,6 +21,8 @@ static const char head[] =
 	"figure { margin: 1em 0 } figcaption { font-weight: bold } text { font-size: 12px; fill: #444 }\n"
 	".grid { stroke: #ddd } circle { fill: currentColor; opacity: .75 }\n"
 	"polyline { fill: none; stroke: currentColor; stroke-width: 1.5; opacity: .7 }\n"
+	".span rect { fill: currentColor; opacity: .2 } .span text { font-size: 10px }\n"
+	".span path { stroke: currentColor; stroke-dasharray: 2 3; opacity: .4 }\n"
 	".legend { position: sticky; top: 0; background: #fff } .legend b { margin-right: 1.5em }\n"
 	".c0 { color: #0072b2 } .c1 { color: #d55e00 } .c2 { color: #009e73 } .c3 { color: #cc79a7 }\n"
 	".c4 { color: #e69f00 } .c5 { color: #56b4e9 } .c6 { color: #000 } .c7 { color: #888 }\n"
@@ -141,6 +143,7 @@ char *report_html(const struct comparison *comparison)
 	/* The plots are made first, as they may add warnings to the notes. */
 	add_plots(&plots, comparison);
 	text_addf(&out, "%s", head);
+	add_list(&out, comparison, "Subject");
 	if (comparison->headlines && is_told_in_full(comparison))
 		add_table(&out, comparison, true);
 	add_list(&out, comparison, "Findings");

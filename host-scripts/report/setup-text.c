@@ -5,6 +5,12 @@
 static const struct fact {
 	const char *section, *title, *path;
 } facts[] = {
+	{ "Subject", "Scenario", "scenario/name" },
+	{ "Subject", "Description", "scenario/settings/scenario.description" },
+	{ "Subject", "Host's kernel", "host/kernel" },
+	{ "Subject", "Kernel from", "host/kernel_image/name" },
+	{ "Subject", "Describe", "host/kernel_image/describe" },
+	{ "Subject", "Runs on", "host/runs_on" },
 	{ "Hardware", "Architecture", "host/arch" },
 	{ "Hardware", "Runs on", "host/runs_on" },
 	{ "Hardware", "Clock", "host/clock" },

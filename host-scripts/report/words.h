@@ -30,6 +30,7 @@ void words_table(struct text *out, const struct comparison *comparison, bool onl
  * Adds the lines of the section with this title. Facts come from each label's first run, and those
  * that differ between labels come once for each.
  *
+ * Subject             the scenario and the kernels
  * Findings            the remarks; for few headlines, a sentence on each that is judged
  * Hardware, Software  facts, such as "CPU: POWER9"
  * Notes               the limits of the result, and the caveats

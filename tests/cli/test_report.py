@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 import csv
+import html
 import json
 import re
 import shutil
@@ -63,6 +64,38 @@ class Report(ResultsCase):
         command = re.search(r"(?s)HOST \$ kvmpress (.*?[^\\])\n", self.report("a"))[1]
         self.assertEqual(run("sh", "-c", f"printf '%s\\n' {command}").stdout.splitlines(),
                          ["run", "s.ini", "--label", label, "--native"])
+
+    def test_the_page_opens_with_the_scenario_and_the_kernels(self):
+        for label, kernel in (("a", "6.1"), ("b", "6.12<x>")):
+            self.results(label, STEADY, host={"kernel": kernel})
+        self.report("a", "b", "--html=r.html")
+        opening = html.unescape((self.tmp / "r.html").read_text().split("<table>")[0])
+        self.assertEqual(re.findall("<li>(.*?)</li>", opening),
+                         ["Scenario: s", "Host's kernel [a]: 6.1", "Host's kernel [b]: 6.12<x>"])
+
+    def test_each_run_has_its_phases_marked_at_its_own_times(self):
+        for folder, first, second in (("a/0", 2, 3), ("a/1", 3, 3), ("b/0", 5, 4)):
+            self.result(folder, folder[0], 1)
+            steps = ["fill"] * first + ["(between)"] + ["<read>"] * second
+            self.write(f"{folder}/series.jsonl", "".join(json.dumps(
+                {"time": n + 1, "seconds": 1, "step": step, "source": "host", "host.pswpin": n})
+                + "\n" for n, step in enumerate(steps)))
+        self.report("a", "b", "--html=r.html")
+        plot = ElementTree.fromstring(re.search("<svg.*</svg>",
+                                                (self.tmp / "r.html").read_text())[0])
+        ticks = {text.text: float(text.get("x")) for text in plot.findall("text")
+                 if text.get("text-anchor") == "middle"}
+        second = (ticks["10"] - ticks["0"]) / 10
+        rows = {}
+        for span in plot.findall("g[svg]"):
+            bar = span.find("svg")
+            rows.setdefault((bar.get("y"), span.get("class")), []).append(
+                (bar.findtext("text"), round((float(bar.get("x")) - ticks["0"]) / second, 1),
+                 round(float(bar.get("width")) / second, 1)))
+        self.assertEqual([(colour, bars) for (_, colour), bars in rows.items()],
+                         [("span c0", [("fill", 0, 2), ("<read>", 3, 3)]),
+                          ("span c0", [("fill", 0, 3), ("<read>", 4, 3)]),
+                          ("span c1", [("fill", 0, 5), ("<read>", 6, 4)])])
 
     def test_the_trend_has_the_judged_metrics_that_are_not_emulated(self):
         self.results("a", STEADY)

@@ -9,6 +9,7 @@
 #define MOST_LINES 10  /* of each label */
 #define MOST_CHANGED 4 /* of many metrics, those whose runs are drawn as dots */
 #define MOST_POINTS 400
+#define MOST_SPANS 200 /* of each run */
 #define TRACKS ARRAY_SIZE(tracks)
 
 enum {
@@ -33,6 +34,7 @@ struct stretches {
 	struct stretch {
 		double sum, weight;
 	} of[TRACKS][MOST_POINTS];
+	span_list steps;
 };
 
 /* Shallow copies of the runs that are drawn as lines. */
@@ -57,6 +59,18 @@ static void widen(struct stretches *all)
 	}
 }
 
+/* The host's lines cover each step from its start to its end, without a gap. */
+static void take_step(span_list *steps, const char *name, double from, double to)
+{
+	struct plot_span *last = steps->count ? steps->items[steps->count - 1] : NULL;
+
+	if (last && streq(last->name, name))
+		last->to = fmax(last->to, to);
+	else if (steps->count < MOST_SPANS)
+		*list_add(steps) =
+			(struct plot_span){ xstrdup(name), .from = fmin(fmax(from, 0), to), to };
+}
+
 /*
  * A load's line covers one second of one of the @guests, and the host's as many as it says. A value
  * is dropped if its line does not say when it was taken, or over how long.
@@ -71,6 +85,9 @@ static void take_line(struct stretches *all, const json_t *line, size_t guests)
 	time.value = fmin(fmax(time.value, 0), 1e9);
 	while (time.value >= all->seconds * MOST_POINTS)
 		widen(all);
+	if (seconds.known && streq(json_get_text(line, "source"), "host"))
+		take_step(&all->steps, json_get_text(line, "step"), time.value - seconds.value,
+			  time.value);
 	for (size_t t = 0; t < TRACKS; t++) {
 		struct number value = json_number_at(line, tracks[t].key);
 		struct number weight = t == OPS ? number_real(1 / (double)guests) :
@@ -104,14 +121,29 @@ static bool read_timeline(struct stretches *all, const struct stored_run *run)
 	return true;
 }
 
-static void add_timeline(struct plot plots[TRACKS], const struct comparison *comparison,
-			 const struct stored_run *run)
+/* Runs differ in pace, so each has a row of its own. */
+static void add_phases(span_list *phases, span_list *steps, size_t colour)
+{
+	size_t row = phases->count ? phases->items[phases->count - 1]->row + 1 : 0;
+
+	list_for_each(step, steps)
+		if (*step->name && !streq(step->name, "(between)"))
+			*list_add(phases) =
+				(struct plot_span){ step->name, row, colour, step->from, step->to };
+		else
+			free(step->name);
+	list_free(steps);
+}
+
+static void add_timeline(struct plot plots[TRACKS], span_list *phases,
+			 const struct comparison *comparison, const struct stored_run *run)
 {
 	auto_free struct stretches *all = xcalloc(1, sizeof(*all));
 
 	if (!read_timeline(all, run))
 		samples_warn(comparison->samples,
 			     "%s has no series.jsonl, so it is not plotted over time", run->path);
+	add_phases(phases, &all->steps, run->owner->place);
 	for (size_t t = comparison->hidden ? FIRST_COUNTER : 0; t < TRACKS; t++) {
 		/* A longer gap starts a new line, so that none crosses the pause between phases. */
 		for (size_t i = 0, line_ends = 0; i < MOST_POINTS; i++) {
@@ -191,7 +223,7 @@ static void plot_values(struct text *out, const struct row *row)
 }
 
 /* Adds the label's first runs at @sweep to @runs, and plots their series. */
-static void add_label(struct plot plots[TRACKS], run_list *runs,
+static void add_label(struct plot plots[TRACKS], span_list *phases, run_list *runs,
 		      const struct comparison *comparison, const struct label *label,
 		      const char *sweep)
 {
@@ -204,29 +236,37 @@ static void add_label(struct plot plots[TRACKS], run_list *runs,
 		samples_warn(comparison->samples,
 			     "only the first %d runs of a label are drawn as lines", MOST_LINES);
 	for (size_t i = first; i < runs->count; i++)
-		add_timeline(plots, comparison, runs->items[i]);
+		add_timeline(plots, phases, comparison, runs->items[i]);
 }
 
 static void plot_times(struct text *out, const struct comparison *comparison, const char *sweep)
 {
 	const struct result *first = &samples_first_run(comparison->samples, sweep)->result;
 	struct plot plots[TRACKS] = { [P99].logarithmic = true };
+	span_list phases = {};
 	run_list runs = {};
 	double end = 0;
 
 	list_for_each(label, &comparison->labels)
-		add_label(plots, &runs, comparison, label, sweep);
+		add_label(plots, &phases, &runs, comparison, label, sweep);
 	/* They share their axis of time. */
 	for (size_t t = 0; t < TRACKS; t++)
 		end = fmax(end, plots[t].x_max);
+	list_for_each(phase, &phases)
+		end = fmax(end, phase->to);
 	for (size_t t = 0; t < TRACKS; t++) {
-		plots[t].x_title = "seconds since the limit was set";
+		plots[t].x_title =
+			"seconds since the limit was set; each row of bars has the phases of one run";
+		plots[t].spans = &phases;
 		plots[t].x_max = end;
 		plot_finish(out, &plots[t], result_is_emulated(first), "%s", tracks[t].title);
 	}
 	list_for_each(phase, &first->phases)
 		if (phase->measured && !phase->workload && !comparison->hidden)
 			plot_latency(out, &runs, phase->name, result_is_emulated(first));
+	list_for_each(phase, &phases)
+		free(phase->name);
+	list_free(&phases);
 	list_free(&runs);
 }
 

@@ -17,6 +17,15 @@ struct plot_line {
 	LIST_OF(struct plot_point) points;
 };
 
+/* A named stretch of the x axis. */
+struct plot_span {
+	char *name;
+	size_t row, colour;
+	double from, to;
+};
+
+typedef LIST_OF(struct plot_span) span_list;
+
 struct plot {
 	const char *x_title;
 	struct strv x_names; /* if there are any, they stand at x = 0, 1, 2... for the numbers */
@@ -24,6 +33,7 @@ struct plot {
 	bool dots;	     /* in place of lines; the y axis then need not start at 0 */
 	bool logarithmic;
 	LIST_OF(struct plot_line) lines;
+	const span_list *spans; /* drawn as bars above the plot; may be NULL */
 };
 
 void plot_add_line(struct plot *plot, size_t colour, const char *name);
@@ -35,9 +45,9 @@ void plot_finish(struct text *out, struct plot *plot, bool emulated, const char 
 
 /*
  * For one point of a sweep: the guests' throughput and latency over time, above the host's swapping
- * and aging; the latency distribution of each measured load; and each run as a dot. A counted
- * clock has no plots over time, and of many headlines only a few that changed get their dots.
- * Where emulated times are hidden, so are the plots of throughput and latency.
+ * and aging, with the phases marked; the latency distribution of each measured load; and each run
+ * as a dot. A counted clock has no plots over time, and of many headlines only a few that changed
+ * get their dots. Where emulated times are hidden, so are the plots of throughput and latency.
  */
 void plots_of_point(struct text *out, const struct comparison *comparison, const char *sweep);
 /* The headlines, and what was probed and is not always 0. Nothing unless there are two points. */

@@ -9,6 +9,7 @@
 #define RIGHT 30
 #define TOP 10
 #define BOTTOM 40
+#define BAR 12 /* the height of a row of spans */
 #define LONGEST_NAME 120
 
 struct axis {
@@ -105,9 +106,27 @@ static void draw_line(struct text *out, const struct plot *plot, const struct pl
 	text_addf(out, "%s</g>", dots ? "" : "\"/>");
 }
 
+/* The inner svg cuts off a name that is too long for its bar. */
+static void draw_span(struct text *out, const struct plot_span *span, struct axis x, int top)
+{
+	double left = across(x, span->from), width = across(x, span->to) - left;
+	int y = top + (int)span->row * BAR;
+
+	text_addf(out, "<g class=\"span c%zu\">", span->colour % PLOT_COLOURS);
+	add_markup(out, "<title>", span->name, "</title>");
+	text_addf(out, "<path d=\"M%.1f %dV%d\"/>", left, y, HEIGHT - BOTTOM);
+	text_addf(out, "<svg x=\"%.1f\" y=\"%d\" width=\"%.1f\" height=\"%d\">", left, y, width,
+		  BAR - 1);
+	text_addf(out, "<rect width=\"100%%\" height=\"100%%\"/>");
+	add_text(out, 3, BAR - 3, "start", "%s", span->name);
+	text_addf(out, "</svg></g>");
+}
+
 static void draw(struct text *out, const struct plot *plot, const char *title, bool emulated)
 {
 	struct axis x = { 0, plot->x_max }, y = { INFINITY, -INFINITY };
+	const span_list *spans = plot->spans ?: &(span_list){};
+	int top = 0;
 
 	list_for_each(line, &plot->lines)
 		list_for_each(point, &line->points)
@@ -119,7 +138,12 @@ static void draw(struct text *out, const struct plot *plot, const char *title, b
 	y.min = plot->dots || plot->logarithmic ? y.min : fmin(y.min, 0);
 	y = round_out(y, 4, plot->logarithmic);
 	add_markup(out, "<figure><figcaption>", title, emulated ? " (emulated)" : "");
-	text_addf(out, "</figcaption><svg viewBox=\"0 0 %d %d\" role=\"img\">", WIDTH, HEIGHT);
+	list_for_each(span, spans)
+		top = MIN(top, -BAR * ((int)span->row + 1));
+	text_addf(out, "</figcaption><svg viewBox=\"0 %d %d %d\" role=\"img\">", top, WIDTH,
+		  HEIGHT - top);
+	list_for_each(span, spans)
+		draw_span(out, span, x, top);
 	draw_axes(out, plot, x, y);
 	list_for_each(line, &plot->lines)
 		draw_line(out, plot, line, x, y);
