@@ -1,8 +1,10 @@
 # SPDX-License-Identifier: MIT
 import json
+import os
 import re
 from xml.etree import ElementTree
 
+from cli.procedure import host_script
 from lab.results import RUN_SECONDS, ResultCase
 from support import PLAIN, full_only, run, wait_for
 
@@ -31,7 +33,7 @@ class Ab(ResultCase):
         self.assertEqual([side["count"] for side in metric["labels"].values()], [runs, runs])
         print(f"     {change['mean_change_percent']:+.0f}%, p = {change['p_adjusted']:.2g}")
 
-    def test_the_variants_take_turns_and_the_tighter_limit_swaps_more(self):
+    def test_the_tighter_limit_swaps_more_and_the_mails_commands_repeat_both(self):
         (self.tmp / "hot.ini").write_text(HOT)
         done = run(KVMPRESS, "ab", "hot.ini", *VARY, "--runs=2", "--json", "-o", "out",
                    cwd=self.tmp, timeout=RUN_SECONDS)
@@ -41,6 +43,15 @@ class Ab(ResultCase):
         loose, tight = (metric["labels"][label] for label in VARY[1::2])
         self.assertEqual((loose["count"], tight["count"]), (2, 2))
         self.assertGreater(tight["mean"], loose["mean"])
+
+        script = host_script(run(KVMPRESS, "report", "--mail", self.tmp / "out").stdout)
+        elsewhere = self.folder()
+        self.assertExit(run("bash", "-ec", script, cwd=elsewhere, timeout=RUN_SECONDS,
+                            env={**os.environ, "PATH": f"{PLAIN}:{os.environ['PATH']}"}), 0)
+        again = [json.loads(path.read_text()) for path in elsewhere.glob("*/*/result.json")]
+        self.assertEqual({it["label"]: round(it["plan"]["overcommit"], 1) for it in again},
+                         {VARY[1]: 1.5, VARY[3]: 4})
+        self.assertEqual((elsewhere / "hot.ini").read_text(), HOT)
 
     @full_only
     def test_the_ci_scenario_passes_fitted_and_is_reported(self):
