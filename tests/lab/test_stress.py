@@ -95,8 +95,9 @@ class Stress(ResultCase):
         return re.findall(r"# young-and-old: (.*): all \d+ answers were right", self.done.stdout)
 
     def test_the_walk_of_linux_6_1_is_wrong_for_named_pages(self):
-        outcomes = self.stress(1, "--kernel", "apt:6.1", "--seed", "7", only=EXACT_TIER)
-        self.assertEqual(outcomes["not ok"], ASK_THE_WALK, self.done.stdout)
+        outcomes = self.stress(1, "--kernel", "apt:6.1", "--seed", "7",
+                               only=ASK_THE_WALK + CHECKS[-1:])
+        self.assertEqual(outcomes, {"not ok": ASK_THE_WALK, "ok": CHECKS[-1:]}, self.done.stdout)
         self.assertRegex(self.done.stdout,
                          r"MGLRU's walk: not exactly the touched pages are young: \d+ pages are"
                          r" wrong\n# young-and-old: +guest 0x\w+, host 0x\w+ \(page \d+ of the"

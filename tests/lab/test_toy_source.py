@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 """series and selftest on a toy source that "builds" Debian's kernels, so nothing is compiled."""
+import json
 import os
 import signal
 from pathlib import Path
@@ -66,14 +67,18 @@ class ToySource(ResultCase):
     def kvmpress(self, *args):
         return run(PLAIN / "kvmpress", *args, env=self.env, timeout=RUN_SECONDS)
 
-    def test_a_harmless_patch_passes_and_changes_no_cost(self):
+    def test_a_harmless_patch_passes_and_its_cost_is_counted(self):
         """Bytes after the end of a kernel's image make it another kernel, with the same code."""
         self.toy.commit("Stamp the image", {"stamp": "patched"})
         done = self.kvmpress("series", self.toy.folder, "HEAD~1..", "--only=young-and-old",
-                             "--fail-if-worse=3", "-o", self.tmp / "out")
+                             "--runs=1", "-o", self.tmp / "out")
         self.assertExit(done, 0)
         self.assertRegex(" ".join(done.stdout.split()),
-                         r"^kvmpress \S+: pass .* base: 1 pass after 1/1: 1 pass .*Cost on x86_64")
+                         r"^kvmpress \S+: pass,.* base: 1 pass after 1/1: 1 pass .*Cost on x86_64")
+        costs = [json.loads(path.read_text())["metrics"]["small-512.evict"]["value"]
+                 for path in self.tmp.glob("out/x86_64/cost/*/1/result.json")]
+        self.assertEqual(len(costs), 2)
+        self.assertAlmostEqual(costs[0] / costs[1], 1, delta=0.03)
 
     def test_the_selftests_are_built_and_run_on_the_kernel_of_their_source(self):
         built = self.kvmpress("build", self.toy.folder)
