@@ -4,11 +4,15 @@ cmocka = dependency('cmocka')
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
 foreach name : ['bare', 'checks', 'drivers', 'file-hash', 'fit', 'kernel-files', 'matrix', 'micro',
-                'outcome', 'places', 'plan', 'probes', 'protocols', 'published', 'real-host',
-                'relay', 'scenario', 'selftest', 'series', 'statistics', 'stream', 'summaries',
-                'totals', 'value', 'verdict']
+                'outcome', 'places', 'plan', 'probes', 'published', 'real-host', 'relay',
+                'scenario', 'selftest', 'series', 'statistics', 'summaries', 'totals', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))
+endforeach
+
+# These test the client alone.
+foreach name : ['protocols', 'stream', 'value']
+  test(name, executable('unit-' + name, 'unit' / name + '.c', dependencies: [cmocka, load]))
 endforeach
 
 # These test common/ alone.

@@ -75,6 +75,8 @@ def run_folders(folders, args):
     if args.part:
         named = take_part(named, *args.part)
     tests = [test for test in named if args.full or not is_full_only(test)]
+    # Such a lab crawls while it shares a CPU, so it comes when the other tests have ended.
+    tests.sort(key=lambda test: hasattr(test, "needs_two_cpus"))
     left = len(named) - len(tests)
     if not tests:
         return 0, 0, 0, left

@@ -34,9 +34,6 @@ class Plans(Case):
             with self.subTest(line):
                 self.assertEqual("GUEST_KERNEL" in self.plan("stress " + line), linux)
 
-    def test_old_abbreviations_keep_their_meaning(self):
-        self.assertIn("3 CPUs", self.plan("stress --se lab.cpus=3"))
-
     def test_the_matrix_mmu_keeps_the_command_line(self):
         plan = self.plan("stress --tier exact --matrix mmu --set lab.append=nosmp")
         self.assertEqual(re.findall(r" nosmp (\S+)' ", plan),

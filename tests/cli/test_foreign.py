@@ -7,12 +7,15 @@ import tempfile
 from pathlib import Path
 
 from cli.server import FILL, LOAD, READ, LoadCase, Memcached
-from support import PLAIN, QUICK, ROOT, run
+from support import FULL, PLAIN, QUICK, ROOT, run
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "kvmpress/foreign"
 ARCHES = {"x86_64": ("amd64", "x86_64-linux-gnu"), "aarch64": ("arm64", "aarch64-linux-gnu"),
           "ppc64le": ("ppc64el", "powerpc64le-linux-gnu")}
 FOREIGN = [arch for arch in ARCHES if arch != platform.machine()]
+UNITS = ("common", "histogram", "protocols", "stream", "value")
+# --full builds everything, for the compiler's warnings.
+TARGETS = [] if FULL else ["kvmpress-load", *(f"tests/unit-{name}" for name in UNITS)]
 VALUES = "--verify --key-maximum 499 --data-size-range 1-5000 --engine libevent"
 
 
@@ -30,7 +33,7 @@ def build(arch):
         script("pack-source", ROOT, source.name, "tests/meson.build", "tests/unit", "tests/fuzz",
                "tests/lab", "tests/bench")
         return sysroot, script("cross-build", CACHE, triplet, sysroot, source.name,
-                               "-Dtests=true", "-Dwerror=true")
+                               "-Dtests=true", "-Dwerror=true", "--", *TARGETS)
 
 
 def emulated(arch, program):
@@ -49,14 +52,15 @@ class Foreign(LoadCase):
             done = run(PLAIN / "kvmpress", "image", "--arch", arch, timeout=900)
             self.assertExit(done, 0)
             image = dict(line.split(" ", 1) for line in done.stdout.splitlines())["lab-image"]
-            run("cpio", "--extract", "--make-directories", "--file", image, "--directory", arch,
-                "bin/kvmpress", cwd=self.tmp, check=True)
-            self.assertExit(run(f"qemu-{arch}", "-L", build(arch)[0],
-                                self.tmp / arch / "bin/kvmpress", "--version"), 0)
+            root = self.folder()
+            run("cpio", "--extract", "--make-directories", "--file", image, "bin/kvmpress",
+                cwd=root, check=True)
+            self.assertExit(run(f"qemu-{arch}", "-L", build(arch)[0], root / "bin/kvmpress",
+                                "--version"), 0)
 
     def test_the_loads_unit_tests_pass(self):
         for arch in FOREIGN:
-            for name in ("common", "histogram", "protocols", "stream", "value"):
+            for name in UNITS:
                 with self.subTest(arch=arch, unit=name):
                     self.assertExit(run(*emulated(arch, f"unit-{name}"), timeout=600), 0, "PASSED")
 

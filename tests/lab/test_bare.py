@@ -7,6 +7,7 @@ CASES = ("two_guests pinned hugetlb misplaced interrupted check_gets:STOP check_
 
 
 class Bare(ScriptCase):
+    needs_two_cpus = True
     script = "bare-cases"
     arguments = ["--set=lab.cpus=2"]
 

@@ -24,6 +24,8 @@ def shell(script):
 
 
 class Stress(ResultCase):
+    needs_two_cpus = True
+
     def stress(self, code, *args, only=ALL, out="out"):
         """Returns the names in the KTAP by outcome."""
         self.done = run(PLAIN / "kvmpress", "stress", "-o", self.tmp / out, *args,

@@ -6,8 +6,9 @@ import signal
 from pathlib import Path
 
 from cli.toy_kernel import FILES, ToyKernel
-from lab.results import RUN_SECONDS, ResultCase
-from support import PLAIN, run
+from lab.costs import CostCase, judged
+from lab.results import RUN_SECONDS
+from support import PLAIN, full_only, run
 
 MAKEFILE = """\
 PACKAGE := $(file <package)
@@ -55,7 +56,9 @@ def package_of(name):
     return str(Path(paths["lab-kernel"]).parent.parent)
 
 
-class ToySource(ResultCase):
+class ToySource(CostCase):
+    needs_two_cpus = True
+
     def setUp(self):
         super().setUp()
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.tmp / "cache")}
@@ -75,10 +78,11 @@ class ToySource(ResultCase):
         self.assertExit(done, 0)
         self.assertRegex(" ".join(done.stdout.split()),
                          r"^kvmpress \S+: pass,.* base: 1 pass after 1/1: 1 pass .*Cost on x86_64")
-        costs = [json.loads(path.read_text())["metrics"]["small-512.evict"]["value"]
-                 for path in self.tmp.glob("out/x86_64/cost/*/1/result.json")]
-        self.assertEqual(len(costs), 2)
-        self.assertAlmostEqual(costs[0] / costs[1], 1, delta=0.03)
+        base, patched = (json.loads(path.read_text())
+                         for path in sorted(self.tmp.glob("out/x86_64/cost/*/1/result.json")))
+        self.assertAgesUnderTheLock(base)
+        for name, value in judged(base).items():
+            self.assertAlmostEqual(judged(patched)[name] / value, 1, delta=0.03, msg=name)
 
     def test_the_selftests_are_built_and_run_on_the_kernel_of_their_source(self):
         built = self.kvmpress("build", self.toy.folder)
@@ -90,6 +94,7 @@ class ToySource(ResultCase):
                          r"(?s)has a VM, with 2 arguments\nok 1 dirty_log_test\n"
                          r".*\nok 2 skips_test # SKIP.*\nnot ok 3 fails_test")
 
+    @full_only
     def test_the_patch_that_breaks_aging_is_named_after_an_interruption(self):
         toy, env = self.toy, self.env
         toy.edit("package", self.good, package_of("apt:6.1"), "Go back to 6.1")

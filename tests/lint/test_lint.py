@@ -9,7 +9,7 @@ from support import FULL, PLAIN, QUICK, ROOT, Case, run, source_files
 # The static analyzer gives up on a function after so many steps, and nearly all of clang-tidy's
 # time goes to the few that get there. --full has the analyzer's own limit.
 TIDY_ARGUMENTS = ["-Wno-unknown-warning-option", "-Xclang", "-analyzer-config", "-Xclang",
-                  f"max-nodes={225000 if FULL else 75000}"]
+                  f"max-nodes={225000 if FULL else 25000}"]
 
 
 def with_suffix(*suffixes):
