@@ -20,7 +20,7 @@ struct job_of_arch {
 	struct strv fragments;
 };
 
-struct patches {
+struct series {
 	const struct series_order *order;
 	struct kernel_source *source;
 	struct series_result *result;
@@ -32,9 +32,9 @@ struct patches {
 };
 
 /* Checks all that can be checked before the first build. */
-static int add_arch(struct patches *patches, const char *name, struct error *err)
+static int add_arch(struct series *series, const char *name, struct error *err)
 {
-	struct run_spec spec = patches->checks;
+	struct run_spec spec = series->checks;
 	auto_setup struct setup *setup = NULL;
 	struct job_of_arch *job;
 
@@ -44,19 +44,19 @@ static int add_arch(struct patches *patches, const char *name, struct error *err
 		return -1;
 	if (setup->order.bundle)
 		return bundle_refuse("kvmpress series", err);
-	list_for_each(other, &patches->arches)
+	list_for_each(other, &series->arches)
 		if (other->arch == setup->order.arch)
 			return error_usage(err, "--arch %s is given twice; keep one", name);
-	job = list_add(&patches->arches);
+	job = list_add(&series->arches);
 	job->arch = setup->order.arch;
-	return inputs_list_named(&spec, &patches->inputs, err) ?:
-		       build_list_fragments(&job->fragments, &patches->order->build.configs,
+	return inputs_list_named(&spec, &series->inputs, err) ?:
+		       build_list_fragments(&job->fragments, &series->order->build.configs,
 					    job->arch, err);
 }
 
-static char *write_command(const struct patches *patches)
+static char *write_command(const struct series *series)
 {
-	const struct series_order *order = patches->order;
+	const struct series_order *order = series->order;
 	const char *revision = order->build.revision;
 	auto_strv struct strv argv = {};
 
@@ -68,7 +68,7 @@ static char *write_command(const struct patches *patches)
 		strv_add_all(&argv, "--patch", patch);
 	strv_for_each(config, &order->build.configs)
 		strv_add_all(&argv, "--config", config);
-	list_for_each(job, &patches->arches)
+	list_for_each(job, &series->arches)
 		strv_add_all(&argv, "--arch", job->arch->name);
 	strv_add_all(&argv, order->each ? "--each" : NULL);
 	if (!order->cost_runs)
@@ -77,39 +77,39 @@ static char *write_command(const struct patches *patches)
 		strv_addf(&argv, "--runs=%lu", (unsigned long)order->cost_runs);
 	if (order->gate)
 		strv_add_all(&argv, "--fail-if-worse", order->gate);
-	spec_add_flags(&patches->checks, &argv);
+	spec_add_flags(&series->checks, &argv);
 	return strv_join(&argv);
 }
 
 /* All that decides a run. --each, --runs and more architectures only add runs. */
-static char *describe(const struct patches *patches)
+static char *describe(const struct series *series)
 {
 	auto_strv struct strv flags = {};
 	auto_free char *line = NULL;
 	struct text out = {};
 
-	spec_add_flags(&patches->checks, &flags);
+	spec_add_flags(&series->checks, &flags);
 	line = strv_join(&flags);
 	text_addf(&out, "%s\n", line);
-	strv_for_each(config, &patches->order->build.configs) {
+	strv_for_each(config, &series->order->build.configs) {
 		auto_free char *hash = build_hash_config(config);
 
 		text_addf(&out, "config %s\n", hash ?: config);
 	}
-	strv_for_each(input, &patches->inputs)
+	strv_for_each(input, &series->inputs)
 		text_addf(&out, "%s\n", input);
-	list_for_each(step, &patches->source->steps)
+	list_for_each(step, &series->source->steps)
 		text_addf(&out, "tree %s\n", step->tree);
 	return text_steal(&out);
 }
 
-static int read_source(struct patches *patches, struct error *err)
+static int read_source(struct series *series, struct error *err)
 {
-	struct kernel_source *source = patches->source;
-	struct series_result *result = patches->result;
+	struct kernel_source *source = series->source;
+	struct series_result *result = series->result;
 	auto_free char *diff = NULL, *seed = NULL;
 
-	if (source_import(source, &patches->order->build, &patches->progress, err) ||
+	if (source_import(source, &series->order->build, &series->progress, err) ||
 	    !(diff = source_diff(source, err)))
 		return -1;
 	changes_list_functions(diff, &result->functions);
@@ -118,21 +118,21 @@ static int read_source(struct patches *patches, struct error *err)
 		strv_add(&result->titles, source->steps.items[i]->title);
 	/* Every step gets the same choices, and so does a run that is resumed. */
 	seed = xasprintf("%.6s", source_tip(source)->tree);
-	if (!patches->checks.seed)
-		patches->checks.seed = xasprintf("%lu", strtoul(seed, NULL, 16));
-	result->command = write_command(patches);
+	if (!series->checks.seed)
+		series->checks.seed = xasprintf("%lu", strtoul(seed, NULL, 16));
+	result->command = write_command(series);
 	return 0;
 }
 
 /* Adds to @reach the functions that can be probed, and notes why the others cannot. */
-static int find_places(struct patches *patches, struct series_arch *arch, const char *kernel,
+static int find_places(struct series *series, struct series_arch *arch, const char *kernel,
 		       struct strv *reach, struct error *err)
 {
-	const struct strv *functions = &patches->result->functions;
+	const struct strv *functions = &series->result->functions;
 	auto_free char *vmlinux = symbols_find(kernel, "");
 	auto_strv struct strv places = {};
-	bool known = !symbols_list_entries(vmlinux ?: kernel, functions, &places,
-					   &patches->progress, err);
+	bool known = !symbols_list_entries(vmlinux ?: kernel, functions, &places, &series->progress,
+					   err);
 
 	if (!known && err->status == STATUS_INTERRUPTED)
 		return -1;
@@ -182,7 +182,7 @@ static int find_done(const struct series_arch *arch, struct series_step *step, c
 	return resume_move_aside(folder, err);
 }
 
-static int check(struct patches *patches, const struct series_arch *arch, struct series_step *step,
+static int check(struct series *series, const struct series_arch *arch, struct series_step *step,
 		 const struct run_spec *spec, struct error *err)
 {
 	enum status status;
@@ -190,12 +190,12 @@ static int check(struct patches *patches, const struct series_arch *arch, struct
 
 	if (find_done(arch, step, spec->output, &done, err))
 		return -1;
-	progress_end(&patches->progress);
+	progress_end(&series->progress);
 	fprintf(stderr, "checks: %s%s\n", spec->output, done ? " is done already" : "");
 	if (done)
 		return 0;
 	status = batch_run_child(spec, &step->result);
-	patches->ended(&step->result);
+	series->ended(&step->result);
 	return kernel_had_its_say(status) && !interrupt_signal() ?
 		       0 :
 		       stopped(&step->result.verdict, status, err);
@@ -209,22 +209,22 @@ static void choose_overrides(const struct strv *all, bool is_tip, struct strv *c
 			strv_add(chosen, setting);
 }
 
-static int do_step(struct patches *patches, const struct job_of_arch *job, struct series_arch *arch,
+static int do_step(struct series *series, const struct job_of_arch *job, struct series_arch *arch,
 		   size_t number, struct error *err)
 {
-	const struct source_step *source = patches->source->steps.items[number];
+	const struct source_step *source = series->source->steps.items[number];
 	struct series_step *step = list_add(&arch->steps);
-	auto_free char *folder = xasprintf("%s/%s/%zu", patches->checks.output, arch->name, number);
+	auto_free char *folder = xasprintf("%s/%s/%zu", series->checks.output, arch->name, number);
 	auto_strv struct strv reach = {}, overrides = {};
-	bool is_tip = source == source_tip(patches->source);
-	struct run_spec spec = patches->checks;
+	bool is_tip = source == source_tip(series->source);
+	struct run_spec spec = series->checks;
 
 	*step = (struct series_step){ number, source->title };
-	step->kernel = build_kernel(patches->source, source, job->arch, &job->fragments,
-				    &patches->progress, err);
+	step->kernel = build_kernel(series->source, source, job->arch, &job->fragments,
+				    &series->progress, err);
 	if (!step->kernel && err->status == STATUS_FAIL && number) {
 		step->compile_error = xstrdup(err->text);
-		progress_note(&patches->progress, "%s", err->text);
+		progress_note(&series->progress, "%s", err->text);
 		return 0;
 	}
 	if (!step->kernel) {
@@ -233,15 +233,15 @@ static int do_step(struct patches *patches, const struct job_of_arch *job, struc
 	}
 	if (is_tip)
 		build_list_unmet(step->kernel, &arch->unmet);
-	if (is_tip && find_places(patches, arch, step->kernel, &reach, err))
+	if (is_tip && find_places(series, arch, step->kernel, &reach, err))
 		return -1;
 	spec.arch = arch->name;
 	spec.kernel = step->kernel;
 	spec.output = folder;
 	spec.reach = reach;
-	choose_overrides(&patches->checks.overrides, is_tip, &overrides);
+	choose_overrides(&series->checks.overrides, is_tip, &overrides);
 	spec.overrides = overrides;
-	return check(patches, arch, step, &spec, err);
+	return check(series, arch, step, &spec, err);
 }
 
 /* Those that say how the host is booted and set. The others are about the checks' guests. */
@@ -253,20 +253,20 @@ static void choose_cost_overrides(const struct strv *all, struct strv *chosen)
 				strv_add(chosen, setting);
 }
 
-static int compare_cost(struct patches *patches, struct series_arch *arch, struct error *err)
+static int compare_cost(struct series *series, struct series_arch *arch, struct error *err)
 {
 	struct run_spec spec = { &phases_task, COST_SCENARIO, .arch = arch->name };
-	struct ab_order ab = { .rounds = patches->order->cost_runs, .more = patches->order->more };
+	struct ab_order ab = { .rounds = series->order->cost_runs, .more = series->order->more };
 	struct schedule schedule = {};
 	int code;
 
-	progress_end(&patches->progress);
-	spec.output = arch->cost = xasprintf("%s/%s/cost", patches->checks.output, arch->name);
-	choose_cost_overrides(&patches->checks.overrides, &spec.overrides);
+	progress_end(&series->progress);
+	spec.output = arch->cost = xasprintf("%s/%s/cost", series->checks.output, arch->name);
+	choose_cost_overrides(&series->checks.overrides, &spec.overrides);
 	strv_add_all(&ab.kernels, arch->steps.items[0]->kernel, series_tip(arch)->kernel);
 	strv_add_all(&ab.labels, BASE_LABEL, TIP_LABEL);
 	code = schedule_make(&schedule, &spec, &ab, err) ?:
-		       schedule_run(&schedule, patches->ended, err);
+		       schedule_run(&schedule, series->ended, err);
 	if (code > 0)
 		code = stopped(&schedule.stop, code, err);
 	schedule_free(&schedule);
@@ -276,57 +276,56 @@ static int compare_cost(struct patches *patches, struct series_arch *arch, struc
 	return code;
 }
 
-static int do_arch(struct patches *patches, const struct job_of_arch *job, struct error *err)
+static int do_arch(struct series *series, const struct job_of_arch *job, struct error *err)
 {
-	struct series_arch *arch = list_add(&patches->result->arches);
-	size_t tip = patches->source->steps.count - 1;
+	struct series_arch *arch = list_add(&series->result->arches);
+	size_t tip = series->source->steps.count - 1;
 
 	arch->name = job->arch->name;
 	for (size_t i = 0; i <= tip; i++) {
-		if ((patches->order->each || !i || i == tip) &&
-		    do_step(patches, job, arch, i, err)) {
+		if ((series->order->each || !i || i == tip) && do_step(series, job, arch, i, err)) {
 			series_drop_last_step(arch);
 			return -1;
 		}
 	}
 	/* What a broken kernel costs is of no interest. */
-	if (!patches->order->cost_runs || series_step_fails(arch, series_tip(arch)) ||
+	if (!series->order->cost_runs || series_step_fails(arch, series_tip(arch)) ||
 	    series_changes_nothing(arch))
 		return 0;
-	return compare_cost(patches, arch, err);
+	return compare_cost(series, arch, err);
 }
 
 /* Returns a descriptor that keeps other commands out, or -1. */
-static int open_root(struct patches *patches, struct error *err)
+static int open_root(struct series *series, struct error *err)
 {
-	auto_free char *wanted = describe(patches);
+	auto_free char *wanted = describe(series);
 	struct batch batch;
 	int lock;
 
-	batch_init(&batch, &patches->checks, NULL);
+	batch_init(&batch, &series->checks, NULL);
 	lock = resume_open(&batch, MARK, wanted, err);
 	if (lock >= 0) {
-		replace_string(&patches->checks.output, batch.root);
-		patches->result->root = xstrdup(batch.root);
+		replace_string(&series->checks.output, batch.root);
+		series->result->root = xstrdup(batch.root);
 	}
 	batch_free(&batch);
 	return lock;
 }
 
-static int run(struct patches *patches, struct error *err)
+static int run(struct series *series, struct error *err)
 {
-	const struct strv *names = &patches->order->arches;
+	const struct strv *names = &series->order->arches;
 	auto_close int lock = -1;
 
-	if (patches->checks.output && resume_check_root(patches->checks.output, MARK, err))
+	if (series->checks.output && resume_check_root(series->checks.output, MARK, err))
 		return -1;
 	for (size_t i = 0; i < MAX(names->count, 1); i++)
-		if (add_arch(patches, names->count ? names->items[i] : NULL, err))
+		if (add_arch(series, names->count ? names->items[i] : NULL, err))
 			return -1;
-	if (read_source(patches, err) || (lock = open_root(patches, err)) < 0)
+	if (read_source(series, err) || (lock = open_root(series, err)) < 0)
 		return -1;
-	list_for_each(job, &patches->arches)
-		if (do_arch(patches, job, err))
+	list_for_each(job, &series->arches)
+		if (do_arch(series, job, err))
 			return -1;
 	return 0;
 }
@@ -335,17 +334,17 @@ int series_run(const struct series_order *order, struct kernel_source *source,
 	       struct series_result *result, void (*ended)(const struct result *result),
 	       struct error *err)
 {
-	struct patches patches = { order, source, result, ended };
+	struct series series = { order, source, result, ended };
 	int code;
 
-	spec_copy(&patches.checks, &order->checks);
-	progress_init(&patches.progress);
-	code = run(&patches, err);
-	progress_end(&patches.progress);
-	list_for_each(job, &patches.arches)
+	spec_copy(&series.checks, &order->checks);
+	progress_init(&series.progress);
+	code = run(&series, err);
+	progress_end(&series.progress);
+	list_for_each(job, &series.arches)
 		strv_free(&job->fragments);
-	list_free(&patches.arches);
-	strv_free(&patches.inputs);
-	spec_free(&patches.checks);
+	list_free(&series.arches);
+	strv_free(&series.inputs);
+	spec_free(&series.checks);
 	return code;
 }

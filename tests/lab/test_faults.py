@@ -1,6 +1,6 @@
 """Each fault at each step of a native run at which it can happen; see fault-cases."""
 from lab.results import ScriptCase, copy_in
-from support import FULL, full_only
+from support import full_only
 
 STEPS = "prepare boot limit fill read stop restore".split()
 WITH_A_GUEST = STEPS[1:6]
@@ -24,20 +24,20 @@ FAULTS = {
 HARMLESS_AT_THE_END = ("disk_full", "swap_full", "qemu_killed", "qemu_stopped", "memcached_killed",
                        "panic")
 MATRIX = [f"{fault}:{step}" for fault, (steps, *_) in FAULTS.items() for step in steps]
-SAMPLE = ["panic:read"]
 KILLS = [f"sigkill_at:fsync-{n}" for n in range(2, 16)] + [
     "sigkill_at:swapon-1", "sigkill_at:swapoff-1"]
 # The guest's time-out, and the winding down.
 MOST_SECONDS = 45 + 45
 
 
+@full_only
 class Faults(ScriptCase):
     script = "fault-cases"
     arguments = [*copy_in("chrt", "strace", "nohup"), "--set=host.swap_size=1G"]
 
     def cases_beside(self, name):
         return [other for other in MATRIX + KILLS + ["two_at_once"]
-                if other.split(":")[0] == name.split(":")[0]] if FULL else SAMPLE
+                if other.split(":")[0] == name.split(":")[0]]
 
     def check(self, name):
         fault, step = name.split(":")
@@ -58,29 +58,22 @@ class Faults(ScriptCase):
         self.assertIn("The last console lines of guest 0", self.file["stdout"])
         self.assertIn("Call Trace", self.file["console-0.log"])
 
-    @full_only
     def test_escape_codes_reach_no_terminal_and_no_file(self):
         self.case("escape_codes:read", 1)
         self.assertIn("?]0;title??[2J??planted", self.file["stdout"])
         for name, content in self.file.items():
             self.assertNotRegex(content, "[\x07\x1b\x9b]", name)
 
-    @full_only
     def test_sigkill_between_any_two_changes_to_the_host(self):
         for name in KILLS:
             with self.subTest(name):
                 self.case(name, 137)
                 self.assertIn("exit 0", self.file["restore"])
 
-    @full_only
     def test_of_two_runs_that_start_together_one_passes(self):
         self.case("two_at_once", None)
         self.assertEqual(sorted([self.file["code"][0], self.file["second"][-2]]), ["0", "5"])
 
 
 for cell in MATRIX:
-    def test(self, name=cell):
-        self.check(name)
-
-    setattr(Faults, f"test_{cell.replace(':', '_at_')}",
-            test if cell in SAMPLE else full_only(test))
+    setattr(Faults, f"test_{cell.replace(':', '_at_')}", lambda self, name=cell: self.check(name))

@@ -31,7 +31,7 @@ def clone(folder):
 
 
 def install(source, prefix):
-    must("meson", "setup", "build", "--prefix", prefix, cwd=source)
+    must("meson", "setup", "build", "--prefix", prefix, "-Ddebug=false", cwd=source)
     must("meson", "install", "-C", "build", cwd=source)
     shutil.rmtree(source)
 

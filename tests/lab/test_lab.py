@@ -145,6 +145,7 @@ class Lab(ResultCase):
         self.assertExit(done, 1, "the lab crashed while booting: Kernel panic")
         self.assertIn("The last console lines of the lab", done.stdout)
 
+    @full_only
     def test_a_damaged_kernel_gives_its_decompressors_words(self):
         images = run(PLAIN / "kvmpress", "image", timeout=RUN_SECONDS).stdout
         whole = Path(re.search(r"lab-kernel (.*)", images)[1])

@@ -82,6 +82,7 @@ class Shell(ResultCase):
 
 
 class Debugging(ResultCase):
+    @full_only
     def test_the_lab_waits_for_gdb_and_a_check_is_traced(self):
         said, done = debug(self, ["stress", "--only=eviction", "-o", self.tmp / "out",
                                   "--trace=kvm:kvm_unmap_hva_range,kvm_unmap_gfn_range"],

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Does the guest keep its data while everything happens at once? After the duels of exact/duel.c,
+ * Does the guest keep its data while everything happens at once? After the duels of duel.c,
  * vCPUs verify and rewrite their pages, and each operation of exact/race-host.c has a thread of its
  * own. An operation counts if a vCPU made an access, or an aging pass began, while it was under
  * way. The seed repeats each thread's choices, but not their timing.
