@@ -82,12 +82,8 @@ static void add_table(struct text *out, const struct comparison *comparison, siz
 static void add_view(struct text *out, const struct view *view)
 {
 	auto_grids struct grids grids = {};
-	auto_strv struct strv sides = {};
 
-	words_sides(view, &sides);
-	strv_for_each(line, &sides)
-		wrap_prose(out, "", "%s", line);
-	text_addf(out, "\n");
+	words_add_sides(out, view);
 	if (view->comparison->headlines && is_told_in_full(view->comparison))
 		add_table(out, view->comparison, view->after);
 	else

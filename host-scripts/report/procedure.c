@@ -205,15 +205,18 @@ static char *started_by(const struct label *label)
 {
 	const struct stored_run *run = label_first_run(label, NULL);
 	const char *server = json_text_at(run->facts, "guests/0/memcached/command");
+	bool bare = streq(json_text_at(run->facts, "guests/0/kind"), "bare");
 	struct text out = {};
 
 	if (*server)
 		add_command(&out, "GUEST $ %s", server);
-	list_for_each(phase, &run->result.phases)
-		if (phase->command)
-			add_command(&out, "%s $ %s",
-				    streq(phase->where ?: "", "host") ? "HOST" : "GUEST",
-				    phase->command);
+	list_for_each(phase, &run->result.phases) {
+		bool on_host = streq(phase->where ?: "", "host");
+
+		/* A bare guest has no programs, and the scenario says what it does. */
+		if (phase->command && (on_host || !bare))
+			add_command(&out, "%s $ %s", on_host ? "HOST" : "GUEST", phase->command);
+	}
 	return text_steal(&out);
 }
 

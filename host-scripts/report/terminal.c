@@ -93,12 +93,8 @@ static char *long_form(const struct comparison *comparison)
 static void add_view(struct text *out, const struct view *view)
 {
 	auto_grids struct grids grids = {};
-	auto_strv struct strv sides = {};
 
-	words_sides(view, &sides);
-	strv_for_each(line, &sides)
-		wrap_prose(out, "", "%s", line);
-	text_addf(out, "\n");
+	words_add_sides(out, view);
 	tabulate_figures(&grids, view);
 	tabulate_observations(&grids, view);
 	grids_to_text(out, &grids, TERMINAL_WIDTH);

@@ -3,6 +3,7 @@
 #include "report/words.h"
 
 #include "report/summary/summary.h"
+#include "report/wrap.h"
 
 #define MOST_REASONS 3
 #define MOST_NAMES 3
@@ -136,6 +137,16 @@ void words_sides(const struct view *view, struct strv *lines)
 	add_side(view->comparison, lines, view->after ? "Before: " : "", 0);
 	if (view->after)
 		add_side(view->comparison, lines, "After:  ", view->after);
+}
+
+void words_add_sides(struct text *out, const struct view *view)
+{
+	auto_strv struct strv sides = {};
+
+	words_sides(view, &sides);
+	strv_for_each(line, &sides)
+		wrap_prose(out, "", "%s", line);
+	text_addf(out, "\n");
 }
 
 void words_caveats(const struct comparison *comparison, struct strv *lines)

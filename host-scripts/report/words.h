@@ -18,6 +18,8 @@ void words_reasons(const struct comparison *comparison, const struct verdict *ve
 		   struct strv *lines);
 /* "Before: LABEL (2 runs)" and the like; with a single label, only its name. */
 void words_sides(const struct view *view, struct strv *lines);
+/* The same as a paragraph of plain text. */
+void words_add_sides(struct text *out, const struct view *view);
 /* Adds a line for each run that was left out, and for each warning. */
 void words_caveats(const struct comparison *comparison, struct strv *lines);
 /* The remarks, the caveats and the verdict: the details of what gate_judge() gave. */

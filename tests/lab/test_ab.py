@@ -44,7 +44,9 @@ class Ab(ResultCase):
         self.assertEqual((loose["count"], tight["count"]), (2, 2))
         self.assertGreater(tight["mean"], loose["mean"])
 
-        script = host_script(run(KVMPRESS, "report", "--mail", self.tmp / "out").stdout)
+        mail = run(KVMPRESS, "report", "--mail", self.tmp / "out").stdout
+        self.assertNotIn("GUEST $", mail)
+        script = host_script(mail)
         elsewhere = self.folder()
         self.assertExit(run("bash", "-ec", script, cwd=elsewhere, timeout=RUN_SECONDS,
                             env={**os.environ, "PATH": f"{PLAIN}:{os.environ['PATH']}"}), 0)

@@ -191,8 +191,8 @@ static void finish(struct figures *figures, bool marked)
 		add_tally(figures, marked);
 	if (figures->hidden)
 		text_addf(note,
-			  "%sNo change counts as real in the %zu that only compare --all lists.",
-			  note->length ? " " : "", figures->hidden);
+			  "%s%zu figure%s showed no clear change; compare --all lists every one.",
+			  note->length ? " " : "", figures->hidden, plural(figures->hidden));
 	list_free(&figures->rows);
 }
 
