@@ -84,8 +84,7 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 	strv_add_all(argv, "-kernel", files.kernel, "-initrd", files.initrd);
 	add_kernel_line(argv, arch, board, files);
 	add_option(argv, "-chardev", "socket,id=agent,fd=%d", QEMU_FD_AGENT);
-	/* The driver sets up two queues for each port, used or not, which is slow in an emulator.
-	 */
+	/* The driver sets up two queues for each port, used or not, which is slow when emulated. */
 	add_pci_device(argv, board, 0,
 		       board.emulated ? "virtio-serial-pci,max_ports=4" : "virtio-serial-pci");
 	add_option(argv, "-device", "virtserialport,chardev=agent,name=%s", AGENT_PORT);
