@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the bare guest's program and the process that drives it agree on. Addresses are the guest's.
- */
+/* What the bare guest's program and its driving process agree on. Addresses are the guest's. */
 #ifndef COMMON_BARE_ABI_H
 #define COMMON_BARE_ABI_H
 

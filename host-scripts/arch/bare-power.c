@@ -11,8 +11,7 @@
 #define GUEST_RADIX (UINT64_C(1) << 63)
 #define LEAST_FRAME 128
 
-/* KVM writes the partition table's entry anew, and that flushes all that the partition has cached.
- */
+/* KVM rewrites the partition table's entry, which flushes all that the partition has cached. */
 static int configure_mmu(const struct bare_board *board)
 {
 	return ioctl(

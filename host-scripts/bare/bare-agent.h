@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The process that holds a scenario's bare guest. It is to that guest what QEMU and its agent are.
- */
+/* The process that holds a scenario's bare guest. It stands in for QEMU and its agent. */
 #ifndef BARE_BARE_AGENT_H
 #define BARE_BARE_AGENT_H
 

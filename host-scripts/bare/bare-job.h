@@ -24,8 +24,7 @@ struct bare_job {
 	void (*stop)(struct bare_guest *guest);
 	/* Returns a count that rises while it gets somewhere. @done is -1 if it cannot tell. */
 	uint64_t (*progress)(const struct bare_guest *guest, double seconds, double *done);
-	/* Adds metrics, evidence and any error, as kvmpress-micro gives them. False after an error.
-	 */
+	/* Adds metrics, evidence and any error, as kvmpress-micro does. False after an error. */
 	bool (*finish)(struct bare_guest *guest, json_t *totals);
 };
 

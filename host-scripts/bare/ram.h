@@ -42,8 +42,7 @@ struct ram {
 /* Call ram_unmap() afterwards, whether this fails or not. */
 int ram_map(struct ram *ram, struct error *err);
 void ram_unmap(struct ram *ram);
-/* Maps new memory at the same addresses. Unlike a discard, that frees the host's page tables too.
- */
+/* Maps new memory in the same place. Unlike a discard, that frees the host's page tables too. */
 int ram_renew(struct ram *ram, struct error *err);
 
 const struct slot *ram_slot(const struct ram *ram, size_t page);

@@ -21,8 +21,7 @@ static int check_clashes(const struct run_spec *base, const char *key, struct er
 	return 0;
 }
 
-/* @settings are the cell's, and @variant may be NULL. Variants alone have folders of their names.
- */
+/* @settings are the cell's, and @variant may be NULL. Only a variant gives a folder its name. */
 static void add_cell(struct batch *batch, const struct run_spec *base, const struct strv *settings,
 		     const char *variant)
 {

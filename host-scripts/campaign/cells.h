@@ -10,8 +10,7 @@
 int cells_list(struct batch *batch, const struct run_spec *base, const struct strv *values,
 	       struct error *err);
 
-/* Runs every cell, whatever the others gave. It calls @ended after each, as the last in @outcome.
- */
+/* Runs every cell, whatever the others gave. Calls @ended after each, as the last in @outcome. */
 void cells_run(const struct batch *batch, struct matrix_result *outcome,
 	       void (*ended)(const struct matrix_result *outcome, const void *context),
 	       const void *context);

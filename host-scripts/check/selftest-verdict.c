@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Goes by a selftest's exit code, as kselftest defines it, and by what it prints in spite of that.
- */
+/* Goes by a selftest's exit code, as kselftest defines it, and by what it prints despite that. */
 #include "check/selftest-verdict.h"
 
 #include <signal.h>

@@ -9,8 +9,7 @@
 /* Takes over @text. */
 int output_write(const char *path, char *text, struct error *err);
 
-/* Writes the files of --junit and --markdown, if asked for. @markdown may be NULL, for the usual.
- */
+/* Writes the files of --junit and --markdown, if given. @markdown may be NULL, for the usual. */
 int outputs_write(const struct arguments *arguments, const struct outcome *outcome,
 		  const char *markdown, struct error *err);
 /* The same, for a command that has stopped with nothing to report but @verdict. */

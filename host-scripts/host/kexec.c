@@ -19,11 +19,9 @@
 #define STATE STATE_FOLDER "/kexec.json"
 #define SHUTDOWN_SECONDS 900
 
-/* Only this starts the unit that may reset the machine, so no boot of the boot loader's can loop.
- */
+/* Only this starts the unit that may reset the machine, so an ordinary boot cannot loop. */
 #define TEST_MARK "systemd.wants=" TEST_UNIT
-/* Each makes one kind of hang a reset. initramfs-tools heeds panic=, and dracut the two rd. words.
- */
+/* Each makes one kind of hang a reset. initramfs-tools heeds panic=, dracut the two rd. words. */
 #define GUARDS                                                                                 \
 	"panic=10 oops=panic softlockup_panic=1 nmi_watchdog=panic "                           \
 	"sysctl.kernel.hung_task_panic=1 rd.shell=0 rd.emergency=reboot systemd.crash_reboot " \

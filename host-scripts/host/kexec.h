@@ -34,8 +34,7 @@ bool kexec_is_test_boot(void);
 
 /* Whether the units are installed. */
 bool kexec_is_pending(void);
-/* Has systemd run our own command line, and then @more, after each boot. Its output goes to @log.
- */
+/* Has systemd run our command line, and then @more, after each boot. Its output goes to @log. */
 int kexec_install(const struct strv *more, const char *log, struct error *err);
 /* Removes the units and the state. */
 int kexec_cancel(struct error *err);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Private copies of patches and fragments, so that what is checked, hashed and built is the same.
- */
+/* Private copies of patches and fragments, so what is checked, hashed and built is the same. */
 #ifndef KERNEL_INPUT_COPY_H
 #define KERNEL_INPUT_COPY_H
 

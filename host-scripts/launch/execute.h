@@ -12,8 +12,7 @@
  */
 int run_into_folder(const struct run_spec *spec, struct folder *folder, struct error *err);
 
-/* The same for the lab's launcher, with the specification in the file @path. Returns the verdict.
- */
+/* The same for the lab's launcher, with the specification in @path. Returns the verdict. */
 int run_for_outside(const struct task *task, const char *path, struct error *err);
 
 #endif

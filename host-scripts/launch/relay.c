@@ -176,8 +176,7 @@ static bool replay_result(struct result *result, const json_t *message)
 		     json_is_object(inner.host) && inner.label;
 
 	if (valid) {
-		/* These stay ours: the lab's clock is not to be trusted, and we made its overrides.
-		 */
+		/* These stay ours: the lab's clock cannot be trusted, and we made its overrides. */
 		SWAP(inner.started, result->started);
 		SWAP(inner.scenario, result->scenario);
 		SWAP(inner.fitted, result->fitted);

@@ -16,8 +16,7 @@ struct run_spec;
 /* What is done on the prepared host: a scenario's phases, or the checks. */
 struct task {
 	const char *name; /* of its command */
-	/* May be NULL. The text of a scenario of its own, which --fit and --duration leave alone.
-	 */
+	/* May be NULL. The text of a scenario of its own, untouched by --fit and --duration. */
 	const char *(*scenario)(const struct run_spec *spec);
 	bool judges_boot; /* a host that was booted for it has its whole kernel log judged */
 	bool interactive; /* the lab needs a shell's tools, and talks to the user's terminal */

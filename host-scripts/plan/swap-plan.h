@@ -5,8 +5,7 @@
 
 #include "plan/plan.h"
 
-/* Decides between the swap that there is and a file of our own. Needs the guests' size and limit.
- */
+/* Decides between existing swap and a file of our own. Needs the guests' size and limit. */
 int plan_swap(struct plan *plan, struct error *err);
 
 /* All that a guest of @memory can take of its host, with QEMU's own. */

@@ -82,8 +82,7 @@ struct probe_ops {
 	/* Adds metrics beyond its readings, whose @rise is recorded already. */
 	void (*record)(struct probe *probe, const char *phase, const struct sample *rise);
 	void (*finish)(struct probe *probe);
-	/* After the last phase or check. With @any_time, what happened between phases counts too.
-	 */
+	/* After the last phase or check. With @any_time, the time between phases counts too. */
 	void (*judge)(struct probe *probe, bool any_time);
 	/* It comes even if open() failed. */
 	void (*close)(struct probe *probe);

@@ -91,8 +91,7 @@ int machines_boot(struct run *run, struct error *err)
 	return probes_attach(&run->probes, run->guests, run->guest_count, err);
 }
 
-/* Swap readahead puts pages where the reader wants its own, so a stray is not the kernel's fault.
- */
+/* Swap readahead puts pages where the reader wants its own, so a stray is not a kernel bug. */
 void machines_check_places(struct run *run)
 {
 	struct error err;

@@ -105,8 +105,7 @@ struct scenario {
 	size_t phase_count;
 };
 
-/* For the guests and the lab: Debian's where that can be fetched, and else the distribution's own.
- */
+/* For the guests and the lab: Debian's where that can be fetched, or the distribution's own. */
 const char *default_kernel(void);
 
 /* Fails if the command line sets a key that starts with one of @prefixes. */

@@ -13,8 +13,7 @@
 #define USUAL_PAGES 1024
 #define USUAL_HUGE_PAGES 16
 #define USUAL_ROUNDS 3
-/* The plan cannot see the host's THPs. Where they are larger, the phase says that they do not fit.
- */
+/* The plan cannot see the host's THPs. Where they are larger, the phase says they do not fit. */
 #define USUAL_THP (2 * MIB)
 #define INTO(member) FLAG_INTO(struct cost_options, member)
 

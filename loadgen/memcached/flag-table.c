@@ -11,8 +11,7 @@
 #define MAX_ID (UINT64_C(1) << 62) /* a random draw has 62 bits */
 #define YEAR (UINT64_C(366) * 24 * 3600)
 
-/* The flags that memtier_benchmark does not have are newer, so they take none of its abbreviations.
- */
+/* The flags that memtier_benchmark lacks are newer, so they take none of its abbreviations. */
 /* clang-format off */
 static const struct flag flags[] = {
 	{ .help = "Server" },

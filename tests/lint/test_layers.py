@@ -93,6 +93,13 @@ class Layers(Case):
                         for path in sources(*PRODUCT, "tests")
                         if not re.match(r".*SPDX-License.*\n/\*", (ROOT / path).read_text()))
 
+    def test_no_comment_of_one_line_ends_on_the_next(self):
+        """clang-format does this to a comment that is too long by no more than its end."""
+        self.assertNone(f"{path}: shorten {comment}"
+                        for path in sources(*PRODUCT, "tests")
+                        for comment in re.findall(r"(?m)^\s*(/\* .*)\n\s*\*/$",
+                                                  (ROOT / path).read_text()))
+
     def test_no_two_c_files_have_one_name(self):
         paths = defaultdict(list)
         for path in sources(*PRODUCT):

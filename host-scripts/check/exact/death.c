@@ -196,8 +196,7 @@ static int list_memory(const struct exact *exact, struct text *left, struct erro
 	return 0;
 }
 
-/* A page that was being written to swap at the death stays in the swap cache until it is reclaimed.
- */
+/* A page that was being written to swap at the death stays in the swap cache until reclaimed. */
 static int check_remains(struct deaths *deaths, struct error *err)
 {
 	struct exact *exact = deaths->exact;

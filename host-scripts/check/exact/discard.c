@@ -8,8 +8,7 @@
 
 #define LONGEST_RANGE 80
 
-/* The reads map the zero page. A freed page may hold zeroes by chance, but would lose the writes.
- */
+/* Reads map the zero page. A freed page may hold zeroes by chance, but would lose the writes. */
 static int discard_pattern(struct exact *exact, const bool *pattern, uint64_t *zeroed,
 			   struct error *err)
 {

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The first half of the check "races": one aging pass against one other operation, over and over.
- */
+/* The first half of the check "races": one aging pass against one other operation, many times. */
 #ifndef CHECK_EXACT_DUEL_H
 #define CHECK_EXACT_DUEL_H
 

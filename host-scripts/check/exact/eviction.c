@@ -11,8 +11,7 @@
 
 #define LONGEST_RANGE 40
 
-/* Reclaim has only started the writes. Until a page is freed, it would not be read from the disk.
- */
+/* Reclaim has only started the writes. Until a page is freed, it would not be read from disk. */
 static int free_swap_cache(struct exact *exact, struct error *err)
 {
 	auto_free unsigned char *cached = guest_array(exact, unsigned char);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What the exact checks do to their guest and its pages. An array here has an item for each page.
- */
+/* What the exact checks do to their guest and its pages. An array here has an item per page. */
 #ifndef CHECK_EXACT_GUEST_H
 #define CHECK_EXACT_GUEST_H
 

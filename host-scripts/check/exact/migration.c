@@ -17,8 +17,7 @@
 /* Compaction takes in the whole host, so a large one is spared. */
 #define MOST_TO_COMPACT (8 * GIB)
 
-/* Where KVM may map a THP huge, its first fault replaces any stale entries. So all kinds are split.
- */
+/* Where KVM may map a THP huge, its first fault replaces stale entries. So all kinds are split. */
 static int collapse(struct exact *exact, struct error *err)
 {
 	const struct ram *ram = &exact->ram;
@@ -34,8 +33,7 @@ static int collapse(struct exact *exact, struct error *err)
 	return error_sys_as(err, errno == EINVAL ? STATUS_SKIP : STATUS_INVALID, "MADV_COLLAPSE");
 }
 
-/* The child keeps the old pages, so each write takes a copy: the guest's to some, ours to the rest.
- */
+/* The child keeps the old pages, so each write copies: the guest's to some, ours to the rest. */
 static int copy_on_write(struct exact *exact, struct error *err)
 {
 	auto_free enum touch *touches = guest_array(exact, enum touch);

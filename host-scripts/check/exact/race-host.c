@@ -187,8 +187,7 @@ static int log_dirty(struct racer *racer, struct error *err)
 	return set_logging(race->exact, false, err) ?: 1;
 }
 
-/* It shares the guest's memory, so that every notifier call reaches it too while it comes and goes.
- */
+/* It shares the guest's memory, so every notifier call reaches it too while it comes and goes. */
 static int churn_vm(struct racer *racer, struct error *err)
 {
 	struct ram *ram = &racer->race->exact->ram;

@@ -50,8 +50,7 @@ static void judge_visit(struct race *race, const struct visit *visit, unsigned i
 	page->written_in = epoch;
 }
 
-/* The used pages are dealt out to the vCPUs in turn. Each batch takes a random part of its share.
- */
+/* The used pages are dealt to the vCPUs in turn. Each batch takes a random part of its share. */
 static size_t choose_pages(struct racer *racer, struct visit *visits)
 {
 	const struct exact *exact = racer->race->exact;

@@ -12,8 +12,7 @@ struct ktap {
 
 /* The lines for the checks that have ended since the last call, and whose verdict is final. */
 char *ktap_next(struct ktap *ktap, const struct result *result);
-/* After checks_close(): the other checks, and the summary. @path is the result's folder, or NULL.
- */
+/* After checks_close(): the other checks and a summary. @path is the result's folder, or NULL. */
 char *ktap_end(struct ktap *ktap, const struct result *result, const char *path);
 
 #endif

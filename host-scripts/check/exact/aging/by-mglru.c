@@ -174,8 +174,7 @@ static int scout(struct trial *trial, size_t turn, bool by_host, struct wrong_pa
 	return 0;
 }
 
-/* A kernel need not look around at all. It must treat the guest's accesses as it does the host's.
- */
+/* A kernel need not look around at all. It must treat the guest's accesses like the host's. */
 static int finish_look_around(struct trial *trial, struct error *err)
 {
 	size_t turn = dice_roll(&trial->exact->dice, NEIGHBOURHOOD);
