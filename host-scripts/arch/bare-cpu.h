@@ -47,7 +47,7 @@ struct bare_arch {
 	 * again. */
 	int (*publish_clock)(const struct bare_cpu *cpu, uint64_t address);
 	int (*update_clock)(const struct bare_cpu *cpu);
-	/* Both may be NULL. One fails with STATUS_SKIP; the other gives bare_order.nested. */
+	/* Both may be NULL. The first fails with STATUS_SKIP; the other gives bare_order.nested. */
 	int (*check_nesting)(int kvm, struct error *err);
 	uint64_t (*enter_nested)(const struct bare_board *board, const struct bare_cpu *cpu,
 				 unsigned int which);

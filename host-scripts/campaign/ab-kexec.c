@@ -250,7 +250,7 @@ static int travel(struct journey *journey, void (*ended)(const struct result *re
 	if (!interrupt_signal() && (journey->next || journey->testing)) {
 		code = journey->next ? boot_next(journey, err) : go_home(journey, code, err);
 		*rebooting = err->status == STATUS_INTERRUPTED;
-		/* Under test, our failure resets the machine, and the first kernel takes over. */
+		/* Under test, our failure resets the machine; the original kernel takes over. */
 		if (*rebooting || journey->testing)
 			return *rebooting ? STATUS_INTERRUPTED : code;
 	}
