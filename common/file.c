@@ -117,3 +117,21 @@ int remove_tree(const char *path)
 		       -1 :
 		       0;
 }
+
+char *path_collapse(const char *path)
+{
+	auto_free char *copy = xstrdup(path);
+	struct text kept = {};
+	char *rest = copy;
+
+	for (char *part; (part = strsep(&rest, "/"));) {
+		if (streq(part, "..") && kept.length) {
+			const char *slash = memrchr(kept.data, '/', kept.length - 1);
+
+			kept.length = slash ? (size_t)(slash + 1 - kept.data) : 0;
+		} else if (!streq(part, ".")) {
+			text_addf(&kept, "%s%s", part, rest ? "/" : "");
+		}
+	}
+	return text_steal(&kept);
+}

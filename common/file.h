@@ -23,6 +23,9 @@ int file_write(int dir, const char *path, const char *value, struct error *err);
 /* After a crash, @name holds all of the old content or all of the new, and a draft may be left. */
 int file_replace(int dir, const char *name, const char *content, mode_t mode, struct error *err);
 
+/* Returns "a/c" for "a/./b/../c", without looking at any file. */
+char *path_collapse(const char *path);
+
 /* Like mkdir -p, with shared_path_check() at each step. */
 int make_folders(const char *path, mode_t mode, struct error *err);
 

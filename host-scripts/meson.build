@@ -16,8 +16,8 @@ endforeach
 
 launcher_sources = []
 foreach layer : ['cli', 'report', 'analysis', 'campaign', 'check', 'launch', 'run', 'machine',
-                 'bare', 'image', 'plan', 'probe', 'driver', 'workload', 'kernel', 'host',
-                 'kernelfs', 'result', 'scenario', 'arch', 'support']
+                 'bare', 'image', 'plan', 'probe', 'driver', 'workload', 'coverage', 'kernel',
+                 'host', 'kernelfs', 'result', 'scenario', 'arch', 'support']
   subdir(layer)
 endforeach
 
@@ -30,8 +30,8 @@ launcher = declare_dependency(
     dependencies: launcher_needs))
 
 launcher_main = files('cli/main.c')
-symbols_sources = files('kernel/dwarf/dwarf-entries.c', 'kernel/dwarf/dwarf-lines.c',
-  'kernel/dwarf/dwarf-objects.c', 'kernel/dwarf/symbols-main.c')
+symbols_sources = files('kernel/dwarf/dwarf-lines.c', 'kernel/dwarf/dwarf-objects.c',
+  'kernel/dwarf/symbols-main.c')
 
 subdir('libexec')
 subdir('scenarios')

@@ -64,11 +64,19 @@ static enum runs_on runs_on(void)
 	return virtual ? RUNS_ON_VM : RUNS_ON_METAL;
 }
 
+static const struct lead leads[] = {
+	{ "the lab runs KVM with VHE", "arch/arm64/kvm/@(pkvm.c|hyp/nvhe/*):*" },
+	{ "the lab has no nested guests here", "arch/arm64/kvm/*nested.c:*" },
+	{ "add --arch ppc64le", .test = "arch_has_hw_pte_young" },
+	{},
+};
+
 const struct arch aarch64_arch = {
 	.name = "aarch64",
 	.debian_name = "arm64",
 	.triplet = "aarch64-linux-gnu",
 	.kernel_name = "arm64",
+	.kernel_option = "CONFIG_ARM64",
 	.kernel_flavours = "arm64",
 	.built_image = "arch/arm64/boot/Image",
 	.kernel_is_packed = kernel_is_packed,
@@ -100,6 +108,7 @@ const struct arch aarch64_arch = {
 	.lab.least_qemu = QEMU_VERSION(7, 1),
 	.lab.options = "KVM SERIAL_AMBA_PL011_CONSOLE PCI_HOST_GENERIC",
 	.lab.fragment = "kernel-configs/lab-aarch64.config",
+	.lab.leads = leads,
 	.lab.kvm_modules = "kvm",
 	.lab.page_size = 4 * KIB,
 	.lab.memory_step = 2 * MIB,

@@ -4,6 +4,7 @@
 #define ARCH_ARCH_H
 
 #include "common/error.h"
+#include "common/json.h"
 #include "common/list.h"
 
 #define RELEASE_SIZE 65
@@ -45,11 +46,22 @@ struct nesting {
 	const char *module, *option;
 };
 
+/* What would run a line that never ran. Each member but the first narrows it, unless it is empty.
+ */
+struct lead {
+	const char *advice;
+	const char *place;    /* a pattern for FILE:FUNCTION */
+	const char *test;     /* a part of the condition that kept the line from running */
+	const char *cpu_flag; /* that the lab lacks */
+	bool by_mode;	      /* the checks ran in only one MMU mode */
+};
+
 /* Lists of strings end with NULL. */
 struct arch {
 	const char *name; /* as uname gives it */
 	const char *debian_name, *triplet;
 	const char *kernel_name;     /* for ARCH= */
+	const char *kernel_option;   /* that only its kernels have */
 	const char *kernel_flavours; /* Debian's, the best first */
 	const char *built_image;     /* within a build tree */
 	/* Whether an image is compressed as a whole, so that unpack-kernel must come first. */
@@ -63,7 +75,10 @@ struct arch {
 
 	enum runs_on (*runs_on)(void);		 /* only ever called for this machine's own */
 	char *(*cpu_model)(const char *cpuinfo); /* NULL if /proc/cpuinfo names none */
-	const char *cpu_flags;			 /* its line with the CPU's features; may be NULL */
+	/* Both take the description of a host. Each may be NULL, or give NULL. */
+	const char *(*cpu_kind)(const json_t *host);
+	const char *(*mmu_mode)(const json_t *host);
+	const char *cpu_flags;		   /* its line with the CPU's features; may be NULL */
 	const char *const *kvm_parameters; /* that users write without their module; may be NULL */
 	const char *qemu, *qemu_package;
 	const char *console;
@@ -99,6 +114,9 @@ struct arch {
 		const char *counted_append; /* the same under a counted clock; may be NULL */
 		/* May be NULL, if there is one. The words on the command line for each MMU mode. */
 		const char *const *mmu_modes, *const *hardware_mmu_modes;
+		const char *const *mmu_names;
+		const char *mmu_files;	  /* a pattern for the source of those modes */
+		const struct lead *leads; /* they end with one that has no advice */
 		const char *kvm_modules;
 		const struct nesting *(*nesting)(void); /* may be NULL */
 		/* Those of its kernel's configuration, beyond what every lab needs. */

@@ -45,16 +45,36 @@ static enum runs_on runs_on(void)
 	return access("/sys/firmware/opal", F_OK) ? RUNS_ON_VM : RUNS_ON_METAL;
 }
 
+static const char *mmu_mode(const json_t *host)
+{
+	const char *mmu = json_text_at(host, "cpu/mmu");
+
+	return streq(mmu, "Radix") ? "the radix MMU" : *mmu ? "the hash MMU" : NULL;
+}
+
+#define NO_WALK "MGLRU does not walk here; add --arch x86_64"
+
+static const struct lead leads[] = {
+	{ NO_WALK, "mm/vmscan.c:walk_@(mm|p?d_range*|pte_range)" },
+	{ NO_WALK, .test = "arch_has_hw_pte_young" },
+	{ NO_WALK, .test = "should_walk_mmu" },
+	{ "the lab has the radix MMU", "arch/powerpc/kvm/book3s_hv_rm_mmu.c:*" },
+	{ "the lab has no nested guests here", "arch/powerpc/kvm/book3s_hv_nested.c:*" },
+	{},
+};
+
 const struct arch ppc64le_arch = {
 	.name = "ppc64le",
 	.debian_name = "ppc64el",
 	.triplet = "powerpc64le-linux-gnu",
 	.kernel_name = "powerpc",
+	.kernel_option = "CONFIG_PPC",
 	/* Pages of 64K, as on Ubuntu. In 6.1 the plain flavour has them. */
 	.kernel_flavours = "powerpc64le-64k powerpc64le",
 	.built_image = "vmlinux",
 	.inspect_kernel = inspect_kernel,
 	.cpu_model = cpu_model,
+	.mmu_mode = mmu_mode,
 	.runs_on = runs_on,
 	/* QEMU's firmware leaves the NVRAM blank. */
 	.qemu = "qemu-system-ppc64",
@@ -89,6 +109,7 @@ const struct arch ppc64le_arch = {
 	.lab.loses_dirty_from = QEMU_VERSION(8, 2),
 	.lab.loses_dirty_to = QEMU_VERSION(11, 1),
 	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",
+	.lab.leads = leads,
 	.lab.fragment = "kernel-configs/lab-ppc64le.config",
 	.lab.kvm_modules = "kvm_hv",
 	.lab.page_size = 64 * KIB,

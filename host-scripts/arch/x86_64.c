@@ -45,6 +45,48 @@ static char *cpu_model(const char *cpuinfo)
 	return keyed_string(cpuinfo, "model name");
 }
 
+static const char *const mmu_names[] = { "the TDP MMU", "the older MMU", "shadow paging", NULL };
+
+static bool is_intel(const json_t *host)
+{
+	return strstr(json_text_at(host, "cpu/flags"), " vmx");
+}
+
+static const char *cpu_kind(const json_t *host)
+{
+	if (is_intel(host))
+		return "Intel";
+	return strstr(json_text_at(host, "cpu/flags"), " svm") ? "AMD" : NULL;
+}
+
+static const char *mmu_mode(const json_t *host)
+{
+	const json_t *all = json_object_get(host, "kvm_parameters");
+	const char *tdp = json_get_text(all, is_intel(host) ? "kvm_intel/parameters/ept" :
+							      "kvm_amd/parameters/npt");
+
+	if (!*tdp)
+		return NULL;
+	if (!strchr("Y1", *tdp))
+		return mmu_names[2];
+	return mmu_names[!streq(json_get_text(all, "kvm/parameters/tdp_mmu"), "Y")];
+}
+
+#define NO_ACCESSED_BITS "needs an Intel CPU with kvm_intel.eptad=0"
+
+static const struct lead leads[] = {
+	{ "needs an Intel CPU, as with --set lab.accel=kvm", "arch/x86/kvm/vmx/*",
+	  .cpu_flag = "vmx" },
+	{ "needs an AMD CPU, as the emulator has", "arch/x86/kvm/svm/*", .cpu_flag = "svm" },
+	{ NO_ACCESSED_BITS, "arch/x86/kvm/*", "ad_enabled", "vmx" },
+	{ NO_ACCESSED_BITS, "arch/x86/kvm/*", "is_access_track_spte", "vmx" },
+	{ "try --matrix mmu", "arch/x86/kvm/mmu*", .by_mode = true },
+	{ "try --matrix mmu", "arch/x86/kvm/*", "tdp_", .by_mode = true },
+	{ "try --matrix mmu", "arch/x86/kvm/*", "npt_enabled", .by_mode = true },
+	{ "add --arch ppc64le", .test = "arch_has_hw_pte_young" },
+	{},
+};
+
 #ifdef __x86_64__
 #include <cpuid.h>
 
@@ -92,12 +134,15 @@ const struct arch x86_64_arch = {
 	.debian_name = "amd64",
 	.triplet = "x86_64-linux-gnu",
 	.kernel_name = "x86",
+	.kernel_option = "CONFIG_X86",
 	.kernel_flavours = "amd64",
 	.built_image = "arch/x86/boot/bzImage",
 	.early_console = "earlyprintk=serial",
 	.inspect_kernel = inspect_kernel,
 	.direct_boot_option = "CONFIG_PVH",
 	.cpu_model = cpu_model,
+	.cpu_kind = cpu_kind,
+	.mmu_mode = mmu_mode,
 	.cpu_flags = "flags",
 	.kvm_parameters = STRINGS("kvm_amd.npt=", "kvm_intel.ept=", "kvm.tdp_mmu="),
 	.qemu = "qemu-system-x86_64",
@@ -131,6 +176,9 @@ const struct arch x86_64_arch = {
 	.lab.mmu_modes = STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0"),
 	.lab.hardware_mmu_modes =
 		STRINGS("kvm.tdp_mmu=1", "kvm.tdp_mmu=0", "kvm_amd.npt=0 kvm_intel.ept=0"),
+	.lab.mmu_names = mmu_names,
+	.lab.mmu_files = "arch/x86/kvm/mmu*",
+	.lab.leads = leads,
 	.lab.fragment = "kernel-configs/lab-x86_64.config",
 	/* cmpxchg16b can spoil the flags, as when it follows a fault. */
 	.lab.bad_instruction = { QEMU_VERSION(8, 1), "clearcpuid=141" },

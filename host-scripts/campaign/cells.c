@@ -3,7 +3,6 @@
 #include "campaign/cells.h"
 
 #include "common/text.h"
-#include "launch/setup.h"
 #include "result/checks.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
@@ -71,13 +70,21 @@ static int add_cells(struct batch *batch, const struct run_spec *base, const str
 	return result;
 }
 
-/* --matrix mmu. Each value keeps what lab.append has already. */
+void cells_list_mmu_modes(const struct setup *setup, struct strv *values)
+{
+	const struct arch *arch = setup->order.arch;
+	const char *own = setup->scenario.lab.append;
+
+	for_each_entry(mode, lab_uses_kvm(&setup->scenario) ? arch->lab.hardware_mmu_modes :
+							      arch->lab.mmu_modes)
+		strv_addf(values, "%s%s%s", own, *own ? " " : "", mode);
+}
+
+/* --matrix mmu. */
 static int add_mmu_modes(struct matrix *matrix, const struct run_spec *base, struct error *err)
 {
 	auto_setup struct setup *setup = setup_load(base, err);
 	const struct arch *arch;
-	struct strv *values;
-	const char *own;
 
 	if (!setup)
 		return -1;
@@ -94,11 +101,7 @@ static int add_mmu_modes(struct matrix *matrix, const struct run_spec *base, str
 			arch->name);
 		return 0;
 	}
-	own = setup->scenario.lab.append;
-	values = &list_get(&matrix->dimensions, "lab.append")->values;
-	for_each_entry(mode, lab_uses_kvm(&setup->scenario) ? arch->lab.hardware_mmu_modes :
-							      arch->lab.mmu_modes)
-		strv_addf(values, "%s%s%s", own, *own ? " " : "", mode);
+	cells_list_mmu_modes(setup, &list_get(&matrix->dimensions, "lab.append")->values);
 	return 0;
 }
 

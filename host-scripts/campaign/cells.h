@@ -4,7 +4,11 @@
 #define CAMPAIGN_CELLS_H
 
 #include "campaign/batch.h"
+#include "launch/setup.h"
 #include "result/result.h"
+
+/* Adds a value of lab.append for each MMU mode of the lab. Each keeps what that has already. */
+void cells_list_mmu_modes(const struct setup *setup, struct strv *values);
 
 /* @values are those of --matrix. Without any, and without variants, the batch stays empty. */
 int cells_list(struct batch *batch, const struct run_spec *base, const struct strv *values,

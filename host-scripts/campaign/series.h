@@ -19,6 +19,7 @@ struct series_order {
 	uint64_t cost_runs; /* of each side; 0 for no comparison */
 	bool each;
 	const char *gate; /* --fail-if-worse, to be shown; may be NULL */
+	bool every_mode;  /* --matrix mmu */
 	struct more_rounds more;
 };
 

@@ -10,16 +10,20 @@
 #include "report/summary/summary.h"
 #include "report/words.h"
 
-int compare_parse_gate(const struct arguments *arguments, double *percent, struct error *err)
+int parse_percent(const char *flag, const char *given, double most, double *percent,
+		  struct error *err)
 {
-	auto_free char *number = xstrdup(arguments->fail_if_worse ?: "");
+	auto_free char *number = xstrdup(given ?: "");
 
-	*percent = -1;
 	if (has_suffix(number, "%"))
 		*strrchr(number, '%') = '\0';
-	if (arguments->fail_if_worse && parse_real(number, 0, 1000, percent, err))
-		return error_wrap(err, "--fail-if-worse");
-	return 0;
+	return given && parse_real(number, 0, most, percent, err) ? error_wrap(err, "%s", flag) : 0;
+}
+
+int compare_parse_gate(const struct arguments *arguments, double *percent, struct error *err)
+{
+	*percent = -1;
+	return parse_percent("--fail-if-worse", arguments->fail_if_worse, 1000, percent, err);
 }
 
 struct more_rounds compare_more_rounds(const struct arguments *arguments, double gate)

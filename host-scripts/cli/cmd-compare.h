@@ -6,6 +6,9 @@
 #include "analysis/comparison.h"
 #include "cli/arguments.h"
 
+/* Leaves @percent alone if @given is NULL. */
+int parse_percent(const char *flag, const char *given, double most, double *percent,
+		  struct error *err);
 /* Gives --fail-if-worse, or a negative number. */
 int compare_parse_gate(const struct arguments *arguments, double *percent, struct error *err);
 /* For counted runs: they go on until a @gate can be judged, unless --runs says how many. */

@@ -9,12 +9,16 @@
 #include "cli/cmd-compare.h"
 #include "cli/launch.h"
 #include "cli/output-files.h"
-#include "report/cover.h"
+#include "report/ci.h"
+#include "report/lines/lines.h"
+#include "report/report.h"
+#include "report/show.h"
 #include "report/words.h"
 #include "result/series-outcome.h"
 #include "support/interrupt.h"
 
 #define PAGE "mail.txt"
+#define HTML_PAGE "series.html"
 
 struct page {
 	const struct series_result *result;
@@ -44,16 +48,43 @@ static int judge(struct page *page, double gate, struct error *err)
 	return code;
 }
 
+static int write_files(const struct series_result *result, const struct series_pages *pages,
+		       struct error *err)
+{
+	auto_text struct text warnings = {};
+	const char *root = result->root;
+
+	show_lines(&warnings, "", &result->warnings);
+	list_for_each(arch, &result->arches) {
+		auto_free char *name = xasprintf("%s/" FILE_LCOV, arch->name);
+
+		if (arch->coverage.files.count &&
+		    output_write_in(root, name, lines_lcov(&arch->coverage), err))
+			return -1;
+	}
+	return output_write_in(root, PAGE, xstrdup(pages->cover), err) ||
+	       output_write_in(root, FILE_MARKED, xstrdup(pages->marked), err) ||
+	       output_write_in(root, FILE_LCOV, lines_lcov(&result->coverage), err) ||
+	       output_write_in(root, HTML_PAGE, report_html_of_series(pages), err) ||
+	       (warnings.length &&
+		output_write_in(root, FILE_WARNINGS, make_printable(text_steal(&warnings)), err));
+}
+
 static int print_page(const struct arguments *arguments, struct page *page, struct error *err)
 {
-	auto_free char *path = xasprintf("%s/" PAGE, page->result->root);
+	auto_free char *marked = lines_marked_diff(page->result), *markdown = NULL;
 	struct outcome *outcome = &page->outcome;
+	struct series_pages pages;
 
 	outcome->details = report_cover(page->result, page->costs, outcome);
-	fprintf(stderr, "the results are in %s\n\n", page->result->root);
+	pages = (struct series_pages){ outcome->details, marked };
+	markdown = markdown_of_series(outcome, marked);
+	fprintf(stderr,
+		"the results are in %s, and " FILE_MARKED " there marks each changed line\n\n",
+		page->result->root);
 	fputs(outcome->details, stdout);
-	if (output_write(path, xstrdup(outcome->details), err) ||
-	    outputs_write(arguments, outcome, NULL, err))
+	if (write_files(page->result, &pages, err) ||
+	    outputs_write(arguments, outcome, markdown, err))
 		return -1;
 	return outcome->verdict.status;
 }
@@ -84,11 +115,13 @@ static int conclude(const struct arguments *arguments, const struct series_resul
 }
 
 /* No page of an earlier command may stand beside these runs. */
-static void remove_page(const char *root)
+static void remove_pages(const char *root)
 {
-	auto_free char *path = xasprintf("%s/" PAGE, root);
+	for_each_entry(name, STRINGS(PAGE, HTML_PAGE, FILE_MARKED, FILE_LCOV, FILE_WARNINGS)) {
+		auto_free char *path = xasprintf("%s/%s", root, name);
 
-	unlink(path);
+		unlink(path);
+	}
 }
 
 static int check_order(const struct arguments *arguments, struct error *err)
@@ -103,6 +136,10 @@ static int check_order(const struct arguments *arguments, struct error *err)
 				   "--no-cost compares nothing, so it excludes --fail-if-worse");
 	if (arguments->fail_if_worse && gate_check_rounds(arguments->ab.rounds, err))
 		return -1;
+	strv_for_each(dimension, &arguments->matrix)
+		if (strcasecmp(dimension, "mmu"))
+			return error_usage(err,
+					   "--matrix: series takes only mmu; give keys with --set");
 	if (range != !!build->patches.count)
 		return 0;
 	error_usage(err, "give the patches either as a range of commits or with --patch");
@@ -118,9 +155,10 @@ static uint64_t count_cost_runs(const struct arguments *arguments)
 
 static int series(struct arguments *arguments, struct error *err)
 {
-	struct series_order order = { arguments->build,	 arguments->spec,
-				      arguments->arches, count_cost_runs(arguments),
-				      arguments->each,	 arguments->fail_if_worse };
+	struct series_order order = { arguments->build,	      arguments->spec,
+				      arguments->arches,      count_cost_runs(arguments),
+				      arguments->each,	      arguments->fail_if_worse,
+				      arguments->matrix.count };
 	auto_source struct kernel_source source = {};
 	struct series_result result = {};
 	double gate = -1;
@@ -132,10 +170,13 @@ static int series(struct arguments *arguments, struct error *err)
 		order.checks.tier = "exact";
 	interrupt_catch();
 	code = check_order(arguments, err) ?: compare_parse_gate(arguments, &gate, err);
+	code = code  ?:
+		       parse_percent("--min-coverage", arguments->min_coverage, 100,
+				     &result.least_coverage, err);
 	order.more = compare_more_rounds(arguments, gate);
 	code = code ?: series_run(&order, &source, &result, announce_verdict, err);
 	if (result.root) {
-		remove_page(result.root);
+		remove_pages(result.root);
 		code = conclude(arguments, &result, gate, code, err);
 	}
 	series_result_free(&result);
@@ -148,6 +189,6 @@ const struct command series_command = {
 	.example = "kvmpress series ~/linux HEAD~3..HEAD --each -o v2",
 	.words = A_SOURCE_AND_RANGE,
 	.flags = FLAGS_BUILD FLAGS_CI
-	"arch... each tier only seed duration set runs no-cost fail-if-worse output",
+	"arch... each tier only seed duration set matrix runs no-cost fail-if-worse min-coverage output",
 	.run = series,
 };

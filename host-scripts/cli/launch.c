@@ -64,7 +64,7 @@ static void write_outputs(const struct arguments *arguments, struct result *resu
 }
 
 static int run_one(const struct arguments *arguments, struct folder *folder, bool ktap,
-		   struct error *err)
+		   struct launch_watcher *watcher, struct error *err)
 {
 	struct result *result = &folder->record.result;
 	struct ktap printed = {};
@@ -80,6 +80,10 @@ static int run_one(const struct arguments *arguments, struct folder *folder, boo
 	print(ktap ? ktap_end(&printed, result, path) : summary_text(result));
 	if (path && !ktap)
 		printf("result: %s\n", path);
+	if (path && watcher) {
+		watcher->root = xstrdup(path);
+		watcher->ran(watcher, path, result);
+	}
 	return result->verdict.status;
 }
 
@@ -112,14 +116,6 @@ static void print_cell(const struct matrix_result *outcome, const void *context)
 				summary));
 }
 
-static int store(const struct matrix_result *matrix, const char *name, char *text,
-		 struct error *err)
-{
-	auto_free char *path = xasprintf("%s/%s", matrix->folder, name);
-
-	return output_write(path, text, err);
-}
-
 static int store_summaries(const struct matrix_result *matrix, const struct outcome *outcome,
 			   struct error *err)
 {
@@ -130,9 +126,9 @@ static int store_summaries(const struct matrix_result *matrix, const struct outc
 
 		text_addf(&nested, "%s", cell);
 	}
-	return store(matrix, "summary.txt", xstrdup(outcome->details), err) ||
-	       store(matrix, "summary.ktap", text_steal(&nested), err) ||
-	       store(matrix, "summary.xml", junit_of_outcome(outcome), err);
+	return output_write_in(matrix->folder, "summary.txt", xstrdup(outcome->details), err) ||
+	       output_write_in(matrix->folder, "summary.ktap", text_steal(&nested), err) ||
+	       output_write_in(matrix->folder, "summary.xml", junit_of_outcome(outcome), err);
 }
 
 static int conclude(const struct arguments *arguments, const struct matrix_result *matrix,
@@ -149,7 +145,7 @@ static int conclude(const struct arguments *arguments, const struct matrix_resul
 }
 
 static int run_cells(const struct arguments *arguments, struct batch *batch, bool ktap,
-		     struct error *err)
+		     struct launch_watcher *watcher, struct error *err)
 {
 	const struct printing how = { batch, arguments->matrix.count, ktap };
 	struct matrix_result matrix = { (char *)arguments->spec.label, .of_variants = !how.matrix };
@@ -166,11 +162,17 @@ static int run_cells(const struct arguments *arguments, struct batch *batch, boo
 		return -1;
 	cells_run(batch, &matrix, print_cell, &how);
 	code = conclude(arguments, &matrix, ktap, err);
+	for (size_t i = 0; watcher && i < matrix.cells.count; i++) {
+		replace_string(&watcher->root, batch->root);
+		watcher->ran(watcher, batch->runs.items[i]->spec.output,
+			     &matrix.cells.items[i]->result);
+	}
 	matrix_result_free(&matrix);
 	return code;
 }
 
-int launch(const struct arguments *arguments, bool ktap, struct error *err)
+static int launch_with(const struct arguments *arguments, bool ktap, struct launch_watcher *watcher,
+		       struct error *err)
 {
 	const struct run_spec *spec = &arguments->spec;
 	struct batch batch = {};
@@ -179,11 +181,22 @@ int launch(const struct arguments *arguments, bool ktap, struct error *err)
 			   cells_list(&batch, spec, &arguments->matrix, err);
 
 	if (!code && batch.runs.count)
-		code = run_cells(arguments, &batch, ktap, err);
+		code = run_cells(arguments, &batch, ktap, watcher, err);
 	else if (!code)
 		code = arguments->dry_run ? print_plan(spec, err) :
-					    run_one(arguments, &folder, ktap, err);
+					    run_one(arguments, &folder, ktap, watcher, err);
 	batch_free(&batch);
 	folder_free(&folder);
 	return code;
+}
+
+int launch(const struct arguments *arguments, bool ktap, struct error *err)
+{
+	return launch_with(arguments, ktap, NULL, err);
+}
+
+int launch_watched(const struct arguments *arguments, struct launch_watcher *watcher,
+		   struct error *err)
+{
+	return launch_with(arguments, true, watcher, err);
 }

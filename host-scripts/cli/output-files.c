@@ -21,6 +21,13 @@ int output_write(const char *path, char *text, struct error *err)
 	return write_all(fd, text, strlen(text)) ? error_sys(err, "cannot write %s", path) : 0;
 }
 
+int output_write_in(const char *folder, const char *name, char *text, struct error *err)
+{
+	auto_free char *path = xasprintf("%s/%s", folder, name);
+
+	return output_write(path, text, err);
+}
+
 int outputs_write(const struct arguments *arguments, const struct outcome *outcome,
 		  const char *markdown, struct error *err)
 {

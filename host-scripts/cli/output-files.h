@@ -6,8 +6,9 @@
 #include "cli/arguments.h"
 #include "result/outcome.h"
 
-/* Takes over @text. */
+/* Both take over @text. */
 int output_write(const char *path, char *text, struct error *err);
+int output_write_in(const char *folder, const char *name, char *text, struct error *err);
 
 /* Writes the files of --junit and --markdown, if given. @markdown may be NULL, for the usual. */
 int outputs_write(const struct arguments *arguments, const struct outcome *outcome,

@@ -13,6 +13,7 @@
 /* In a folder from build_kernel(): "TREE ENTRY", and a line for each option that did not take. */
 #define ORIGIN "origin"
 #define UNMET "unmet"
+#define FRAGMENTS "fragments"
 
 /* The scripts apply the same limits to what they unpack. */
 static const struct input_kind patch_kind = { "--patch", "patch", 64 * MIB };
@@ -114,15 +115,14 @@ void source_free(struct kernel_source *source)
 	free(source->entry);
 }
 
-/* The folders that are left out hold programs, which are no part of the kernel. */
 char *source_diff(const struct kernel_source *source, struct error *err)
 {
 	auto_free char *git = xasprintf("--git-dir=%s/git", source->entry);
 	auto_strv struct strv argv = {};
 
-	strv_add_all(&argv, "git", git, "diff-tree", "-r", "--find-renames", "--unified=1000000",
-		     source->steps.items[0]->tree, source_tip(source)->tree, "--", "*.c", "*.h",
-		     ":!Documentation", ":!samples", ":!scripts", ":!tools");
+	strv_add_all(&argv, "git", git, "-c", "core.quotePath=false", "-c",
+		     "diff.suppressBlankEmpty=false", "diff-tree", "-r", "--find-renames",
+		     "--unified=3", source->steps.items[0]->tree, source_tip(source)->tree);
 	return tool_run(&argv, NULL, err);
 }
 
@@ -200,17 +200,88 @@ char *build_hash_config(const char *name)
 	return fragment ? file_sha256(fragment->copy) : NULL;
 }
 
+/* @cover is "", or a folder of lists. */
+static char *build(const struct kernel_source *source, const struct source_step *step,
+		   const struct arch *arch, const char *cover, const struct strv *fragments,
+		   struct progress *progress, struct error *err)
+{
+	auto_strv struct strv args = {};
+
+	strv_add_all(&args, source->entry, step->tree, arch->kernel_name, arch->triplet,
+		     arch->built_image, cover);
+	strv_concat(&args, fragments);
+	return run_script("build-kernel", &args, progress, err);
+}
+
 char *build_kernel(const struct kernel_source *source, const struct source_step *step,
 		   const struct arch *arch, const struct strv *fragments, struct progress *progress,
 		   struct error *err)
 {
+	progress_step(progress, "building for %s: %.50s", arch->name, step->title);
+	return build(source, step, arch, "", fragments, progress, err);
+}
+
+char *build_read_record(const char *kernel, const char *name, struct error *err)
+{
+	auto_free char *path = xasprintf("%s/%s", kernel, name);
+	auto_text struct text text = {};
+
+	if (!file_load(AT_FDCWD, path, GIB, &text))
+		return text_steal(&text);
+	error_sys(err, "cannot read %s", path);
+	return NULL;
+}
+
+bool build_is_ours(const char *kernel)
+{
+	auto_free char *path = path_if_there("%s/" FRAGMENTS "/order", kernel);
+
+	return path;
+}
+
+static int write_list(const char *folder, const char *name, const struct strv *items,
+		      struct error *err)
+{
+	auto_free char *path = xasprintf("%s/%s", folder, name);
+	auto_close int fd = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	auto_text struct text lines = {};
+
+	strv_for_each(item, items)
+		text_addf(&lines, "%s\n", item);
+	return fd < 0 || write_all(fd, text_str(&lines), lines.length) ?
+		       error_sys(err, "cannot write %s", path) :
+		       0;
+}
+
+char *build_with_counters(const char *kernel, const struct arch *arch, const struct strv *outputs,
+			  const struct strv *files, struct progress *progress, struct error *err)
+{
+	auto_free char *order = build_read_record(kernel, FRAGMENTS "/order", err);
+	const char *cover = order ? hold_folder(err) : NULL;
+	auto_source struct kernel_source source = {};
+	auto_strv struct strv fragments = {};
+
+	if (!cover || source_of_build(&source, kernel, progress, err) ||
+	    write_list(cover, "outputs", outputs, err) || write_list(cover, "files", files, err))
+		return NULL;
+	for_each_line(line, order)
+		strv_addf(&fragments, "%s/" FRAGMENTS "/%.*s", kernel, (int)strcspn(line, "\n"),
+			  line);
+	progress_step(progress, "building for %s, with gcov's counters in %zu object%s", arch->name,
+		      outputs->count, plural(outputs->count));
+	return build(&source, source_tip(&source), arch, cover, &fragments, progress, err);
+}
+
+char *build_file(const struct kernel_source *source, const struct source_step *step,
+		 const char *arch, const char *triplet, const char *file, const struct strv *lines,
+		 struct progress *progress, struct error *err)
+{
 	auto_strv struct strv args = {};
 
-	progress_step(progress, "building for %s: %.50s", arch->name, step->title);
-	strv_add_all(&args, source->entry, step->tree, arch->kernel_name, arch->triplet,
-		     arch->built_image);
-	strv_concat(&args, fragments);
-	return run_script("build-kernel", &args, progress, err);
+	strv_add_all(&args, source->entry, source->steps.items[0]->tree, step->tree, arch, triplet,
+		     file);
+	strv_concat(&args, lines);
+	return run_script("compile-file", &args, progress, err);
 }
 
 void build_list_unmet(const char *kernel, struct strv *options)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * Kernels and selftests that are built from source, in the cache. scripts/ does the work. What a
+ * Kernels and selftests that are built from source, in the cache. libexec/ does the work. What a
  * process gets from these functions stays in the cache until that process ends.
  */
 #ifndef KERNEL_BUILD_H
@@ -43,7 +43,7 @@ static inline const struct source_step *source_tip(const struct kernel_source *s
 	return source->steps.items[source->steps.count - 1];
 }
 
-/* What the patches change in C files, with each file whole as context. NULL on failure. */
+/* The diff from the base to the tip. NULL on failure. */
 char *source_diff(const struct kernel_source *source, struct error *err);
 
 /*
@@ -58,6 +58,23 @@ char *build_hash_config(const char *name);
 char *build_kernel(const struct kernel_source *source, const struct source_step *step,
 		   const struct arch *arch, const struct strv *fragments, struct progress *progress,
 		   struct error *err);
+/* Whether @kernel is such a folder. */
+bool build_is_ours(const char *kernel);
+/* One of the files that build-kernel leaves in it, or NULL. */
+char *build_read_record(const char *kernel, const char *name, struct error *err);
+/*
+ * Builds @kernel again, with gcov's counters in the objects @outputs, and notes which lines of
+ * @files those have compiled. It returns as build_kernel() does.
+ */
+char *build_with_counters(const char *kernel, const struct arch *arch, const struct strv *outputs,
+			  const struct strv *files, struct progress *progress, struct error *err);
+/*
+ * Returns what libexec/compile-file prints, or NULL. @arch is a folder of arch/, and @triplet may
+ * be "". It is STATUS_FAIL if the code does not compile.
+ */
+char *build_file(const struct kernel_source *source, const struct source_step *step,
+		 const char *arch, const char *triplet, const char *file, const struct strv *lines,
+		 struct progress *progress, struct error *err);
 /* Adds an item such as "CONFIG_MIGRATION is y, not n" for each option that did not take. */
 void build_list_unmet(const char *kernel, struct strv *options);
 /* If @path lies in the cache of builds, it stays there until this process ends. */

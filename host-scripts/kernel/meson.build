@@ -1,4 +1,4 @@
 # SPDX-License-Identifier: MIT
 launcher_sources += files(
-  'build.c', 'changes.c', 'hold.c', 'input-copy.c', 'installed.c', 'kernel.c', 'symbols.c',
+  'build.c', 'hold.c', 'input-copy.c', 'installed.c', 'kernel.c', 'symbols.c',
 )

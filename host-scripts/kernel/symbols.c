@@ -40,15 +40,15 @@ static void add_objects(struct strv *argv, const char *vmlinux)
 }
 
 /* Adds one of @answers for each of @questions. */
-static int ask(const char *what, const char *vmlinux, const struct strv *questions,
-	       struct strv *answers, struct progress *progress, struct error *err)
+static int ask(const char *vmlinux, const struct strv *questions, struct strv *answers,
+	       struct progress *progress, struct error *err)
 {
 	auto_free char *program = path_of_own("kvmpress-symbols", err), *lines = NULL;
 	auto_strv struct strv argv = {};
 
 	if (!program)
 		return -1;
-	strv_add_all(&argv, program, what);
+	strv_add(&argv, program);
 	add_objects(&argv, vmlinux);
 	strv_add(&argv, "--");
 	strv_concat(&argv, questions);
@@ -90,7 +90,7 @@ int symbols_annotate(const char *vmlinux, struct strv *lines, struct progress *p
 	auto_strv struct strv questions = {}, answers = {};
 
 	list_places(lines, &questions, asked);
-	if (questions.count && ask("lines", vmlinux, &questions, &answers, progress, err))
+	if (questions.count && ask(vmlinux, &questions, &answers, progress, err))
 		return -1;
 	for (size_t i = 0; i < answers.count; i++) {
 		auto_free char *longer =
@@ -100,10 +100,4 @@ int symbols_annotate(const char *vmlinux, struct strv *lines, struct progress *p
 			replace_string(&lines->items[asked[i]], longer);
 	}
 	return 0;
-}
-
-int symbols_list_entries(const char *vmlinux, const struct strv *functions, struct strv *places,
-			 struct progress *progress, struct error *err)
-{
-	return functions->count ? ask("entries", vmlinux, functions, places, progress, err) : 0;
 }

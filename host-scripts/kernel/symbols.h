@@ -17,11 +17,4 @@ char *symbols_find(const char *tree, const char *release);
 int symbols_annotate(const char *vmlinux, struct strv *lines, struct progress *progress,
 		     struct error *err);
 
-/*
- * @functions are "FILE:FUNCTION". For each, adds a line to @places with every point at which it is
- * entered, inlined or not, as kprobes take them. The line is empty if the kernel has no such code.
- */
-int symbols_list_entries(const char *vmlinux, const struct strv *functions, struct strv *places,
-			 struct progress *progress, struct error *err);
-
 #endif

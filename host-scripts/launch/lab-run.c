@@ -74,7 +74,7 @@ static char *write_inner_spec(const struct setup *setup, const char *label)
 		.seed = setup->spec->seed,
 		.only = setup->spec->only,
 		.command = setup->spec->command,
-		.reach = setup->spec->reach,
+		.counters = setup->spec->counters,
 		.term = setup->spec->term,
 		.native = true,
 		.fail_if_skipped = setup->spec->fail_if_skipped,

@@ -8,14 +8,17 @@
 #include "driver/kdamond.h"
 #include "host/hugetlb.h"
 #include "kernelfs/host-description.h"
+#include "kernelfs/kernelfs.h"
 #include "kernelfs/requirements.h"
 #include "launch/explain.h"
 #include "plan/plan-text.h"
 #include "plan/published.h"
 #include "run/aging.h"
+#include "run/gcov.h"
 #include "run/machines.h"
 #include "run/pressure.h"
 #include "scenario/variants.h"
+#include "support/interrupt.h"
 #include "support/tool.h"
 
 static unsigned int host_requirements(const struct plan *plan)
@@ -150,6 +153,17 @@ static int prepare_host(struct run *run, struct error *err)
 	return result;
 }
 
+/* After the guests have gone, so that the code of their end counts too. */
+static void save_counters(struct run *run)
+{
+	bool wanted = run->spec->counters && !interrupt_signal();
+	auto_close int debugfs = wanted ? kernelfs_open("debugfs") : -1;
+	struct error err;
+
+	if (wanted && gcov_save(run->record, debugfs, run->spec->counters, &err))
+		verdict_add_error(run->findings, &err);
+}
+
 static void work(struct run *run)
 {
 	struct error err;
@@ -167,6 +181,7 @@ static void work(struct run *run)
 	aging_stop(run);
 	machines_stop(run);
 	probes_close(&run->probes);
+	save_counters(run);
 }
 
 static void run_on_host(struct run *run)
@@ -190,7 +205,6 @@ int run_native(const struct setup *setup, struct record *record, struct error *e
 	int result;
 
 	run->spec = spec;
-	run->reach = &spec->reach;
 	run->own_boot = spec->own_boot;
 	run->plan = &setup->plan;
 	run->record = record;

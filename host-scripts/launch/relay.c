@@ -9,7 +9,6 @@
 #include "common/clock.h"
 #include "common/message.h"
 
-#define CHUNK 32768
 #define TICK_SECONDS 1
 
 static const char digits[] = "0123456789abcdef";
@@ -89,7 +88,7 @@ static bool send_file(struct record *record, const char *path, int dir)
 	auto_close int fd =
 		openat(dir, basename(path), O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
 	struct stat status;
-	char bytes[CHUNK];
+	char bytes[RECORD_CHUNK];
 	ssize_t got;
 
 	if (fd < 0 || fstat(fd, &status) || !S_ISREG(status.st_mode))
@@ -153,6 +152,7 @@ static bool replay_bytes(struct record *record, const json_t *message)
 
 	if (!streq(file, FILE_PLAN) && !streq(file, FILE_TIMELINE) && !streq(file, FILE_KERNEL) &&
 	    fnmatch("console-*.log", file, FNM_PATHNAME) &&
+	    fnmatch(GCOV_FOLDER "/*.gcda", file, FNM_PATHNAME) &&
 	    fnmatch(FILE_TRACE("*"), file, FNM_PATHNAME) &&
 	    (fnmatch("probe-*/*", file, FNM_PATHNAME) || has_suffix(file, "/..")))
 		return false;

@@ -15,8 +15,8 @@ const struct task phases_task = { "run", .work = run_phases };
 const struct schema spec_schema =
 	SCHEMA(struct run_spec, OWN(scenario), OWN(text), OWN(arch), OWN(kernel), OWN(image),
 	       OWN(export_to), OWN(duration), OWN(sweep), OWN(label), OWN(output), OWN(overrides),
-	       OWN(tier), OWN(seed), OWN(only), OWN(command), OWN(reach), OWN(lab_files), OWN(term),
-	       OWN(native), OWN(fit), OWN(gdb), OWN(fail_if_skipped), OWN(own_boot));
+	       OWN(tier), OWN(seed), OWN(only), OWN(command), OWN(counters), OWN(lab_files),
+	       OWN(term), OWN(native), OWN(fit), OWN(gdb), OWN(fail_if_skipped), OWN(own_boot));
 
 void spec_copy(struct run_spec *copy, const struct run_spec *spec)
 {

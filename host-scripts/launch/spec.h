@@ -42,7 +42,7 @@ struct run_spec {
 	const char *tier, *seed;
 	struct strv overrides, only;
 	struct strv command;   /* what follows "--" */
-	struct strv reach;     /* for each function whose calls are counted, "NAME PLACE..." */
+	const char *counters;  /* where the kernel was built, if gcov's are to be saved */
 	struct strv lab_files; /* more arguments for pack-image */
 	const char *term;      /* the type of the user's terminal, if a shell is to have one */
 	bool native, fit, gdb, fail_if_skipped;

@@ -30,8 +30,7 @@ struct probe_site {
 	struct record *record;
 	int cgroup; /* its folder; -1 for the host */
 	bool in_lab;
-	bool undisturbed;	  /* a phase measures the very paths that a tracepoint would slow */
-	const struct strv *reach; /* see struct run_spec */
+	bool undisturbed; /* a phase measures the very paths that a tracepoint would slow */
 
 	/* Once they have been attached: that one guest or, for the host, all of them. */
 	const struct target *guests;

@@ -6,13 +6,13 @@
 #include "scenario/keys.h"
 
 extern const struct probe_ops vmstat_probe, notifiers_probe, memcg_probe, psi_probe, kvm_probe,
-	cpu_probe, generations_probe, require_probe, reach_probe, mmu_lock_probe, command_probe,
-	trace_probe, profile_probe;
+	cpu_probe, generations_probe, require_probe, mmu_lock_probe, command_probe, trace_probe,
+	profile_probe;
 
 const struct probe_ops *const probe_table[] = {
-	&vmstat_probe,	&notifiers_probe,   &memcg_probe,   &psi_probe,	  &kvm_probe,
-	&cpu_probe,	&generations_probe, &require_probe, &reach_probe, &mmu_lock_probe,
-	&command_probe, &trace_probe,	    &profile_probe, NULL,
+	&vmstat_probe, &notifiers_probe,   &memcg_probe,   &psi_probe,	    &kvm_probe,
+	&cpu_probe,    &generations_probe, &require_probe, &mmu_lock_probe, &command_probe,
+	&trace_probe,  &profile_probe,	   NULL,
 };
 
 bool probe_is_wanted(const struct probe_ops *ops, const struct scenario *scenario)

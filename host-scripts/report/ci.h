@@ -8,6 +8,8 @@
 
 char *junit_of_outcome(const struct outcome *outcome);
 char *markdown_of_outcome(const struct outcome *outcome);
+/* @marked is the diff with its marks. */
+char *markdown_of_series(const struct outcome *outcome, const char *marked);
 /* @outcome is that of gate_judge(), or NULL. */
 char *markdown_of_comparison(const struct comparison *comparison, const struct outcome *outcome);
 

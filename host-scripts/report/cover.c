@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Writes what kvmpress series found as one page: verdict, checks, functions and cost. */
+/* Writes what kvmpress series found as one page: verdict, checks, changed lines and cost. */
 #include "report/cover.h"
 
+#include "coverage/chosen-lines.h"
+#include "coverage/diff.h"
+#include "report/lines/lines.h"
 #include "report/table/tabulate.h"
+#include "report/tested.h"
 #include "report/words.h"
 #include "report/wrap.h"
 #include "result/checks.h"
@@ -10,6 +14,7 @@
 /* A large series must still fit on the page. */
 #define MOST_NAMES 24
 #define MOST_REASONS 12
+#define MOST_WARNINGS 4
 
 static void add_counts(struct text *out, const struct result *result)
 {
@@ -30,13 +35,13 @@ static void add_counts(struct text *out, const struct result *result)
 }
 
 /* A failure that the step before has too is only counted. */
-static void add_changes(struct text *out, const struct series_arch *arch,
+static void add_changes(struct text *out, const struct series_mode *mode,
 			const struct series_step *before, const struct series_step *step)
 {
 	list_for_each(check, &step->result.checks) {
 		const struct check_result *was =
 			before ? list_find(&before->result.checks, check->name) : NULL;
-		enum change_in_check change = series_compare_check(arch, check);
+		enum change_in_check change = series_compare_check(mode, check);
 		auto_free char *reason = verdict_headline(&check->verdict);
 
 		if (was && was->verdict.status == check->verdict.status)
@@ -74,22 +79,23 @@ static void add_unmet(struct text *out, const struct series_arch *arch)
 		wrap_prose(out, "  ", "options that did not take: %s", options.data);
 }
 
-static void add_checks(struct text *out, const struct series_result *result,
-		       const struct series_arch *arch)
+/* In a further mode, the steps before the tip are of interest only if they do not pass. */
+static void add_steps(struct text *out, const struct series_result *result,
+		      const struct series_mode *mode)
 {
-	const json_t *host = arch->steps.items[0]->result.host;
 	const struct series_step *before = NULL;
 
-	wrap_prose(out, "", "Checks on %s (Linux %s, %s):", arch->name,
-		   json_get_text(host, "kernel"),
-		   streq(json_get_text(host, "runs_on"), "emulator") ? "emulated" : "in a VM");
-	list_for_each(step, &arch->steps) {
-		auto_free char *name = step->number ? xasprintf("after %zu/%zu:", step->number,
-								result->titles.count) :
-						      xstrdup("base:");
+	list_for_each(step, &mode->steps) {
 		const char *error = step->compile_error ? next_line(step->compile_error) : NULL;
+		auto_text struct text name = {};
 
-		text_addf(out, "  %-13s", name);
+		if (mode->mmu && step != series_tip(mode) && !step->result.verdict.status)
+			continue;
+		if (step->number)
+			text_addf(&name, "after %zu/%zu", step->number, result->titles.count);
+		text_addf(&name, "%s%s%s:", step->number ? "" : "base", mode->mmu ? ", with " : "",
+			  mode->mmu ?: "");
+		text_addf(out, "  %-12s ", name.data);
 		if (error) {
 			error += strspn(error, " ");
 			text_addf(out, "does not compile\n");
@@ -97,48 +103,75 @@ static void add_checks(struct text *out, const struct series_result *result,
 			continue;
 		}
 		add_counts(out, &step->result);
-		add_changes(out, arch, before, step);
+		add_changes(out, mode, before, step);
 		before = step;
 	}
-	add_skipped(out, &series_tip(arch)->result);
-	add_unmet(out, arch);
 }
 
-struct group {
-	char *title;
-	struct text names;
-	size_t count;
-};
-
-static void add_functions(struct text *out, const struct series_result *result,
-			  const struct series_arch *arch)
+static void add_checks(struct text *out, const struct series_result *result,
+		       const struct series_arch *arch)
 {
-	LIST_OF(struct group) groups = {};
+	const struct series_mode *first = series_first_mode(arch);
+	const json_t *host = first->steps.items[0]->result.host;
+	auto_free char *tested = describe_tested(arch);
 
-	list_get(&groups, "reached");
-	list_get(&groups, "never reached");
-	strv_for_each(function, &result->functions) {
-		const char *why = "";
-		enum reach reach = series_reach(arch, function, &why);
-		auto_free char *title = xasprintf("cannot be probed (%s)", why);
-		struct group *group =
-			reach == NOT_PROBED ? list_get(&groups, title) : groups.items[reach];
+	wrap_prose(out, "", "Checks on %s (Linux %s, %s):", arch->name,
+		   json_get_text(host, "kernel"),
+		   streq(json_get_text(host, "runs_on"), "emulator") ? "emulated" : "in a VM");
+	list_for_each(mode, &arch->modes)
+		add_steps(out, result, mode);
+	add_skipped(out, &series_tip(first)->result);
+	add_unmet(out, arch);
+	if (series_changes_nothing(first))
+		text_addf(out, "  The patches change nothing in this kernel.\n");
+	else if (tested)
+		wrap_prose(out, "  ", "%s", tested);
+}
 
-		if (group->count++ < MOST_NAMES)
-			text_addf(&group->names, "%s%s", group->count > 1 ? ", " : "",
-				  strrchr(function, ':') + 1);
-	}
-	text_addf(out, "\nChanged functions on %s:%s\n", arch->name,
-		  result->functions.count ? "" : " none");
-	list_for_each(group, &groups) {
-		if (group->count > MOST_NAMES)
-			text_addf(&group->names, ", and %zu more", group->count - MOST_NAMES);
-		if (group->count)
-			wrap_prose(out, "  ", "%s: %s", group->title, group->names.data);
-		text_free(&group->names);
-		free(group->title);
-	}
-	list_free(&groups);
+static void add_lines(struct text *out, const struct series_result *result,
+		      const struct series_arch *arch)
+{
+	auto_text struct text lines = {};
+
+	lines_summary(&lines, arch->name, &arch->coverage, &result->coverage);
+	if (lines.length)
+		text_addf(out, "\n%s", lines.data);
+}
+
+static void add_names(struct text *out, const char *title, const struct strv *names)
+{
+	auto_text struct text all = {};
+
+	for (size_t i = 0; i < MIN(names->count, MOST_WARNINGS); i++)
+		text_addf(&all, "%s%s", i ? ", " : "", names->items[i]);
+	if (names->count > MOST_WARNINGS)
+		text_addf(&all, ", and %zu more", names->count - MOST_WARNINGS);
+	if (names->count)
+		wrap_prose(out, "", "%s: %s", title, all.data);
+}
+
+static void add_files(struct text *out, const struct series_result *result)
+{
+	auto_strv struct strv apart = {}, programs = {};
+	auto_text struct text lines = {};
+
+	list_for_each(file, &result->files)
+		if (file->config && !file->in_lab)
+			strv_addf(&apart, "%s (%s)", file->name, file->config);
+	for_each_diff_line(walk, result->diff ?: "")
+		if (!walk.sign && walk.in_hunk && walk.new_file && is_program_code(walk.new_file) &&
+		    !strv_contains(&programs, walk.new_file))
+			strv_add(&programs, walk.new_file);
+	add_names(&lines, "Only compiled", &apart);
+	add_names(&lines, "No part of the kernel, and not built", &programs);
+	if (result->warnings.count)
+		text_addf(&lines, "New compiler warnings: %zu\n", result->warnings.count);
+	for (size_t i = 0; i < MIN(result->warnings.count, MOST_WARNINGS); i++)
+		wrap_prose(&lines, "  ", "%.200s", result->warnings.items[i]);
+	if (result->warnings.count > MOST_WARNINGS)
+		text_addf(&lines, "  " FILE_WARNINGS " has the rest.\n");
+	if (lines.length)
+		text_addf(out, "\n%s", lines.data);
 }
 
 static void add_cost(struct text *out, const char *arch, const struct comparison *cost)
@@ -190,17 +223,15 @@ char *report_cover(const struct series_result *result, const struct comparison *
 		if (i < MOST_NAMES || i + 1 == result->titles.count)
 			wrap_prose(&out, "  ", "%zu/%zu %s", i + 1, result->titles.count,
 				   result->titles.items[i]);
+	add_files(&out, result);
 	for (size_t i = 0; i < result->arches.count; i++) {
 		const struct series_arch *arch = result->arches.items[i];
 
-		if (!arch->steps.count)
+		if (!series_first_mode(arch)->steps.count)
 			continue;
 		text_addf(&out, "\n");
 		add_checks(&out, result, arch);
-		if (series_changes_nothing(arch))
-			text_addf(&out, "  The patches change nothing in this kernel.\n");
-		else if (!series_tip(arch)->compile_error)
-			add_functions(&out, result, arch);
+		add_lines(&out, result, arch);
 		if (costs[i].samples)
 			add_cost(&out, arch->name, &costs[i]);
 	}

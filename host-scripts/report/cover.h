@@ -7,8 +7,15 @@
 #include "result/outcome.h"
 #include "result/series-result.h"
 
+#define FILE_WARNINGS "warnings.txt"
+
 /* Plain text for a cover letter. @costs has a comparison for each architecture, or all zeroes. */
 char *report_cover(const struct series_result *result, const struct comparison *costs,
 		   const struct outcome *outcome);
+
+/* That page, and the diff with its marks. */
+struct series_pages {
+	const char *cover, *marked;
+};
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* Writes a comparison as one HTML page, with no script and nothing to fetch. */
+/* Writes a comparison or a series as one HTML page, with no script and nothing to fetch. */
 #include "analysis/by-variant.h"
+#include "report/lines/lines.h"
 #include "report/plot/plots.h"
 #include "report/procedure.h"
 #include "report/report.h"
@@ -26,6 +27,7 @@ static const char head[] =
 	".legend { position: sticky; top: 0; background: #fff } .legend b { margin-right: 1.5em }\n"
 	".c0 { color: #0072b2 } .c1 { color: #d55e00 } .c2 { color: #009e73 } .c3 { color: #cc79a7 }\n"
 	".c4 { color: #e69f00 } .c5 { color: #56b4e9 } .c6 { color: #000 } .c7 { color: #888 }\n"
+	".ran { background: #d9f2dd } .doubt { background: #fdf0c2 } .never { background: #fbd5d0 }\n"
 	"</style></head><body>\n<h1>kvmpress report</h1>\n";
 
 static void add_list(struct text *out, const struct comparison *comparison, const char *title)
@@ -132,6 +134,22 @@ static void add_plots(struct text *out, const struct comparison *comparison)
 		plots_of_point(&plots, comparison, point->sweep);
 		add_section(out, comparison, *point->sweep ? point->sweep : "Plots", &plots);
 	}
+}
+
+static void add_series(struct text *out, const struct series_pages *series)
+{
+	add_markup(out, "<pre>", series->cover, "</pre>\n<h2>The changed lines</h2>\n");
+	lines_marked_to_html(out, series->marked);
+}
+
+char *report_html_of_series(const struct series_pages *series)
+{
+	struct text out = {};
+
+	text_addf(&out, "%s", head);
+	add_series(&out, series);
+	text_addf(&out, "</body></html>\n");
+	return text_steal(&out);
 }
 
 char *report_html(const struct comparison *comparison)

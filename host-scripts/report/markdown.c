@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Writes outcomes and comparisons as Markdown. */
 #include "report/ci.h"
+#include "report/lines/lines.h"
 #include "report/table/tabulate.h"
 #include "report/words.h"
+
+/* GitHub shows no summary of a job that is over 1 MiB. */
+#define MOST_DIFF_BYTES 500000
 
 /* Adds @before, then @text escaped and on one line, then @after. */
 static void add_plain(struct text *out, const char *before, const char *text, const char *after)
@@ -63,6 +67,22 @@ char *markdown_of_outcome(const struct outcome *outcome)
 	}
 	add_block(&out, outcome->details ?: "");
 	return make_printable(text_steal(&out));
+}
+
+char *markdown_of_series(const struct outcome *outcome, const char *marked)
+{
+	auto_free char *page = markdown_of_outcome(outcome);
+	auto_free char *shown = xasprintf("%.*s", MOST_DIFF_BYTES, marked);
+	struct text out = {};
+
+	text_addf(&out, "%s\n<details><summary>The changed lines</summary>\n", page);
+	if (strlen(marked) > MOST_DIFF_BYTES && strchr(shown, '\n'))
+		*strrchr(shown, '\n') = '\0';
+	add_block(&out, shown);
+	if (strlen(marked) > MOST_DIFF_BYTES)
+		text_addf(&out, "\nThe result's " FILE_MARKED " has the rest.\n");
+	text_addf(&out, "\n</details>\n");
+	return text_steal(&out);
 }
 
 static void add_grid(struct text *out, const struct grid *grid)

@@ -3,7 +3,7 @@
 #ifndef REPORT_REPORT_H
 #define REPORT_REPORT_H
 
-#include "analysis/comparison.h"
+#include "report/cover.h"
 
 /* For a terminal: one screen, or with options.all every metric. */
 char *report_text(const struct comparison *comparison);
@@ -11,6 +11,7 @@ char *report_json(const struct comparison *comparison, const struct verdict *ver
 /* In lines of at most 72 columns, but for those of a scenario file. */
 char *report_mail(const struct comparison *comparison);
 char *report_html(const struct comparison *comparison);
+char *report_html_of_series(const struct series_pages *series);
 /* The samples, as compare reads them. */
 char *report_csv(const struct comparison *comparison);
 /* For github-action-benchmark. @better keeps one direction, unless NULL. */

@@ -94,6 +94,8 @@ char *outcome_headline(const struct outcome *outcome)
 
 	list_omissions(outcome, &items);
 	text_addf(&out, "%s", verdict_name(outcome->verdict.status));
+	if (outcome->remark)
+		text_addf(&out, ", %s", outcome->remark);
 	for (size_t i = 0; i < items.count; i++) {
 		const char *joint = i + 1 < items.count ? ", " : " and ";
 
@@ -122,5 +124,6 @@ void outcome_free(struct outcome *outcome)
 	free(outcome->name);
 	free(outcome->subject);
 	free(outcome->details);
+	free(outcome->remark);
 	*outcome = (struct outcome){};
 }

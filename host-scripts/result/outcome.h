@@ -28,6 +28,7 @@ struct outcome {
 	char *name;    /* among its siblings; for a command, what it was run on, or "" */
 	char *subject; /* what was run, such as the scenario; may be NULL */
 	char *details; /* may be NULL */
+	char *remark;  /* that follows the verdict in the headline; may be NULL */
 	enum part_kind kind;
 	struct verdict verdict;
 	struct number seconds;

@@ -15,6 +15,10 @@
 #define FILE_KALLSYMS "kallsyms" /* beside a perf.data */
 #define FILE_TRACE(phase) "trace-" phase ".txt"
 #define FILE_CRASH_TRACE "crash-trace.txt"
+#define GCOV_FOLDER "gcov" /* a kernel with counters has its notes in one of the same name */
+
+/* So many bytes fit in one message from the lab. */
+#define RECORD_CHUNK 32768
 
 struct record;
 

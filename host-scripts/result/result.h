@@ -99,6 +99,7 @@ struct result {
 	LIST_OF(struct check_result) checks;
 	struct number seed;		     /* of the exact checks' choices */
 	LIST_OF(struct named_number) probes; /* the hits of each name in probe.require */
+	struct number gcov_files; /* how many of those it saved; unknown unless it saved all */
 	metric_list metrics;
 	text_map unmeasured; /* the reason for each metric that is missing */
 	LIST_OF(struct named_lines) console;

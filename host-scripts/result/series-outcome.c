@@ -8,7 +8,7 @@
 /* What one step is judged by. */
 struct judging {
 	const struct series_result *result;
-	const struct series_arch *arch;
+	const struct series_mode *mode;
 	const struct series_step *step;
 	struct outcome *outcome;
 };
@@ -16,25 +16,25 @@ struct judging {
 static void blame(const struct judging *it, const struct series_step *before)
 {
 	const struct series_step *step = it->step;
-	auto_free char *broken = series_list_checks(it->arch, step, CHECK_BROKEN);
+	auto_free char *broken = series_list_checks(it->mode, step, CHECK_BROKEN);
 	auto_free char *what =
 		step->compile_error ? xstrdup("does not compile") : xasprintf("fails %s", broken);
 
 	if (before->number + 1 == step->number)
 		verdict_add(&it->outcome->verdict, STATUS_FAIL,
-			    "On %s, patch %zu/%zu (\"%s\") is the first that %s.", it->arch->name,
+			    "On %s, patch %zu/%zu (\"%s\") is the first that %s.", it->mode->name,
 			    step->number, it->result->titles.count, step->title, what);
 	else
 		verdict_add(&it->outcome->verdict, STATUS_FAIL,
 			    "On %s, the series %s, unlike its base. --each finds the patch.",
-			    it->arch->name, what);
+			    it->mode->name, what);
 }
 
 /* Beside the base. A failure of the base's that a later patch may mend is not judged. */
 static void add_check(const struct judging *it, const struct check_result *check)
 {
-	enum change_in_check change = series_compare_check(it->arch, check);
-	bool is_tip = it->step == series_tip(it->arch);
+	enum change_in_check change = series_compare_check(it->mode, check);
+	bool is_tip = it->step == series_tip(it->mode);
 	struct outcome *part;
 
 	if (change == CHECK_FAILS_IN_BOTH && !is_tip)
@@ -49,7 +49,7 @@ static void add_check(const struct judging *it, const struct check_result *check
 	/* A check that the patches have lost is skipped, and proves nothing. */
 	if (change == CHECK_UNPROVED && check->verdict.status == STATUS_SKIP) {
 		part->left_out = true;
-		if (!series_step_fails(it->arch, it->step))
+		if (!series_step_fails(it->mode, it->step))
 			part->verdict.status = STATUS_INVALID;
 	}
 }
@@ -68,25 +68,25 @@ static void require_most_checks(const struct judging *it)
 	if (2 * skipped > all)
 		verdict_add(&it->outcome->verdict, STATUS_INVALID,
 			    "On %s, most of the checks were skipped, so a pass would say little.",
-			    it->arch->name);
+			    it->mode->name);
 }
 
 static void explain_doubts(const struct judging *it)
 {
-	auto_free char *old = series_list_checks(it->arch, it->step, CHECK_FAILS_IN_BOTH);
-	auto_free char *alone = series_list_checks(it->arch, it->step, CHECK_FAILS_ALONE);
+	auto_free char *old = series_list_checks(it->mode, it->step, CHECK_FAILS_IN_BOTH);
+	auto_free char *alone = series_list_checks(it->mode, it->step, CHECK_FAILS_ALONE);
 	struct verdict *verdict = &it->outcome->verdict;
 
-	if (*old && it->step == series_tip(it->arch))
+	if (*old && it->step == series_tip(it->mode))
 		verdict_add(
 			verdict, STATUS_INVALID,
 			"On %s, the base fails %s too, which could hide a fault of the patches.",
-			it->arch->name, old);
+			it->mode->name, old);
 	if (*alone)
 		verdict_add(
 			verdict, STATUS_INVALID,
 			"On %s, after patch %zu, this fails: %s. The base gave no verdict on it, so the patches cannot be blamed.",
-			it->arch->name, it->step->number, alone);
+			it->mode->name, it->step->number, alone);
 }
 
 /* An error stays one, so that the same command does that run again. */
@@ -98,7 +98,7 @@ static void explain_gaps(const struct judging *it)
 	enum status status = STATUS_INVALID;
 
 	list_for_each(check, &it->step->result.checks) {
-		if (series_compare_check(it->arch, check) != CHECK_UNPROVED ||
+		if (series_compare_check(it->mode, check) != CHECK_UNPROVED ||
 		    (!it->step->number && check->verdict.status == STATUS_SKIP))
 			continue;
 		text_addf(&names, "%s%s", names.length ? ", " : "", check->name);
@@ -106,47 +106,48 @@ static void explain_gaps(const struct judging *it)
 	}
 	if (names.length)
 		verdict_add(&it->outcome->verdict, status, "On %s, %s, this proves nothing: %s",
-			    it->arch->name, when, names.data);
+			    it->mode->name, when, names.data);
 }
 
 /* Whatever differs between two boots of one kernel, the patches did not cause it. */
 static void judge_unchanged(const struct judging *it)
 {
-	bool healthy = !it->arch->steps.items[0]->result.verdict.status &&
+	bool healthy = !it->mode->steps.items[0]->result.verdict.status &&
 		       !it->step->result.verdict.status;
 
 	verdict_add(&it->outcome->verdict, healthy ? STATUS_SKIP : STATUS_INVALID,
-		    "On %s, the patches change nothing in the kernel%s.", it->arch->name,
+		    "On %s, the patches change nothing in the kernel%s.", it->mode->name,
 		    healthy ? "" : ", which does not pass");
 }
 
-/* Only the first step that fails is explained. */
-static void judge_step(const struct judging *it, const struct series_step *before, bool *blamed)
+/* Only the first step that fails is explained. @blamed is its number. */
+static void judge_step(const struct judging *it, const struct series_step *before, size_t *blamed)
 {
-	bool fails = series_step_fails(it->arch, it->step);
+	bool fails = series_step_fails(it->mode, it->step);
 
-	if (it->step == series_tip(it->arch) && series_changes_nothing(it->arch)) {
+	if (it->step == series_tip(it->mode) && series_changes_nothing(it->mode)) {
 		judge_unchanged(it);
 		return;
 	}
 	list_for_each(check, &it->step->result.checks)
 		add_check(it, check);
-	if (fails && !*blamed)
+	if (fails && it->step->number < *blamed)
 		blame(it, before);
 	else if (fails)
 		it->outcome->verdict.status = STATUS_FAIL;
-	*blamed |= fails;
+	*blamed = fails ? MIN(*blamed, it->step->number) : *blamed;
 	explain_doubts(it);
 	if (fails)
 		return;
 	explain_gaps(it);
-	if (it->step == series_tip(it->arch))
+	if (it->step == series_tip(it->mode))
 		require_most_checks(it);
 }
 
-static struct outcome *add_step(struct outcome *whole, const struct series_step *step)
+static struct outcome *add_step(struct outcome *whole, const struct series_mode *mode,
+				const struct series_step *step)
 {
-	auto_free char *name = xasprintf("%s, patch %zu", whole->name, step->number);
+	auto_free char *name = xasprintf("%s, patch %zu", mode->name, step->number);
 	struct outcome *outcome = outcome_add(whole, PART_STEP, name);
 
 	outcome->subject = xstrdup("checks");
@@ -160,31 +161,19 @@ static struct outcome *add_step(struct outcome *whole, const struct series_step 
 static void judge_arch(const struct series_result *result, const struct series_arch *arch,
 		       struct outcome *outcome)
 {
-	struct series_step *const *steps = arch->steps.items;
-	bool blamed = false;
+	size_t blamed = SIZE_MAX;
 
 	outcome->names_itself = true;
-	if (arch->steps.count)
-		explain_gaps(&(struct judging){ result, arch, steps[0], outcome });
-	for (size_t i = 1; i < arch->steps.count; i++)
-		judge_step(&(struct judging){ result, arch, steps[i], add_step(outcome, steps[i]) },
-			   steps[i - 1], &blamed);
-}
+	list_for_each(mode, &arch->modes) {
+		struct series_step *const *steps = mode->steps.items;
 
-/* Whether it is known that no run came near any of them. */
-static bool reaches_nothing(const struct series_result *result)
-{
-	list_for_each(arch, &result->arches) {
-		strv_for_each(function, &result->functions) {
-			const char *why = "";
-			enum reach reach =
-				arch->steps.count ? series_reach(arch, function, &why) : NOT_PROBED;
-
-			if (reach == REACHED || (reach == NOT_PROBED && !streq(why, NO_CODE)))
-				return false;
-		}
+		if (mode->steps.count)
+			explain_gaps(&(struct judging){ result, mode, steps[0], outcome });
+		for (size_t i = 1; i < mode->steps.count; i++)
+			judge_step(&(struct judging){ result, mode, steps[i],
+						      add_step(outcome, mode, steps[i]) },
+				   steps[i - 1], &blamed);
 	}
-	return result->functions.count;
 }
 
 void series_result_outcome(const struct series_result *result, struct outcome *outcome)
@@ -194,7 +183,7 @@ void series_result_outcome(const struct series_result *result, struct outcome *o
 	*outcome = (struct outcome){ xstrdup(""), xstrdup("series") };
 	list_for_each(arch, &result->arches) {
 		judge_arch(result, arch, outcome_add(outcome, PART_ARCH, arch->name));
-		changes |= !series_changes_nothing(arch);
+		changes |= !series_changes_nothing(series_first_mode(arch));
 	}
 	if (!changes)
 		verdict_add(
@@ -202,11 +191,76 @@ void series_result_outcome(const struct series_result *result, struct outcome *o
 			"The base and the patches build the same kernel, so the patches were not tested.");
 }
 
+/* Returns the start of the headline's remark, or NULL if all are compiled. */
+static char *judge_files(const struct series_result *result, struct verdict *verdict)
+{
+	size_t count = 0;
+
+	list_for_each(file, &result->files) {
+		if (!file_is_not_compiled(file))
+			continue;
+		verdict_add(verdict, STATUS_INVALID, "%s was not compiled: %s", file->name,
+			    file->obstacle);
+		count++;
+	}
+	return count ? xasprintf("%zu file%s NOT COMPILED", count, plural(count)) : NULL;
+}
+
+static void judge_coverage(const struct series_result *result, const struct line_tally *lines,
+			   struct verdict *verdict)
+{
+	size_t ran = lines->in_state[LINE_RAN];
+
+	if (result->coverage.missing && lines->in_state[LINE_UNKNOWN])
+		verdict_add(verdict, STATUS_INVALID, "The coverage is missing: %s",
+			    result->coverage.missing);
+	else if (!ran && lines->never_ran)
+		verdict_add(verdict, STATUS_INVALID,
+			    "None of the changed lines ran, so the checks say nothing about them.");
+	else if (100 * (double)ran < result->least_coverage * (double)lines->all)
+		verdict_add(verdict, STATUS_INVALID,
+			    "Only %zu of %zu changed lines ran, and --min-coverage asks for %g%%.",
+			    ran, lines->all, result->least_coverage);
+}
+
+static char *remark_on(const struct series_result *result, const struct line_tally *lines,
+		       const char *but)
+{
+	size_t unknown = lines->in_state[LINE_UNKNOWN];
+	const char *s = plural(lines->all);
+	struct text out = {};
+
+	if (result->coverage.missing && unknown)
+		text_addf(&out, "%s the coverage is missing", but);
+	else if (lines->never_ran)
+		text_addf(&out, "%s %zu of %zu changed line%s never ran", but, lines->never_ran,
+			  lines->all, s);
+	else if (unknown)
+		text_addf(&out, "%s %zu of %zu changed line%s could not be measured", but, unknown,
+			  lines->all, s);
+	else if (lines->one_way)
+		text_addf(&out, "%s %zu changed condition%s went only one way", but, lines->one_way,
+			  plural(lines->one_way));
+	else if (lines->all)
+		text_addf(&out, "and %zu of %zu changed line%s ran", lines->all, lines->all, s);
+	else if (!result->coverage.missing && result->coverage.files.count)
+		text_addf(&out, "%s no changed line is code that can run", but);
+	if (lines->never_ran && unknown && !result->coverage.missing)
+		text_addf(&out, " and %zu could not be measured", unknown);
+	return text_steal(&out);
+}
+
 void series_result_fold(const struct series_result *result, struct outcome *outcome)
 {
+	const struct line_tally lines = coverage_tally(&result->coverage);
+	auto_free char *files = NULL, *remark = NULL;
+
 	outcome_fold(outcome);
-	if (!outcome->verdict.status && reaches_nothing(result))
-		verdict_add(
-			&outcome->verdict, STATUS_INVALID,
-			"The checks reached none of the changed functions, so they say nothing about them.");
+	files = judge_files(result, &outcome->verdict);
+	if (!outcome->verdict.status)
+		judge_coverage(result, &lines, &outcome->verdict);
+	remark = remark_on(result, &lines, outcome->verdict.status ? "and" : "but");
+	if (files || *remark)
+		outcome->remark =
+			xasprintf("%s%s%s", files ?: "", files && *remark ? ", " : "", remark);
 }

@@ -12,11 +12,11 @@ static bool has_its_say(const struct check_result *check)
 			 (check->verdict.status == STATUS_SKIP && !check_was_not_reached(check)));
 }
 
-enum change_in_check series_compare_check(const struct series_arch *arch,
+enum change_in_check series_compare_check(const struct series_mode *mode,
 					  const struct check_result *check)
 {
 	const struct check_result *base =
-		list_find(&arch->steps.items[0]->result.checks, check->name);
+		list_find(&mode->steps.items[0]->result.checks, check->name);
 	enum status before = base ? base->verdict.status : STATUS_ERROR;
 	enum status after = check->verdict.status;
 
@@ -30,71 +30,70 @@ enum change_in_check series_compare_check(const struct series_arch *arch,
 										  CHECK_UNPROVED;
 }
 
-char *series_list_checks(const struct series_arch *arch, const struct series_step *step,
+char *series_list_checks(const struct series_mode *mode, const struct series_step *step,
 			 enum change_in_check change)
 {
 	struct text names = {};
 
 	list_for_each(check, &step->result.checks)
-		if (series_compare_check(arch, check) == change)
+		if (series_compare_check(mode, check) == change)
 			text_addf(&names, "%s%s", names.length ? ", " : "", check->name);
 	return text_steal(&names);
 }
 
-bool series_step_fails(const struct series_arch *arch, const struct series_step *step)
+bool series_step_fails(const struct series_mode *mode, const struct series_step *step)
 {
-	auto_free char *broken = series_list_checks(arch, step, CHECK_BROKEN);
+	auto_free char *broken = series_list_checks(mode, step, CHECK_BROKEN);
 
 	return step->compile_error || *broken;
 }
 
-bool series_changes_nothing(const struct series_arch *arch)
+bool series_changes_nothing(const struct series_mode *mode)
 {
-	return arch->steps.count > 1 &&
-	       results_share_kernel(&arch->steps.items[0]->result, &series_tip(arch)->result);
+	return mode->steps.count > 1 &&
+	       results_share_kernel(&mode->steps.items[0]->result, &series_tip(mode)->result);
 }
 
-enum reach series_reach(const struct series_arch *arch, const char *function, const char **why)
+void series_drop_last_step(struct series_mode *mode)
 {
-	const struct result *tip = &series_tip(arch)->result;
-	auto_free char *metric = xasprintf("probe.%s", function);
-	const struct named_number *hits = list_find(&tip->probes, function);
-	const struct named_text *cause =
-		list_find(&arch->unprobed, function) ?: list_find(&tip->unmeasured, metric);
-
-	if (hits && hits->number.known)
-		return hits->number.value ? REACHED : NEVER_REACHED;
-	*why = cause ? cause->text : "the checks did not run to their end";
-	return NOT_PROBED;
-}
-
-void series_drop_last_step(struct series_arch *arch)
-{
-	struct series_step *step = arch->steps.items[arch->steps.count - 1];
+	struct series_step *step = mode->steps.items[mode->steps.count - 1];
 
 	free(step->kernel);
 	free(step->compile_error);
 	result_free(&step->result);
-	list_remove(&arch->steps, arch->steps.count - 1);
+	list_remove(&mode->steps, mode->steps.count - 1);
+}
+
+static void free_arch(struct series_arch *arch)
+{
+	list_for_each(mode, &arch->modes) {
+		while (mode->steps.count)
+			series_drop_last_step(mode);
+		list_free(&mode->steps);
+		free(mode->name);
+	}
+	list_free(&arch->modes);
+	coverage_free(&arch->coverage);
+	strv_free(&arch->unmet);
+	free(arch->config);
+	free(arch->cost);
 }
 
 void series_result_free(struct series_result *result)
 {
-	list_for_each(arch, &result->arches) {
-		while (arch->steps.count)
-			series_drop_last_step(arch);
-		list_for_each(cause, &arch->unprobed) {
-			free(cause->name);
-			free(cause->text);
-		}
-		list_free(&arch->steps);
-		list_free(&arch->unprobed);
-		strv_free(&arch->unmet);
-		free(arch->cost);
+	list_for_each(arch, &result->arches)
+		free_arch(arch);
+	list_for_each(file, &result->files) {
+		free(file->name);
+		free(file->config);
+		free(file->obstacle);
 	}
 	list_free(&result->arches);
+	list_free(&result->files);
+	coverage_free(&result->coverage);
 	strv_free(&result->titles);
-	strv_free(&result->functions);
+	strv_free(&result->warnings);
+	free(result->diff);
 	free(result->command);
 	free(result->root);
 }

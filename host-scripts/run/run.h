@@ -12,8 +12,7 @@ struct run_spec;
 
 struct run {
 	const struct run_spec *spec; /* only its task looks into it */
-	const struct strv *reach;    /* these two are copied from that */
-	bool own_boot;
+	bool own_boot;		     /* copied from that */
 	const struct plan *plan;
 	struct record *record;
 	struct verdict *findings; /* the result's, or those of the check that is under way */
@@ -59,8 +58,7 @@ static inline struct probe_site run_probe_site(struct run *run, enum probe_scope
 				    run->record,
 				    cgroup,
 				    run->own_boot,
-				    run->plan->work.undisturbed,
-				    run->reach };
+				    run->plan->work.undisturbed };
 }
 
 #endif

@@ -29,6 +29,7 @@ enum {
 
 struct tool {
 	bool ours;
+	const int *input; /* may be NULL */
 	pid_t pid;
 	struct pollfd fds[STREAMS];
 	struct text said[STREAMS];
@@ -42,8 +43,9 @@ static int start(struct tool *tool, const struct strv *argv, struct error *err)
 	    process_pipe(&tool->fds[ERR].fd, &errors, err) ||
 	    (tool->ours && process_pipe(&tool->fds[SAY].fd, &say, err)))
 		return -1;
-	tool->pid =
-		process_spawn(&(struct spawn){ argv, NULL, out, errors, &say, tool->ours }, err);
+	tool->pid = process_spawn(
+		&(struct spawn){ argv, NULL, out, errors, &say, tool->ours, .in = tool->input },
+		err);
 	return tool->pid < 0 ? -1 : 0;
 }
 
@@ -134,9 +136,11 @@ static int finish(struct tool *tool, const char *name, struct progress *progress
 	return result ?: status ? complain(tool, name, status, err) : 0;
 }
 
-static char *run(const struct strv *argv, bool ours, struct progress *progress, struct error *err)
+static char *run(const struct strv *argv, bool ours, const int *input, struct progress *progress,
+		 struct error *err)
 {
-	struct tool tool = { ours, .fds = { { -1, POLLIN }, { -1, POLLIN }, { -1, POLLIN } } };
+	struct tool tool = { ours, input,
+			     .fds = { { -1, POLLIN }, { -1, POLLIN }, { -1, POLLIN } } };
 	char *output = NULL;
 
 	if (!start(&tool, argv, err) && !finish(&tool, basename(argv->items[0]), progress, err))
@@ -150,7 +154,12 @@ static char *run(const struct strv *argv, bool ours, struct progress *progress, 
 
 char *tool_run(const struct strv *argv, struct progress *progress, struct error *err)
 {
-	return run(argv, false, progress, err);
+	return run(argv, false, NULL, progress, err);
+}
+
+char *tool_feed(const struct strv *argv, int input, struct progress *progress, struct error *err)
+{
+	return run(argv, false, &input, progress, err);
 }
 
 char *tool_fill_cache(const char *script, const char *folder, const char *const *args,
@@ -164,7 +173,7 @@ char *tool_fill_cache(const char *script, const char *folder, const char *const 
 		return NULL;
 	strv_add_all(&argv, program, cache);
 	strv_extend(&argv, args);
-	return run(&argv, true, progress, err);
+	return run(&argv, true, NULL, progress, err);
 }
 
 char *tool_first_line(const char *const *argv)

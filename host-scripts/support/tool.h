@@ -12,6 +12,9 @@
  */
 char *tool_run(const struct strv *argv, struct progress *progress, struct error *err);
 
+/* The same, with the descriptor @input as its stdin. */
+char *tool_feed(const struct strv *argv, int input, struct progress *progress, struct error *err);
+
 /*
  * Runs one of our scripts with @folder in the cache and then @args, which end with NULL. cache-lib
  * has their exit codes, and their way to show progress.

@@ -8,7 +8,9 @@ import json
 import os
 import re
 import signal
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 CHECKS = ("young-and-old huge-pages eviction migration dirty-log discard nested death races"
@@ -29,9 +31,12 @@ def panic():
     sys.exit()
 
 
+def argument(flag):
+    return sys.argv[sys.argv.index(flag) + 1]
+
+
 def choose_mood():
-    image = Path(sys.argv[sys.argv.index("-kernel") + 1]).read_bytes()
-    mood = re.search(rb"(\w+) of age", image)[1].decode()
+    mood = re.search(rb"(\w+) of age", Path(argument("-kernel")).read_bytes())[1].decode()
     for once in (Path("once"), Path(f"once-{mood}")):
         if once.exists():
             mood = once.read_text()
@@ -46,9 +51,33 @@ def end(result, check, verdict, reason):
     report(result)
 
 
+def save_counters(root, result):
+    """Runs the toy kernel, which is a program."""
+    image = Path(argument("-kernel")).read_bytes()
+    with tempfile.TemporaryDirectory() as folder:
+        program, top = Path(folder, "vmlinux"), Path(folder + root)
+        program.write_bytes(image[image.index(b"\x7fELF"):])
+        program.chmod(0o700)
+        subprocess.run([program, argument("-append")], env={"GCOV_PREFIX": folder}, check=True)
+        files = list(top.rglob("*.gcda"))
+        for file in files:
+            name = "gcov/" + "#".join(file.relative_to(top).parts)
+            send(type="report", job="kvmpress",
+                 report={"type": "append", "file": name, "hex": file.read_bytes().hex()})
+    result["gcov_files"] = len(files)
+
+
+def describe_host():
+    def switch(name):
+        return "N" if f"{name}=0" in argument("-append") else "Y"
+
+    return {"kernel": "toy", "page_size": 4096, "cpu": {"flags": "fpu svm"},
+            "kvm_parameters": {"kvm/parameters/tdp_mmu": switch("tdp_mmu"),
+                               "kvm_amd/parameters/npt": switch("npt")}}
+
+
 def stress(mood, spec, result):
     result["checks"] = [{"name": name} for name in spec.get("only") or CHECKS]
-    result["probes"] = {line.split()[0]: 1 for line in spec.get("reach", [])}
     report(result)
     for check in result["checks"]:
         if mood == "crashing" and check["name"] == "eviction":
@@ -60,7 +89,8 @@ def stress(mood, spec, result):
             sys.exit()
         if mood == "unfit" or (mood == "skipping" and check["name"] != CHECKS[-1]):
             end(result, check, "skip", "it cannot")
-        elif mood == "broken" and check["name"] == "discard":
+        elif check["name"] == "discard" and (mood == "broken" or (
+                mood == "shadowy" and "npt=0" in argument("-append"))):
             end(result, check, "fail", "a page is wrong")
         else:
             end(result, check, "pass", "")
@@ -70,6 +100,8 @@ def stress(mood, spec, result):
         result.update(verdict="fail", reasons=[f"the host's kernel log has a splat: {SPLAT}"])
     if mood == "latepanic":
         panic()
+    if "counters" in spec:
+        save_counters(spec["counters"], result)
 
 
 def measure(mood, result):
@@ -94,7 +126,7 @@ def main():
                  if order["type"] == "start")
     spec = json.loads(start["files"]["/tmp/run.json"])
     result = {"format": 1, "verdict": "pass", "reasons": [], "label": spec.get("label", "toy"),
-              "host": {"kernel": "toy"}, "guests": []}
+              "host": describe_host(), "guests": []}
     if "stress" in start["argv"]:
         stress(mood, spec, result)
     else:

@@ -8,20 +8,16 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from cli.fake_lab import fake_lab
-from cli.toy_kernel import FILES, MAKEFILE, ToyKernel
+from cli.toy_kernel import RUNNING_FILES, ToyKernel
 from support import SANITIZED, Case, run, wait_for
 
 GATE = "--fail-if-worse=3"
-# As a real kernel, it has tracing, paths from the top, and the header of a bzImage.
-BOOTABLE = (MAKEFILE.replace("CONFIG_TINY", "CONFIG_EVENT_TRACING")
-            .replace("-Wall", "-ffile-prefix-map=$(CURDIR)/= -fdebug-prefix-map=$(CURDIR)=.")
-            + "\tprintf '%514sHdrS%999s' | tr ' ' '\\0' | cat - $< >$(O)/arch/x86/boot/$@\n")
 
 
 class Scripted(Case):
     def setUp(self):
         super().setUp()
-        self.toy = ToyKernel(self.tmp / "linux", FILES | {"Makefile": BOOTABLE})
+        self.toy = ToyKernel(self.tmp / "linux", RUNNING_FILES)
         script = Path(__file__).with_name("scripted_qemu.py")
         self.env = fake_lab(self.folder(), f'exec {sys.executable} -B {script} "$@"', "9.0.0")
         self.word = "first"
@@ -108,23 +104,23 @@ class Series(Scripted):
     def test_a_harmless_patch_passes_in_every_view(self):
         self.commit("second")
         self.assertRegex(self.series(0, GATE, "--junit=j.xml", "--markdown=m.md"),
-                         r"^kvmpress \S+: pass Base")
+                         r"^kvmpress \S+: pass, and 1 of 1 changed line ran Base")
         self.assertEqual(self.junit(), {})
-        self.assertTrue((self.tmp / "m.md").read_text().startswith("### kvmpress series: pass\n"))
+        self.assertRegex((self.tmp / "m.md").read_text(), "^### kvmpress series: pass, and 1 of 1")
 
     def test_a_tip_that_warns_or_panics_after_its_last_check_fails(self):
         for word in ("latewarn", "latepanic"):
             with self.subTest(word):
                 self.commit("healthy", word)
                 shutil.rmtree(self.tmp / "out", ignore_errors=True)
-                self.assertRegex(self.series(1), r": fail On x86_64, .* fails kernel-log-clean")
+                self.assertRegex(self.series(1), r": fail, .* On x86_64, .* fails kernel-log-clean")
                 self.series(1, "--junit=j.xml")
                 self.assertEqual(self.junit()["kernel-log-clean"], "failure")
 
     def test_mostly_skipped_checks_are_invalid(self):
         self.commit("skipping")
         self.toy.edit("mm/evict.c", "first", "second", "Evict")
-        self.assertIn(": invalid, with 9 of 10 checks skipped", self.series(3, "--no-cost"))
+        self.assertRegex(self.series(3, "--no-cost"), ": invalid, .* with 9 of 10 checks skipped")
 
     def test_the_same_kernel_twice_is_invalid(self):
         (self.toy.folder / "README").write_text("Words\n")

@@ -53,6 +53,46 @@ modules: $(addprefix $(O)/mm/,$(obj-m))
 """
 KBUILD_FILES = FILES | {"Makefile": KBUILD, "mm/Makefile": "obj-y := age.o evict.o\n",
                         "kconfig.sed": "", "first/README": "", "include/README": ""}
+# This one is a program, which scripted_qemu.py runs for its counters. Its image has the header of a
+# bzImage, and it takes the variables that kbuild does. Only allmodconfig has mm/extra.c.
+RUNNING_MAKEFILE = """\
+tinyconfig defconfig allnoconfig:
+\techo CONFIG_EVENT_TRACING=y >$(O)/.config
+allmodconfig:
+\techo CONFIG_EXTRA=y >$(O)/.config
+olddefconfig:
+\tsed -i /CONFIG_UNKNOWN/d $(O)/.config
+.SUFFIXES:
+.DEFAULT:
+\t$(MAKE) -C $(O) -f $(CURDIR)/Kbuild tree=$(CURDIR) $@
+"""
+RUNNING_KBUILD = """\
+include .config
+real-obj-y := $(patsubst $(tree)/%.c,%.o,$(wildcard $(tree)/init/*.c $(tree)/arch/$(ARCH)/kvm/*/*.c))
+real-obj-y += mm/age.o mm/evict.o $(if $(CONFIG_EXTRA),mm/extra.o)
+VPATH := $(tree)
+%.o: %.c always
+\t@mkdir -p $(@D)
+\t$(CC) -Wp,-MMD,$@.d -O2 -g -Wall -I$(tree)/include $(if $(CONFIG_EXTRA),-DCONFIG_EXTRA) \\
+\t\t$(if $(CONFIG_GCOV_PROFILE_ALL),-fprofile-arcs -ftest-coverage) $(CFLAGS_KERNEL) -c -o $@ $<
+\t{ echo 'source_$@ := $<'; tr ' ' '\\n' <$@.d | sed -n 's/.*\\.h$$/  & \\\\/p'; } >$(@D)/.$(@F).cmd
+bzImage: $(real-obj-y)
+\tgcc $^ -lgcov -o vmlinux && touch System.map && mkdir -p arch/x86/boot
+\tprintf '%514sHdrS%999s' | tr ' ' '\\0' | cat - vmlinux >arch/x86/boot/$@
+always:
+"""
+MAIN = """\
+const char *age(void), *evict(void);
+const char *command_line;
+
+int main(int argc, char **argv)
+{
+\tcommand_line = argv[1];
+\treturn !age() || !evict();
+}
+"""
+RUNNING_FILES = FILES | {"Makefile": RUNNING_MAKEFILE, "Kbuild": RUNNING_KBUILD, "init/main.c": MAIN,
+                         "mm/extra.c": AGE.replace("age", "extra")}
 
 
 class ToyKernel:

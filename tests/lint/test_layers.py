@@ -11,7 +11,7 @@ PRODUCT = ["common", "loadgen", "guest-image", LAUNCHER]
 # From the top. A file may include those of its own layer and of the layers after it.
 LAYERS = [f"{LAUNCHER}/{name}" for name in (
     "cli report analysis campaign check launch run machine bare image plan probe driver workload"
-    " kernel host kernelfs result scenario arch support libexec"
+    " coverage kernel host kernelfs result scenario arch support libexec"
 ).split()] + ["loadgen", "common"]
 ARCH_WORDS = r"ppc64le|aarch64|x86_64|__powerpc(64)?__"
 COMMENT_OR_LITERAL = r"""(?s)/\*.*?\*/|//[^\n]*|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'"""

@@ -96,7 +96,7 @@ static void variants_end_with_a_column_each(void **state)
 static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 {
 	struct comparison cost = { samples_new(), { .gate = -1, .hide_emulated = true } };
-	struct series_result series = { "v6.12", .command = "kvmpress series" };
+	struct series_result series = { "v6.12", .command = xstrdup("kvmpress series") };
 	struct series_arch *arch = list_add(&series.arches);
 	struct result before = {}, after = {};
 	auto_free char *text = NULL;
@@ -112,7 +112,7 @@ static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 	}
 	assert_int_equal(comparison_make(&cost, &err), 0);
 	arch->name = "riscv";
-	list_add(&arch->steps);
+	list_add(&list_add(&arch->modes)->steps);
 	text = report_cover(&series, &cost, &(struct outcome){});
 	assert_contains(text,
 			"small.evict     9000    9900   +10.00%   +9.18% to +10.82%     worse");
@@ -124,8 +124,7 @@ static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 	comparison_free(&cost);
 	result_free(&before);
 	result_free(&after);
-	list_free(&arch->steps);
-	list_free(&series.arches);
+	series_result_free(&series);
 }
 
 RUN_TESTS(T(a_summary_has_a_grid_of_costs_the_lock_and_the_profile),

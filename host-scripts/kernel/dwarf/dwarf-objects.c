@@ -2,7 +2,7 @@
 /* Opens a vmlinux and its modules, and finds where their source was. */
 #include "kernel/dwarf/dwarf-objects.h"
 
-#include "common/text.h"
+#include "common/file.h"
 
 #define FIRST_FILE "init/main.c"
 
@@ -55,7 +55,6 @@ int objects_open(struct objects *objects, char *const *paths, size_t count, stru
 	if (!dwfl_module_getdwarf(objects->modules[0], &bias))
 		return error_usage(err, "%s has no debug information; turn on CONFIG_DEBUG_INFO",
 				   paths[0]);
-	objects->text = address_of(objects->modules[0], "_stext");
 	objects->source = find_source(objects->modules[0]);
 	return 0;
 }
@@ -70,18 +69,5 @@ void objects_close(struct objects *objects)
 /* KVM's common code is compiled as arch/x86/kvm/../../../virt/kvm/kvm_main.c. */
 char *objects_shorten(const struct objects *objects, const char *path)
 {
-	auto_free char *copy = xstrdup(skip_prefix(path, objects->source) ?: path);
-	struct text kept = {};
-	char *rest = copy;
-
-	for (char *part; (part = strsep(&rest, "/"));) {
-		if (streq(part, "..") && kept.length) {
-			const char *slash = memrchr(kept.data, '/', kept.length - 1);
-
-			kept.length = slash ? (size_t)(slash + 1 - kept.data) : 0;
-		} else if (!streq(part, ".")) {
-			text_addf(&kept, "%s%s", part, rest ? "/" : "");
-		}
-	}
-	return text_steal(&kept);
+	return path_collapse(skip_prefix(path, objects->source) ?: path);
 }

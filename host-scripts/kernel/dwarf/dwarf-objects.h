@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A vmlinux and its modules, as libdw holds them, and the two questions that are put to them. */
+/* A vmlinux and its modules, as libdw holds them, and the lines of places in them. */
 #ifndef KERNEL_DWARF_OBJECTS_H
 #define KERNEL_DWARF_OBJECTS_H
 
@@ -11,8 +11,7 @@ struct objects {
 	Dwfl *session;
 	Dwfl_Module **modules; /* the vmlinux is the first */
 	size_t count;
-	Dwarf_Addr text; /* the address of _stext */
-	char *source;	 /* the folder in which it was, with a slash at the end */
+	char *source; /* the folder in which it was, with a slash at the end */
 };
 
 /* Free @objects after a failure too. */
@@ -22,8 +21,7 @@ void objects_close(struct objects *objects);
 /* Returns @path as it is called from the top of the source. */
 char *objects_shorten(const struct objects *objects, const char *path);
 
-/* Both print one line for each of @questions, which is "?" if there is no answer. */
+/* Prints one line for each of @questions, which is "?" if there is no answer. */
 void answer_lines(const struct objects *objects, char *const *questions);
-void answer_entries(const struct objects *objects, char *const *questions);
 
 #endif

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: MIT
+launcher_sources += files(
+  'advice.c', 'changed-lines.c', 'conditions.c', 'counts.c', 'diff.c', 'line-judge.c',
+  'matching-lines.c', 'measure.c', 'outline.c', 'sources.c', 'statements.c', 'users.c',
+)

@@ -1,0 +1,118 @@
+# SPDX-License-Identifier: MIT
+"""The coverage of patches to Debian's Linux 7.3, line by line. Each first build takes minutes."""
+import difflib
+import re
+from pathlib import Path
+
+from cli.marked import marks_in
+from lab.results import ResultCase
+from support import PLAIN, full_only, run
+
+SOURCE = "apt:7.3"
+BUILD_SECONDS = 5400
+ARCHES = ("x86_64", "aarch64", "ppc64le")
+# Each edit is a file, a line of it, and what goes before that line. A new line starts with its marks
+# on the three architectures: ran, one way, never, absent, or none. "*" leaves a mark open.
+MARKS = {"r": "ran", "o": "one way", "N": "NEVER", "A": "NO CODE", "-": ""}
+SHARED = [
+    ("mm/internal.h", "\tyoung |= mmu_notifier_clear_young(vma->vm_mm, addr, addr + nr *", """\
+--- \t/* A folio of 64K. */
+ooo \tif (nr == 16 && PAGE_SIZE == SZ_4K)
+NN* \t\treturn young | mmu_notifier_clear_young(vma->vm_mm, addr,
+NN* \t\t\t\t\t\t\taddr + PAGE_SIZE);
+"""),
+    ("mm/vmscan.c", "#define get_memcg_bin(bin)", """\
+--- #undef get_memcg_gen
+rrr #define get_memcg_gen(seq)\t((unsigned long)(seq) % MEMCG_NR_GENS)
+NNN #define complain(nr)\tpr_warn("lru_gen: %u pages\\n", nr)
+"""),
+    ("mm/vmscan.c", "\tif (spin_is_contended(pvmw->ptl))", """\
+AAA \tVM_WARN_ON_ONCE(!nr);
+ooo \tif (nr > PTRS_PER_PTE)
+NNN \t\tcomplain(nr);
+ooo \tif (!arch_has_hw_pte_young())
+N*r \t\tbarrier();
+--- #ifdef CONFIG_ARM64
+ArA \tbarrier();
+--- #endif
+"""),
+    ("mm/vmscan.c", "\tif (sysfs_create_group(mm_kobj, &lru_gen_attr_group))", """\
+rrr \tpr_info("lru_gen: at boot\\n");
+"""),
+    ("mm/vmscan.c", "\tset_freezable();", """\
+rrr \tpr_info("lru_gen: in kswapd\\n");
+"""),
+    ("virt/kvm/kvm_main.c", "\treturn kvm_age_hva_range_no_flush(mn, start, end, kvm_age_gfn);", """\
+rrr \tif (start & PAGE_SIZE)
+rrr \t\tbarrier();
+"""),
+]
+X86 = [
+    ("arch/x86/kvm/mmu/tdp_mmu.c", "\tif (spte_ad_enabled(iter->old_spte))\n\t\tnew_spte = iter", """\
+oAA \tif (!spte_ad_enabled(iter->old_spte) && iter->level > PG_LEVEL_4K)
+NAA \t\treturn;
+"""),
+    ("arch/x86/kvm/mmu/mmu.c", "\tif (tdp_mmu_enabled)\n\t\tyoung = kvm_tdp_mmu_age_gfn_range", """\
+rAA \tif (!tdp_enabled)
+rAA \t\tbarrier();
+"""),
+]
+
+
+def write_patch(path, title, edits, read):
+    """Returns the marks that each added line should get, in their order."""
+    marks, diff = [], []
+    for file in sorted({edit[0] for edit in edits}):
+        new = old = read(file)
+        for _, before, added in (edit for edit in edits if edit[0] == file):
+            at = new.index("\n" + before) + 1
+            new = new[:at] + re.sub(r"(?m)^... ", "", added) + new[at:]
+            marks += [line[:3] for line in added.splitlines()]
+        diff += difflib.unified_diff(old.splitlines(True), new.splitlines(True), f"a/{file}",
+                                     f"b/{file}")
+    path.write_text(f"Subject: [PATCH] {title}\n\n---\n{''.join(diff)}")
+    return marks
+
+
+class RealCoverage(ResultCase):
+    def kvmpress(self, code, *args):
+        done = run(PLAIN / "kvmpress", *args, timeout=BUILD_SECONDS, cwd=self.tmp)
+        self.assertExit(done, code)
+        return done.stdout
+
+    def kernel(self):
+        return Path(self.kvmpress(0, "build", SOURCE).strip())
+
+    def series(self, code, edits, *args):
+        tree, entry = (self.kernel() / "origin").read_text().split()
+        self.marks = write_patch(self.tmp / "patch", "Test", edits, lambda file: run(
+            "git", f"--git-dir={entry}/git", "show", f"{tree}:{file}", check=True).stdout)
+        return " ".join(self.kvmpress(code, "series", SOURCE, "--patch=patch", "--no-cost", "-o",
+                                      "out", *args).split())
+
+    @full_only
+    def test_each_line_has_the_right_mark_on_each_architecture(self):
+        page = self.series(0, SHARED + X86, *(f"--arch={arch}" for arch in ARCHES))
+        added = marks_in(self.tmp / "out/coverage.txt")
+        self.assertEqual(len(added), len(self.marks))
+        for (text, got), wanted in zip(added, self.marks):
+            self.assertEqual(got, [MARKS.get(letter, own) for letter, own in zip(wanted, got)], text)
+        self.assertRegex(page, r": pass, but 6 of 19 changed lines never ran")
+        self.assertIn("AMD CPU with the TDP MMU, the older MMU and shadow paging", page)
+
+    @full_only
+    def test_an_undeclared_name_fails_wherever_it_is(self):
+        for file, before in (("arch/x86/kvm/vmx/vmx.c", "\tvmx->vpid = allocate_vpid();"),
+                             ("mm/ksm.c", "\tset_user_nice(current, 5);"),
+                             ("arch/arm64/kvm/mmu.c", "\treturn KVM_PGT_FN(kvm_pgtable_stage2_test")):
+            with self.subTest(file):
+                run("rm", "-rf", self.tmp / "out")
+                page = self.series(1, [(file, before, "--- \tundeclared++;\n")], "--only=discard")
+                self.assertRegex(page, rf"does not compile {file}:\d+:\d+: error: 'undeclared'")
+
+    @full_only
+    def test_whole_functions_of_a_built_kernel(self):
+        said = self.kvmpress(0, "stress", "--tier=exact", "--kernel", self.kernel(), "-o", "out",
+                             "--coverage=kvm_age_gfn,virt/kvm/vfio.c:kvm_vfio_create")
+        self.assertIn("arch/x86/kvm/mmu/mmu.c: 7 of 7 lines ran (100%)", said)
+        self.assertRegex(said, r"vfio.c: 0 of \d+ lines ran.*\n# +never called: kvm_vfio_create")
