@@ -4,22 +4,21 @@
 
 #include "coverage/line-judge.h"
 
+/* One for each #if is enough, and it must be one that the preprocessor passes on. */
 static void list_hidden_lines(const struct source_file *file, const struct covered_file *changed,
-			      struct strv *numbers)
+			      const struct arch *arch, struct strv *numbers)
 {
+	size_t last_guard = 0;
+
 	list_for_each(line, &changed->lines) {
 		const struct source_line *text = &file->outline.lines[line->number];
-		size_t guard = text->guard;
 
-		/* One for each #if is enough, and it must be one that the preprocessor passes on.
-		 */
-		if (is_blank(text) || !line_is_left_out(file, line->number) ||
-		    (text->is_directive && !text->owner))
+		if (is_blank(text) || (text->is_directive && !text->owner) ||
+		    text->guard == last_guard || !line_is_left_out(file, line->number) ||
+		    is_under_other_arch(file, line->number, arch))
 			continue;
-		if (!numbers->count ||
-		    file->outline.lines[strtoul(numbers->items[numbers->count - 1], NULL, 10)]
-				    .guard != guard)
-			strv_addf(numbers, "%zu", text->first);
+		strv_addf(numbers, "%zu", text->first);
+		last_guard = text->guard;
 	}
 }
 
@@ -41,7 +40,7 @@ void series_files_sort(struct series_result *result, const struct measurement *t
 
 		if (*file->readers) {
 			touched->in_lab = true;
-			list_hidden_lines(file, changed, &lines);
+			list_hidden_lines(file, changed, tip->arch, &lines);
 		}
 		if (lines.count || (!touched->in_lab && !touched->config &&
 				    !is_for_another_lab(file->name, tip->arch, planned)))

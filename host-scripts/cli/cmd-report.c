@@ -2,7 +2,10 @@
 /* kvmpress report. */
 #include "cli/cmd-compare.h"
 #include "cli/output-files.h"
+#include "common/file.h"
+#include "common/units.h"
 #include "report/ci.h"
+#include "report/lines/lines.h"
 #include "report/report.h"
 #include "report/words.h"
 
@@ -42,14 +45,36 @@ static int write_reports(const struct arguments *arguments, const struct compari
 	return STATUS_PASS;
 }
 
-static int report(struct arguments *arguments, struct error *err)
+static bool load_page(const char *folder, const char *name, struct text *page)
+{
+	auto_free char *path = xasprintf("%s/%s", folder, name);
+
+	return !file_load(AT_FDCWD, path, 256 * MIB, page) && page->length;
+}
+
+static int write_series(const struct arguments *arguments, const struct series_pages *pages,
+			struct error *err)
+{
+	if (arguments->csv || arguments->benchmark_json || arguments->all || arguments->base ||
+	    arguments->metrics.count) {
+		error_usage(err, "the folder of a series has its page, and no metrics of its own");
+		return error_fix(err, "give ARCH/cost within it");
+	}
+	if ((arguments->html && output_write(arguments->html, report_html_of_series(pages), err)) ||
+	    (arguments->markdown &&
+	     output_write(arguments->markdown, markdown_of_series(NULL, pages), err)))
+		return -1;
+	if (arguments->mail || (!arguments->html && !arguments->markdown))
+		fputs(pages->cover, stdout);
+	return STATUS_PASS;
+}
+
+static int report_comparison(struct arguments *arguments, struct error *err)
 {
 	const struct comparison_options options = { arguments->base, .gate = -1 };
 	struct comparison comparison = {};
 	auto_strv struct strv caveats = {};
-	int code =
-		check_flags(arguments, err) ?:
-			compare_load(&comparison, arguments, &arguments->line.words, options, err);
+	int code = compare_load(&comparison, arguments, &arguments->line.words, options, err);
 
 	if (!code) {
 		code = write_reports(arguments, &comparison, err);
@@ -59,6 +84,20 @@ static int report(struct arguments *arguments, struct error *err)
 		fprintf(stderr, "kvmpress: %s\n", make_printable(line));
 	comparison_free(&comparison);
 	return code;
+}
+
+static int report(struct arguments *arguments, struct error *err)
+{
+	const struct strv *inputs = &arguments->line.words;
+	auto_text struct text cover = {}, marked = {};
+
+	if (check_flags(arguments, err))
+		return -1;
+	if (inputs->count != 1 || !load_page(inputs->items[0], FILE_COVER, &cover) ||
+	    !load_page(inputs->items[0], FILE_MARKED, &marked))
+		return report_comparison(arguments, err);
+	return write_series(arguments,
+			    &(struct series_pages){ make_printable(cover.data), marked.data }, err);
 }
 
 const struct command report_command = {

@@ -17,7 +17,6 @@
 #include "result/series-outcome.h"
 #include "support/interrupt.h"
 
-#define PAGE "mail.txt"
 #define HTML_PAGE "series.html"
 
 struct page {
@@ -62,7 +61,7 @@ static int write_files(const struct series_result *result, const struct series_p
 		    output_write_in(root, name, lines_lcov(&arch->coverage), err))
 			return -1;
 	}
-	return output_write_in(root, PAGE, xstrdup(pages->cover), err) ||
+	return output_write_in(root, FILE_COVER, xstrdup(pages->cover), err) ||
 	       output_write_in(root, FILE_MARKED, xstrdup(pages->marked), err) ||
 	       output_write_in(root, FILE_LCOV, lines_lcov(&result->coverage), err) ||
 	       output_write_in(root, HTML_PAGE, report_html_of_series(pages), err) ||
@@ -78,7 +77,7 @@ static int print_page(const struct arguments *arguments, struct page *page, stru
 
 	outcome->details = report_cover(page->result, page->costs, outcome);
 	pages = (struct series_pages){ outcome->details, marked };
-	markdown = markdown_of_series(outcome, marked);
+	markdown = markdown_of_series(outcome, &pages);
 	fprintf(stderr,
 		"the results are in %s, and " FILE_MARKED " there marks each changed line\n\n",
 		page->result->root);
@@ -117,7 +116,8 @@ static int conclude(const struct arguments *arguments, const struct series_resul
 /* No page of an earlier command may stand beside these runs. */
 static void remove_pages(const char *root)
 {
-	for_each_entry(name, STRINGS(PAGE, HTML_PAGE, FILE_MARKED, FILE_LCOV, FILE_WARNINGS)) {
+	for_each_entry(name,
+		       STRINGS(FILE_COVER, HTML_PAGE, FILE_MARKED, FILE_LCOV, FILE_WARNINGS)) {
 		auto_free char *path = xasprintf("%s/%s", root, name);
 
 		unlink(path);

@@ -11,7 +11,8 @@
 
 /* What compare finds in a folder, what a result is made of, and scenarios. */
 #define DATA_FILES "@(*.json|*.jsonl|*.csv|*.tsv|*.ini)"
-#define RESULT_FILES "@(result.json|series.jsonl|scenario.ini|plan.txt|ab.txt|series.txt|*.log)"
+#define RESULT_FILES \
+	"@(result.json|series.jsonl|scenario.ini|plan.txt|ab.txt|series.txt|coverage.*|*.log)"
 #define OUR_REPORTS "@(<\\?xml|### kvmpress|<!DOCTYPE html)*"
 
 /* The path, and what may follow a LABEL= or a KEY=, alone or in a list. */

@@ -8,7 +8,7 @@
 
 /* Without its option, each still has a record with gcov, although it tests nothing. */
 static const char *const assertions[][2] = {
-	{ "VM_WARN_ON", "CONFIG_DEBUG_VM=y" },
+	{ "VM_WARN", "CONFIG_DEBUG_VM=y" },
 	{ "VM_BUG_ON", "CONFIG_DEBUG_VM=y" },
 	{ "lockdep_assert_", "CONFIG_LOCKDEP=y" },
 	{ "KVM_MMU_WARN_ON", "CONFIG_KVM_PROVE_MMU=y" },
@@ -87,13 +87,23 @@ static char *name_other_arch(const char *test, const struct arch *own)
 	return NULL;
 }
 
+bool is_under_other_arch(const struct source_file *file, size_t number, const struct arch *own)
+{
+	bool negated;
+	auto_free char *guard = find_guard(file, number, &negated);
+	auto_free char *advice = name_other_arch(guard, own);
+
+	return advice && !negated && !strchr(guard, '!') && !strstr(guard, "ifndef");
+}
+
 static char *advise_on_guard(const struct source_file *file, size_t number, const struct arch *own)
 {
 	bool negated;
 	auto_free char *guard = find_guard(file, number, &negated);
 
-	return (negated ? NULL : name_other_arch(guard, own)) ?:
-		       xasprintf("%s %.60s", negated ? "in the #else of" : "under", guard);
+	if (is_under_other_arch(file, number, own))
+		return name_other_arch(guard, own);
+	return xasprintf("%s %.60s", negated ? "in the #else of" : "under", guard);
 }
 
 static bool follows(const struct lead *lead, const char *place, const char *test,

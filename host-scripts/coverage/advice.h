@@ -17,6 +17,9 @@ struct checks_done {
 void advise(struct covered_line *line, const struct source_file *file,
 	    const struct checks_done *done);
 
+/* Whether the #if over the line asks for another architecture. */
+bool is_under_other_arch(const struct source_file *file, size_t number, const struct arch *own);
+
 /* "arm64" for a file below arch/arm64, and NULL for one outside arch/. */
 char *arch_folder_of(const char *file);
 /* NULL if there is no lab for that folder of arch/. */

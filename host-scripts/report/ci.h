@@ -3,13 +3,12 @@
 #ifndef REPORT_CI_H
 #define REPORT_CI_H
 
-#include "analysis/comparison.h"
-#include "result/outcome.h"
+#include "report/cover.h"
 
 char *junit_of_outcome(const struct outcome *outcome);
 char *markdown_of_outcome(const struct outcome *outcome);
-/* @marked is the diff with its marks. */
-char *markdown_of_series(const struct outcome *outcome, const char *marked);
+/* @outcome may be NULL. */
+char *markdown_of_series(const struct outcome *outcome, const struct series_pages *series);
 /* @outcome is that of gate_judge(), or NULL. */
 char *markdown_of_comparison(const struct comparison *comparison, const struct outcome *outcome);
 

@@ -7,6 +7,7 @@
 #include "result/outcome.h"
 #include "result/series-result.h"
 
+#define FILE_COVER "mail.txt"
 #define FILE_WARNINGS "warnings.txt"
 
 /* Plain text for a cover letter. @costs has a comparison for each architecture, or all zeroes. */

@@ -69,20 +69,25 @@ char *markdown_of_outcome(const struct outcome *outcome)
 	return make_printable(text_steal(&out));
 }
 
-char *markdown_of_series(const struct outcome *outcome, const char *marked)
+char *markdown_of_series(const struct outcome *outcome, const struct series_pages *series)
 {
-	auto_free char *page = markdown_of_outcome(outcome);
-	auto_free char *shown = xasprintf("%.*s", MOST_DIFF_BYTES, marked);
+	auto_free char *shown = xasprintf("%.*s", MOST_DIFF_BYTES, series->marked);
+	bool too_long = strlen(series->marked) > MOST_DIFF_BYTES;
 	struct text out = {};
 
-	text_addf(&out, "%s\n<details><summary>The changed lines</summary>\n", page);
-	if (strlen(marked) > MOST_DIFF_BYTES && strchr(shown, '\n'))
+	if (outcome)
+		add_heading(&out, "series", "", outcome);
+	else
+		text_addf(&out, "### kvmpress series\n");
+	add_block(&out, series->cover);
+	text_addf(&out, "\n<details><summary>The changed lines</summary>\n");
+	if (too_long && strchr(shown, '\n'))
 		*strrchr(shown, '\n') = '\0';
 	add_block(&out, shown);
-	if (strlen(marked) > MOST_DIFF_BYTES)
+	if (too_long)
 		text_addf(&out, "\nThe result's " FILE_MARKED " has the rest.\n");
 	text_addf(&out, "\n</details>\n");
-	return text_steal(&out);
+	return make_printable(text_steal(&out));
 }
 
 static void add_grid(struct text *out, const struct grid *grid)

@@ -80,7 +80,7 @@ char *describe_tested(const struct series_arch *done)
 	const struct arch *arch = arch_find(done->name);
 	struct text out = {};
 
-	if (!json_number_at(tip->host, "page_size").known)
+	if (!done->config || !json_number_at(tip->host, "page_size").known)
 		return NULL;
 	text_addf(&out, "Tested: ");
 	add_cpu(&out, arch, tip->host);

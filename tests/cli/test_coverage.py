@@ -158,6 +158,9 @@ class Coverage(Scripted):
         self.assertRegex((self.tmp / "m.md").read_text(), r"\n    NEVER +21 \| \+\tsum\+\+;\n")
         self.assertRegex((self.tmp / "out/series.html").read_text(),
                          r'"doubt">one way +38 \| \+\t\tif \(i == 7\)</span>(?s:.*)young &#62; 5')
+        self.assertEqual(self.kvmpress(0, "report", "out", "--mail", "--html=r.html"), page)
+        self.assertEqual((self.tmp / "r.html").read_text(),
+                         (self.tmp / "out/series.html").read_text())
         self.series(3, "--min-coverage=58.4%")
         self.assertIn("Only 28 of 48 changed lines ran", self.done.stdout)
         self.series(0, "--min-coverage=58.3")

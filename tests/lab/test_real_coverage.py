@@ -1,25 +1,23 @@
 # SPDX-License-Identifier: MIT
 """The coverage of patches to Debian's Linux 7.3, line by line. Each first build takes minutes."""
-import difflib
-import re
 from pathlib import Path
 
 from cli.marked import marks_in
+from lab.edits import write_patch
 from lab.results import ResultCase
 from support import PLAIN, full_only, run
 
 SOURCE = "apt:7.3"
 BUILD_SECONDS = 5400
 ARCHES = ("x86_64", "aarch64", "ppc64le")
-# Each edit is a file, a line of it, and what goes before that line. A new line starts with its marks
-# on the three architectures: ran, one way, never, absent, or none. "*" leaves a mark open.
+# A new line starts with its mark on each of those.
 MARKS = {"r": "ran", "o": "one way", "N": "NEVER", "A": "NO CODE", "-": ""}
 SHARED = [
     ("mm/internal.h", "\tyoung |= mmu_notifier_clear_young(vma->vm_mm, addr, addr + nr *", """\
---- \t/* A folio of 64K. */
-ooo \tif (nr == 16 && PAGE_SIZE == SZ_4K)
-NN* \t\treturn young | mmu_notifier_clear_young(vma->vm_mm, addr,
-NN* \t\t\t\t\t\t\taddr + PAGE_SIZE);
+--- \t/* A folio of 16 pages. */
+ooo \tif (folio_order(pfn_folio(pte_pfn(ptep_get(ptep)))) == 4)
+NNN \t\treturn young | mmu_notifier_clear_young(vma->vm_mm, addr,
+NNN \t\t\t\t\t\t\taddr + PAGE_SIZE);
 """),
     ("mm/vmscan.c", "#define get_memcg_bin(bin)", """\
 --- #undef get_memcg_gen
@@ -31,7 +29,7 @@ AAA \tVM_WARN_ON_ONCE(!nr);
 ooo \tif (nr > PTRS_PER_PTE)
 NNN \t\tcomplain(nr);
 ooo \tif (!arch_has_hw_pte_young())
-N*r \t\tbarrier();
+NNr \t\tbarrier();
 --- #ifdef CONFIG_ARM64
 ArA \tbarrier();
 --- #endif
@@ -59,21 +57,6 @@ rAA \t\tbarrier();
 ]
 
 
-def write_patch(path, title, edits, read):
-    """Returns the marks that each added line should get, in their order."""
-    marks, diff = [], []
-    for file in sorted({edit[0] for edit in edits}):
-        new = old = read(file)
-        for _, before, added in (edit for edit in edits if edit[0] == file):
-            at = new.index("\n" + before) + 1
-            new = new[:at] + re.sub(r"(?m)^... ", "", added) + new[at:]
-            marks += [line[:3] for line in added.splitlines()]
-        diff += difflib.unified_diff(old.splitlines(True), new.splitlines(True), f"a/{file}",
-                                     f"b/{file}")
-    path.write_text(f"Subject: [PATCH] {title}\n\n---\n{''.join(diff)}")
-    return marks
-
-
 class RealCoverage(ResultCase):
     def kvmpress(self, code, *args):
         done = run(PLAIN / "kvmpress", *args, timeout=BUILD_SECONDS, cwd=self.tmp)
@@ -96,7 +79,7 @@ class RealCoverage(ResultCase):
         added = marks_in(self.tmp / "out/coverage.txt")
         self.assertEqual(len(added), len(self.marks))
         for (text, got), wanted in zip(added, self.marks):
-            self.assertEqual(got, [MARKS.get(letter, own) for letter, own in zip(wanted, got)], text)
+            self.assertEqual(got, [MARKS[letter] for letter in wanted], text)
         self.assertRegex(page, r": pass, but 6 of 19 changed lines never ran")
         self.assertIn("AMD CPU with the TDP MMU, the older MMU and shadow paging", page)
 

@@ -54,11 +54,11 @@ class RealSource(ResultCase):
         self.assertIn(f'patch 2/3 ("{BREAKING[0]}") is the first that fails young-and-old', page)
 
     @full_only
-    def test_the_other_two_pass_and_are_reached(self):
+    def test_the_other_two_pass_and_their_lines_run(self):
         patches = [self.patch(*each) for each in (HARMLESS, INLINED)]
         page = " ".join(self.kvmpress(0, "series", SOURCE, *patches,
                                       "--fail-if-worse=3").split())
-        self.assertIn(f"on x86_64: reached: {INLINED[2]}, {HARMLESS[2]} Cost", page)
+        self.assertIn("Changed lines on x86_64: 2 of 2 ran Cost", page)
         self.assertIn("in the scenario aging-cost", page)
 
     @full_only
