@@ -54,6 +54,13 @@ static char *cpu_model(const char *cpuinfo)
 	return maker && part ? xasprintf("implementer %s, part %s", maker, part) : NULL;
 }
 
+static const char *cpu_kind(const json_t *host)
+{
+	const char *model = json_text_at(host, "cpu/model");
+
+	return streq(model, "implementer 0x41, part 0xd0c") ? "Arm Neoverse N1" : NULL;
+}
+
 /* The CPU has no bit for it, so go by the names that virtual boards give themselves. */
 static enum runs_on runs_on(void)
 {
@@ -82,6 +89,7 @@ const struct arch aarch64_arch = {
 	.kernel_is_packed = kernel_is_packed,
 	.inspect_kernel = inspect_kernel,
 	.cpu_model = cpu_model,
+	.cpu_kind = cpu_kind,
 	.cpu_flags = "Features",
 	.runs_on = runs_on,
 	.qemu = "qemu-system-aarch64",

@@ -46,8 +46,7 @@ struct nesting {
 	const char *module, *option;
 };
 
-/* What would run a line that never ran. Each member but the first narrows it, unless it is empty.
- */
+/* What would run a line that never ran. Each further member that is set narrows it. */
 struct lead {
 	const char *advice;
 	const char *place;    /* a pattern for FILE:FUNCTION */

@@ -265,6 +265,7 @@ static void conclude(struct arch_work *work)
 		work->job->arch,
 		work->arch->config,
 		json_text_at(series_tip(mode)->result.host, "cpu/flags"),
+		&work->all->planned,
 		.every_mode = work->arch->modes.count > 1,
 		.linux_guest = checks_need_linux(checks),
 		.only_some = checks->only.count,

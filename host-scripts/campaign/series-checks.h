@@ -26,7 +26,7 @@ struct job_of_arch {
 };
 
 /* After a failure, @arch has the steps that were completed. */
-int series_check_arch(struct series_work *work, const struct job_of_arch *job,
+int series_check_arch(struct series_work *all, const struct job_of_arch *job,
 		      struct series_arch *arch, struct error *err);
 
 /* Fails for a run that has ended with @status, and without the kernel having had its say. */

@@ -137,7 +137,7 @@ static int check_order(const struct arguments *arguments, struct error *err)
 	if (arguments->fail_if_worse && gate_check_rounds(arguments->ab.rounds, err))
 		return -1;
 	strv_for_each(dimension, &arguments->matrix)
-		if (strcasecmp(dimension, "mmu"))
+		if (strcasecmp(dimension, "mmu") != 0)
 			return error_usage(err,
 					   "--matrix: series takes only mmu; give keys with --set");
 	if (range != !!build->patches.count)

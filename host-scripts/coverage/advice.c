@@ -149,6 +149,13 @@ static char *find_advice(const struct covered_line *line, const struct source_fi
 		       xasprintf("there is no lab for %s", folder);
 }
 
+static bool is_followed(const char *advice, const struct checks_done *done)
+{
+	const char *flag = strstr(advice, "--arch ");
+
+	return flag && done->arches && strv_contains(done->arches, flag + strlen("--arch "));
+}
+
 void advise(struct covered_line *line, const struct source_file *file,
 	    const struct checks_done *done)
 {
@@ -159,5 +166,7 @@ void advise(struct covered_line *line, const struct source_file *file,
 	} else if (line->state == LINE_ABSENT || line->state == LINE_NEVER_RAN) {
 		free(line->advice);
 		line->advice = find_advice(line, file, done);
+		if (line->advice && is_followed(line->advice, done))
+			replace_string(&line->advice, NULL);
 	}
 }

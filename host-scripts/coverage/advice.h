@@ -8,8 +8,9 @@
 /* What the runs had, so that it is not advised. */
 struct checks_done {
 	const struct arch *arch;
-	const char *config;    /* the text of the kernel's .config */
-	const char *cpu_flags; /* of the lab */
+	const char *config;	   /* the text of the kernel's .config */
+	const char *cpu_flags;	   /* of the lab */
+	const struct strv *arches; /* the names of all that are tested; may be NULL */
 	bool every_mode, linux_guest, only_some;
 };
 

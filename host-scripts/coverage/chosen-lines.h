@@ -16,7 +16,7 @@ int choose_changed_lines(struct coverage *lines, struct sources *sources, const 
 			 const char *diff, struct error *err);
 
 /* The lines of the functions that the values of --coverage match. */
-int choose_matching_lines(struct coverage *lines, struct sources *sources,
-			  const struct strv *patterns, struct error *err);
+int choose_matching_lines(struct coverage *lines, struct sources *sources, const struct strv *given,
+			  struct error *err);
 
 #endif

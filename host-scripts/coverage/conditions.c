@@ -51,8 +51,7 @@ static struct ways busiest_and_rest(const struct ways *all)
 	return two;
 }
 
-/* Macros such as test_bit() have branches of their own. Among those, only the last is the author's.
- */
+/* Macros such as test_bit() add branches, and then only the last is taken for the author's. */
 struct ways statement_ways(const struct source_file *file, size_t number)
 {
 	const struct source_line *line = &file->outline.lines[number];

@@ -28,6 +28,17 @@ void measure_free(struct measurement *it)
 	*it = (struct measurement){};
 }
 
+static bool needs_every_reader(const struct measurement *it, const struct source_file *file,
+			       const bool *needed)
+{
+	size_t index;
+
+	for_each_reader(index, &it->sources, file)
+		if (!needed[index])
+			return false;
+	return true;
+}
+
 static int follow(struct measurement *it, struct source_file *file,
 		  const struct definition *definition, bool *needed, struct error *err)
 {
@@ -35,6 +46,8 @@ static int follow(struct measurement *it, struct source_file *file,
 
 	if (followed)
 		followed->macro = definition;
+	else if (needs_every_reader(it, file, needed))
+		return 0;
 	if (sources_load(&it->sources, NULL, err))
 		return -1;
 	users_find(followed ? &followed->users : &(struct users){}, &it->sources, file, definition,
@@ -113,7 +126,8 @@ int measure_build(struct measurement *it, struct error *err)
 	it->kernel = build_with_counters(it->plain, it->arch, &outputs, &files,
 					 it->sources.progress, err);
 	if (!it->kernel && err->status == STATUS_FAIL) {
-		it->chosen.missing = xasprintf("with gcov's counters, %s", err->text);
+		progress_note(it->sources.progress, "%s", err->text);
+		it->chosen.missing = xstrdup("the kernel cannot be built with gcov's counters");
 		return 0;
 	}
 	if (!it->kernel || !(it->root = build_read_record(it->kernel, GCOV_FOLDER "/root", err)))

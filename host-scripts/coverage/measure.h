@@ -25,18 +25,18 @@ struct measurement {
 	char *root;   /* for run_spec.counters */
 };
 
-/* @plain was built from @step. Free @measurement after a failure too. */
-int measure_init(struct measurement *measurement, const struct kernel_source *source,
+/* @plain was built from @step. Free @it after a failure too. */
+int measure_init(struct measurement *it, const struct kernel_source *source,
 		 const struct source_step *step, const struct arch *arch, const char *plain,
 		 struct progress *progress, struct error *err);
 /* If the counters keep the kernel from being built, that is only noted in @chosen. */
-int measure_build(struct measurement *measurement, struct error *err);
+int measure_build(struct measurement *it, struct error *err);
 /* @result is that of a run of the kernel with counters, in @folder. */
-int measure_add_run(struct measurement *measurement, const char *folder,
-		    const struct result *result, struct error *err);
-void measure_judge(const struct measurement *measurement, const struct checks_done *done,
+int measure_add_run(struct measurement *it, const char *folder, const struct result *result,
+		    struct error *err);
+void measure_judge(const struct measurement *it, const struct checks_done *done,
 		   struct coverage *coverage);
-void measure_free(struct measurement *measurement);
+void measure_free(struct measurement *it);
 
 /* Whether @folder still has all the counters that its run saved. */
 bool counters_are_whole(const char *folder, const struct result *result);

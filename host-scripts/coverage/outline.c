@@ -5,7 +5,6 @@
 #include <ctype.h>
 
 #include "common/text.h"
-#include "coverage/statements.h"
 
 #define DEEPEST_IF 64
 
@@ -160,7 +159,7 @@ void outline_read(struct outline *outline, const char *text, size_t size, bool i
 	blank_comments(outline->text);
 	split_lines(outline);
 	read_directives(outline);
-	(is_assembly ? find_instructions : statements_find)(outline);
+	(is_assembly ? find_instructions : outline_find_statements)(outline);
 }
 
 void outline_free(struct outline *outline)

@@ -44,6 +44,8 @@ struct outline {
 
 /* It takes any text, and goes by tokens and brackets without parsing C. */
 void outline_read(struct outline *outline, const char *text, size_t size, bool is_assembly);
+/* The part of that which is about C. The directives must be known. */
+void outline_find_statements(struct outline *outline);
 void outline_free(struct outline *outline);
 
 /* The lines from @first to @last as one, without those of the preprocessor between them. */

@@ -111,6 +111,10 @@ int sources_load(struct sources *sources, const struct strv *names, struct error
 		return 0;
 	if (input < 0 || write_all(input, list.data, list.length) || lseek(input, 0, SEEK_SET))
 		return error_sys(err, "cannot list the kernel's files");
+	if (access(sources->entry, F_OK)) {
+		error_usage(err, "the kernel's source has been dropped from the cache");
+		return error_fix(err, "run kvmpress build again");
+	}
 	strv_add_all(&argv, "git", git, "cat-file", "--batch");
 	blobs = tool_feed(&argv, input, sources->progress, err);
 	if (!blobs)

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Goes by what the lab said of itself and by the checks that passed, and not by what was asked for.
- */
+/* Goes by what the lab said of itself and by the checks that ran, not by the flags. */
 #include "report/tested.h"
 
 #include "arch/arch.h"

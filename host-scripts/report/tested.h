@@ -6,6 +6,6 @@
 #include "result/series-result.h"
 
 /* The CPU, the MMU modes, the memory and the debug options of the tip. NULL if it never booted. */
-char *describe_tested(const struct series_arch *arch);
+char *describe_tested(const struct series_arch *done);
 
 #endif

@@ -10,8 +10,7 @@ static bool has_untaken(const struct ways *ways)
 	return false;
 }
 
-/* Another configuration may give one condition other branches. Then the better of the two stands.
- */
+/* In another configuration a condition may have other branches. The better then stands. */
 void ways_merge(struct ways *ways, const struct ways *more)
 {
 	if (ways->count == more->count) {

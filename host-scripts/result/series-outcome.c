@@ -212,7 +212,7 @@ static void judge_coverage(const struct series_result *result, const struct line
 	size_t ran = lines->in_state[LINE_RAN];
 
 	if (result->coverage.missing && lines->in_state[LINE_UNKNOWN])
-		verdict_add(verdict, STATUS_INVALID, "The coverage is missing: %s",
+		verdict_add(verdict, STATUS_INVALID, "The coverage is missing, as %s.",
 			    result->coverage.missing);
 	else if (!ran && lines->never_ran)
 		verdict_add(verdict, STATUS_INVALID,

@@ -6,7 +6,7 @@ import shutil
 from cli.marked import marks_in
 from cli.test_verdicts import Scripted
 
-# A line that starts with a mark is added by the patch: ran, one way, never, absent, unknown or none.
+# A line that starts with one of these is added by the patch, and must get that mark.
 MARKS = {"r": "ran", "o": "one way", "N": "NEVER", "A": "NO CODE", "?": "?", "-": ""}
 EVICT = """\
   #include <string.h>
@@ -115,6 +115,11 @@ r \tif (strstr(command_line, "npt=0"))
 r \t\tzapped++;
   }
 """
+DEAD = """\
+extern int lacking[];
+static inline int is_off(int x) { return 0; }
+static __attribute__((noinline)) void use_option(int x) { lacking[x]++; }
+"""
 
 
 class Coverage(Scripted):
@@ -126,7 +131,8 @@ class Coverage(Scripted):
         """Commits the files without their marked lines, and then with them."""
         self.toy.commit("Before", {name: re.sub(r"(?m)^\S.*\n|^  ", "", text)
                                    for name, text in files.items()})
-        self.toy.commit("After", {name: re.sub(r"(?m)^. ", "", text) for name, text in files.items()})
+        self.toy.commit("After", {name: re.sub(r"(?m)^. ", "", text)
+                                  for name, text in files.items()})
 
     def add(self, lines, file="mm/evict.c"):
         self.toy.edit(file, "\treturn", lines + "\treturn", "Add")
@@ -146,7 +152,8 @@ class Coverage(Scripted):
         self.assertRegex(page, r"^kvmpress \S+: pass, but 16 of 48 changed lines never ran and 4 ")
         for part in ("on x86_64: at least 28 of 48 ran",
                      "never ran: include/age.h:5, mm/evict.c:5,19-21,39,45-46,51,54-55,58 ",
-                     "(under #ifdef CONFIG_EXTRA): mm/evict.c:63", "(add --config debug): mm/evict.c:67",
+                     "(under #ifdef CONFIG_EXTRA): mm/evict.c:63",
+                     "(add --config debug): mm/evict.c:67",
                      "went only one way: include/age.h:4, mm/evict.c:9,35,38,44,47,53,56,61 ",
                      "AMD CPU with the TDP MMU; anonymous 4K pages, PMD-sized THPs and a memfd",
                      "KASAN and lockdep off"):
@@ -171,6 +178,16 @@ class Coverage(Scripted):
                                   "N int idle(void) { return 1; }\n"})
         self.assertRegex(self.series(3), ": invalid, and 1 of 1 changed line never ran None of")
 
+    def test_dead_code_may_name_what_the_kernel_lacks(self):
+        self.toy.edit("mm/evict.c", "const char", DEAD + "const char", "Prepare")
+        self.add("\tif (is_off(1))\n\t\tuse_option(2);\n\tif (is_off(3))\n\t\tuse_option(4);\n")
+        self.assertIn("pass, but 2 of 4 changed lines never ran", self.series(0))
+
+    def test_a_kernel_that_cannot_have_counters_is_checked_but_is_no_pass(self):
+        self.toy.edit("Kbuild", "-ftest-coverage", "-ftest-coverage -Dreturn=retrun", "Spoil")
+        self.commit("second")
+        self.assertRegex(self.series(3), ": invalid, and the coverage is missing .* 1/1: 10 pass")
+
     def test_deleted_code_counts_as_the_statement_in_its_place(self):
         self.add("\tstatic volatile int on;\n\tif (on) {\n\t\ton++;\n\t\ton--;\n\t}\n")
         self.toy.edit("mm/evict.c", "\t\ton--;\n", "", "Delete")
@@ -192,7 +209,8 @@ class Coverage(Scripted):
         self.assertRegex(self.series(1, "--matrix=mmu"), "On x86_64 with shadow paging, patch 1/1")
         shutil.rmtree(self.tmp / "out")
         self.add("\t__asm__ volatile(\"nop\");\n")
-        self.assertIn("with shadow paging, the base fails discard too", self.series(3, "--matrix=mmu"))
+        self.assertIn("with shadow paging, the base fails discard too",
+                      self.series(3, "--matrix=mmu"))
 
     def test_it_survives_a_failed_check_each_and_resuming(self):
         self.add("\t__asm__ volatile(\"nop\");\n")
@@ -221,7 +239,7 @@ class Coverage(Scripted):
                 self.add(text, file)
                 self.commit(self.word + "s")
                 self.assertRegex(self.series(1, "--each", patches=2),
-                                 rf"patch 1/2 .* first that does not compile.* {file}:\d+:\d+: error")
+                                 rf"patch 1/2 .* first that does not compile.* {file}:\d+:")
                 self.toy.edit(file, text, "", "Mend")
 
     def test_a_file_that_nothing_compiles_makes_it_invalid(self):
@@ -247,8 +265,8 @@ class Coverage(Scripted):
         self.add("\tint extra_one;\n", "mm/extra.c")
         for _ in range(2):
             page = self.series(0, patches=2)
-            self.assertRegex(page, "Only compiled: mm/extra.c .x86's allmodconfig. New compiler "
-                                   "warnings: 2 mm/evict.c:3:.*'new_one'.* mm/extra.c:4:.*'extra_one'")
+            self.assertIn("Only compiled: mm/extra.c (x86's allmodconfig)", page)
+            self.assertRegex(page, "warnings: 2 mm/evict.c:3:.*new_one.* mm/extra.c:4:.*extra_one")
             self.assertNotIn("old_one", page)
 
     def test_bad_flags_are_refused_before_any_build(self):

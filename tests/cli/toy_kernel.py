@@ -68,16 +68,17 @@ olddefconfig:
 """
 RUNNING_KBUILD = """\
 include .config
-real-obj-y := $(patsubst $(tree)/%.c,%.o,$(wildcard $(tree)/init/*.c $(tree)/arch/$(ARCH)/kvm/*/*.c))
-real-obj-y += mm/age.o mm/evict.o $(if $(CONFIG_EXTRA),mm/extra.o)
+found := $(wildcard $(tree)/init/*.c $(tree)/arch/$(ARCH)/kvm/*/*.c)
+real-obj-y := $(found:$(tree)/%.c=%.o) mm/age.o mm/evict.o $(if $(CONFIG_EXTRA),mm/extra.o)
 VPATH := $(tree)
-%.o: %.c always
-\t@mkdir -p $(@D)
-\t$(CC) -Wp,-MMD,$@.d -O2 -g -Wall -I$(tree)/include $(if $(CONFIG_EXTRA),-DCONFIG_EXTRA) \\
-\t\t$(if $(CONFIG_GCOV_PROFILE_ALL),-fprofile-arcs -ftest-coverage) $(CFLAGS_KERNEL) -c -o $@ $<
-\t{ echo 'source_$@ := $<'; tr ' ' '\\n' <$@.d | sed -n 's/.*\\.h$$/  & \\\\/p'; } >$(@D)/.$(@F).cmd
+flags = -O2 -g -Wall -I$(tree)/include $(if $(CONFIG_EXTRA),-DCONFIG_EXTRA) $(CFLAGS_KERNEL) \\
+\t$(if $(CONFIG_GCOV_PROFILE_ALL),-fprofile-arcs -ftest-coverage)
+%.o: %.c $(wildcard $(tree)/include/*.h) always
+\t[ '$(strip $? $(flags))' = '$(strip always $(file <$@.flags))' ] || { mkdir -p $(@D) && \\
+\t\t$(CC) -Wp,-MMD,$@.d $(flags) -c -o $@ $< && echo '$(flags)' >$@.flags; }
+\t(echo 'source_$@ := $<'; tr ' ' '\\n' <$@.d | sed -n 's/.*\\.h$$/  & \\\\/p') >$(@D)/.$(@F).cmd
 bzImage: $(real-obj-y)
-\tgcc $^ -lgcov -o vmlinux && touch System.map && mkdir -p arch/x86/boot
+\tgcc $^ -lgcov -Wl,--defsym=_stext=main -o vmlinux && touch System.map && mkdir -p arch/x86/boot
 \tprintf '%514sHdrS%999s' | tr ' ' '\\0' | cat - vmlinux >arch/x86/boot/$@
 always:
 """
@@ -91,8 +92,8 @@ int main(int argc, char **argv)
 \treturn !age() || !evict();
 }
 """
-RUNNING_FILES = FILES | {"Makefile": RUNNING_MAKEFILE, "Kbuild": RUNNING_KBUILD, "init/main.c": MAIN,
-                         "mm/extra.c": AGE.replace("age", "extra")}
+RUNNING_FILES = FILES | {"Makefile": RUNNING_MAKEFILE, "Kbuild": RUNNING_KBUILD,
+                         "init/main.c": MAIN, "mm/extra.c": AGE.replace("age", "extra")}
 
 
 class ToyKernel:

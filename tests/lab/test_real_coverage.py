@@ -40,13 +40,13 @@ rrr \tpr_info("lru_gen: at boot\\n");
     ("mm/vmscan.c", "\tset_freezable();", """\
 rrr \tpr_info("lru_gen: in kswapd\\n");
 """),
-    ("virt/kvm/kvm_main.c", "\treturn kvm_age_hva_range_no_flush(mn, start, end, kvm_age_gfn);", """\
+    ("virt/kvm/kvm_main.c", "\treturn kvm_age_hva_range_no_flush(mn, start, end, kvm_age", """\
 rrr \tif (start & PAGE_SIZE)
 rrr \t\tbarrier();
 """),
 ]
 X86 = [
-    ("arch/x86/kvm/mmu/tdp_mmu.c", "\tif (spte_ad_enabled(iter->old_spte))\n\t\tnew_spte = iter", """\
+    ("arch/x86/kvm/mmu/tdp_mmu.c", "\tif (spte_ad_enabled(iter->old_spte))\n\t\tnew_spte", """\
 oAA \tif (!spte_ad_enabled(iter->old_spte) && iter->level > PG_LEVEL_4K)
 NAA \t\treturn;
 """),
@@ -87,7 +87,7 @@ class RealCoverage(ResultCase):
     def test_an_undeclared_name_fails_wherever_it_is(self):
         for file, before in (("arch/x86/kvm/vmx/vmx.c", "\tvmx->vpid = allocate_vpid();"),
                              ("mm/ksm.c", "\tset_user_nice(current, 5);"),
-                             ("arch/arm64/kvm/mmu.c", "\treturn KVM_PGT_FN(kvm_pgtable_stage2_test")):
+                             ("arch/arm64/kvm/mmu.c", "\treturn KVM_PGT_FN(kvm_pgtable_stage2_t")):
             with self.subTest(file):
                 run("rm", "-rf", self.tmp / "out")
                 page = self.series(1, [(file, before, "--- \tundeclared++;\n")], "--only=discard")

@@ -40,7 +40,7 @@ static void only_statements_count_in_a_function(void **state)
 {
 	expect_kinds(
 		"Hint a(void)\n-{\n-\tstruct page *p;\n-\tstatic int n = 1;\ns\tint i = 0;\n"
-		"-\t/* b();\n-\t   } */\n-\tBUILD_BUG_ON(1);\ns\tfor_each_page(p)\ns\t\t*p = 0;\n"
+		"-\t/* b();\n-\t   } */\n-\tBUILD_BUG_ON(1);\ns\teach_page(p)\ns\t\t*p = 0;\n"
 		"s\tswitch (i) {\no\tcase 1:\n-\t\tfallthrough;\no\tdefault:\no\t\tbreak;\n-\t}\n"
 		"-\tdo {\ns\t\tb(\"}\", '{');\ns\t} while (i);\n-}\n",
 		"a");

@@ -28,6 +28,8 @@ static char *fate_of(const struct covered_line *line, const struct covered_line 
 
 	if (line->state == LINE_RAN && !line_went_one_way(line))
 		return NULL;
+	if (line->state == LINE_ABSENT && anywhere && anywhere->state > LINE_ABSENT)
+		return xstrdup("only in another architecture's kernel");
 	if (line->state != LINE_RAN && anywhere && anywhere->state == LINE_RAN)
 		return xstrdup("ran only on another architecture");
 	return line->advice ? xasprintf("%s (%s)", words[line->state], line->advice) :

@@ -14,8 +14,7 @@
 /* An lcov tracefile, with paths from the top of the source. It leaves out the unknown lines. */
 char *lines_lcov(const struct coverage *coverage);
 
-/* Adds lines for a mail that name the changed lines which did not run. @all is that of every lab.
- */
+/* Names the changed lines that did not run, for a mail. @all is that of every lab. */
 void lines_summary(struct text *out, const char *arch, const struct coverage *coverage,
 		   const struct coverage *all);
 /* How many lines of each file ran, and which of its functions never did. */

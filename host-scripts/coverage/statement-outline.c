@@ -4,12 +4,11 @@
  * parenthesis of an if, a loop or a loop's macro. Should a macro hide a brace, the one that closes
  * a function in the first column puts things right again.
  */
-#include "coverage/statements.h"
+#include "coverage/outline.h"
 
 #include <ctype.h>
 
 #include "common/text.h"
-#include "coverage/outline.h"
 
 struct reading {
 	struct outline *outline;
@@ -239,7 +238,7 @@ static void take_directive(struct reading *it, const char *text)
 		it->blocks_at_if = 0;
 }
 
-void statements_find(struct outline *outline)
+void outline_find_statements(struct outline *outline)
 {
 	struct reading it = { outline };
 
