@@ -40,7 +40,7 @@ static void blank(char *from, const char *to, bool in_directive)
 {
 	for (; from < to; from++)
 		if (*from != '\n')
-			*from = in_directive && from[1] == '\n' ? '\\' : ' ';
+			*from = in_directive && from + 1 < to && from[1] == '\n' ? '\\' : ' ';
 }
 
 /* One that is not closed, as in an assembler's comment, ends with its line. */

@@ -76,7 +76,8 @@ static enum line_kind classify(const char *text)
 	    starts_with_any(text, STRINGS("static", "extern", "typedef", "fallthrough",
 					  "static_assert", "BUILD_BUG_", "BUILD_BUG")))
 		return KIND_NONE;
-	if (skip_prefix(text, "while (0)"))
+	if (skip_prefix(text, "while (0)") || skip_prefix(text, "while (1)") ||
+	    skip_prefix(text, "while (true)"))
 		return KIND_NONE;
 	return starts_with_any(text, STRINGS("break", "DECLARE_", "DEFINE_")) ? KIND_OPTIONAL :
 										KIND_STATEMENT;
@@ -152,6 +153,9 @@ static char *function_name(const char *head)
 			continue;
 		if (skip_prefix(at, "SYSCALL_DEFINE"))
 			return xasprintf("__do_sys_%.*s", (int)word_length(next + 1), next + 1);
+		/* As in FNAME(walk_addr)(struct kvm_vcpu *vcpu). */
+		if (skip_prefix(next + 1 + word_length(next + 1), ")("))
+			at = next + 1;
 		return xasprintf("%.*s", (int)word_length(at), at);
 	}
 	return xstrdup("");
@@ -183,12 +187,16 @@ static bool only_declares(const char *text)
 	       starts_with_any(text, STRINGS("DECLARE_", "EXPORT_", "MODULE_"));
 }
 
-/* Between the last parenthesis and the brace, there are only blanks. */
+/* Only attributes may stand between the last parenthesis and the brace. */
 static bool ends_head(const char *text)
 {
-	const char *last = strrchr(text, ')');
+	const char *at = strrchr(text, ')');
 
-	return last && *skip_blanks(last + 1) == '{' && !strchr(text, '=');
+	if (!at || strchr(text, '='))
+		return false;
+	for (at = skip_blanks(at + 1); skip_prefix(at, "__");)
+		at = skip_blanks(at + word_length(at));
+	return *at == '{';
 }
 
 static void take_outside(struct reading *it, char c)
@@ -250,6 +258,10 @@ void outline_find_statements(struct outline *outline)
 			continue;
 		}
 		line->owner = it.function;
+		/* A header's part for the assembler has no semicolons. */
+		if (!it.function &&
+		    ((!it.brackets && !*line->text) || starts_with_word(line->text, "static")))
+			end_statement(&it, KIND_NONE);
 		for (it.at = line->text; *it.at; it.at++)
 			take(&it, *it.at);
 		if (it.text.length)

@@ -14,7 +14,7 @@ struct name_search {
 	bool *includes; /* for each output, whether it has the definition */
 	bool *needed;
 	struct strv macros, functions; /* the names to look for */
-	bool found;
+	bool found;		       /* some compiled file uses it */
 };
 
 static bool shares_output(const struct name_search *search, const struct source_file *file)
@@ -31,6 +31,7 @@ static void need_readers(struct name_search *search, const struct source_file *f
 {
 	size_t index;
 
+	search->found = true;
 	for_each_reader(index, search->sources, file)
 		search->needed[index] |= search->includes[index];
 }
@@ -57,7 +58,6 @@ static void take_use(struct name_search *search, struct source_file *file, size_
 {
 	const struct source_line *line = &file->outline.lines[number];
 
-	search->found = true;
 	if (line->owner && line->owner->is_macro) {
 		add_name(expands ? &search->macros : &search->functions, line->owner->name);
 		return;
@@ -105,7 +105,7 @@ void users_find(struct users *users, struct sources *sources, struct source_file
 	users->cut_short = search.macros.count > MOST_NAMES;
 	for (size_t i = 0; i < search.functions.count && search.functions.count <= MOST_NAMES; i++)
 		look_for(&search, search.functions.items[i], false);
-	/* A function that nobody names may be called by a name that a macro pastes together. */
+	/* A function without any caller may have one by a name that a macro pastes together. */
 	if (users->cut_short || search.functions.count > MOST_NAMES ||
 	    (!search.found && !definition->is_macro))
 		need_readers(&search, file);

@@ -29,7 +29,10 @@ static void the_kernels_idioms_do_not_hide_a_function(void **state)
 {
 	expect_kinds("H__printf(1, 2) void a(char *f, ...)\n-{\ns\tb();\n-}\n", "a");
 	expect_kinds("HSYSCALL_DEFINE1(a, int, x)\n-{\ns\treturn x;\n-}\n", "__do_sys_a");
-	expect_kinds("Hstatic int\nHa(void)\nH\t__releases(lock)\n-{\n-out:\ns\tb();\n-}\n", "a");
+	expect_kinds("Hstatic int\nHa(void)\nH\t__releases(lock) __b\n-{\n-out:\ns\tb();\n-}\n",
+		     "a");
+	expect_kinds("Hstatic int FNAME(a)(void)\n-{\n-}\n", "a");
+	expect_kinds("-.macro b x=1\n-.endm\n-\nHint a(void)\n-{\n-}\n", "a");
 	expect_kinds("gPAGEFLAG(x,\ng\t y)\nHstatic inline int a(void) { return 0; }\n", "a");
 	expect_kinds("-struct s {\n-\tint (*f)(void);\n-};\n-int t[N(2)] = {\n-\tf(1),\n-};\n"
 		     "-int b(void);\n-EXPORT_SYMBOL(b);\nHint a(void)\n-{\n-}\n",
@@ -56,6 +59,14 @@ static void a_macro_goes_on_through_its_comments(void **state)
 		"M#define A(x) /* one\n-\t\ttwo */ \\\n-\tdo { \\\nM\t\tb(x); \\\n-\t} while (0)\n"
 		"-int c;\n",
 		"A");
+}
+
+static void a_comment_at_the_end_of_a_directive_does_not_continue_it(void **state)
+{
+	expect_kinds(
+		"Hint b(void)\n-{\n-#if C\ns\tc();\n-#endif /* C */\n-}\nHint a(void)\n-{\n-}\n",
+		"a");
+	expect_kinds("M#define B 1 /* one */\nHint a(void)\n-{\n-}\n", "a");
 }
 
 static void any_text_gives_an_outline_within_its_lines(void **state)
@@ -120,7 +131,9 @@ static void counters_are_saved_by_their_path_and_a_lack_of_them_is_an_error(void
 }
 
 RUN_TESTS(T(the_kernels_idioms_do_not_hide_a_function), T(only_statements_count_in_a_function),
-	  T(a_macro_goes_on_through_its_comments), T(any_text_gives_an_outline_within_its_lines),
+	  T(a_macro_goes_on_through_its_comments),
+	  T(a_comment_at_the_end_of_a_directive_does_not_continue_it),
+	  T(any_text_gives_an_outline_within_its_lines),
 	  cmocka_unit_test_setup_teardown(
 		  counters_are_saved_by_their_path_and_a_lack_of_them_is_an_error,
 		  enter_temp_folder, leave_temp_folder))
