@@ -17,6 +17,10 @@ static const char *const assertions[][2] = {
 /* As FILE:FUNCTION, what the checks with a Linux guest run and the exact ones do not. */
 static const char *const linux_guests_only[] = {
 	"virt/kvm/@(async_pf|coalesced_mmio|eventfd|irqchip).c:*",
+	"virt/kvm/kvm_main.c:*@(_read_guest|_write_guest|gfn_to_hva_cache)*",
+	"arch/*/kvm/@(lapic|ioapic|i8254|i8259|irq|mtrr).c:*",
+	"arch/*/kvm/@(mmu/mmu|x86).c:*@(async_p|_apf_|kvm_mmu_try_split_huge_pages)*",
+	"mm/memcontrol.c:*@(over_high|reclaim_high|overage|high_delay)*",
 	NULL,
 };
 
@@ -121,16 +125,15 @@ static char *advise_on_run(const struct covered_line *line, const struct source_
 	auto_free char *place = xasprintf("%s:%s", file->name, line->function ?: "");
 	auto_free char *test = find_deciding_test(file, line->number);
 
-	for (const struct lead *lead = done->arch->lab.leads; lead && lead->advice; lead++)
-		if (follows(lead, place, test, done))
-			return xstrdup(lead->advice);
 	for_each_entry(pattern, linux_guests_only)
 		if (!done->linux_guest && !fnmatch(pattern, place, FNM_EXTMATCH))
 			return xstrdup("try --tier full");
-	return name_other_arch(test, done->arch) ?:
-		       done->only_some && line->state == LINE_NEVER_RAN ?
-		       xstrdup("try without --only") :
-		       NULL;
+	for (const struct lead *lead = done->arch->lab.leads; lead && lead->advice; lead++)
+		if (follows(lead, place, test, done))
+			return xstrdup(lead->advice);
+	if (done->only_some && line->state == LINE_NEVER_RAN)
+		return name_other_arch(test, done->arch) ?: xstrdup("try without --only");
+	return name_other_arch(test, done->arch);
 }
 
 static char *find_advice(const struct covered_line *line, const struct source_file *file,

@@ -203,6 +203,12 @@ class Coverage(Scripted):
         self.assertIn("never ran (try --matrix mmu): arch/x86/kvm/mmu/mmu.c:7",
                       self.series(0, "--set=lab.append=kvm.tdp_mmu=1"))
 
+    def test_what_only_a_linux_guest_runs_asks_for_the_full_tier(self):
+        self.commit("second")
+        self.toy.commit("Add", {"arch/x86/kvm/mmu/mmu.c": "void kvm_arch_setup_async_pf(void) {}\n"})
+        self.assertIn("never ran (try --tier full): arch/x86/kvm/mmu/mmu.c:1",
+                      self.series(0, "--set=lab.append=kvm.tdp_mmu=1", patches=2))
+
     def test_a_failure_in_one_mode_is_the_patchs_only_if_the_base_passes_there(self):
         self.commit("shadowy")
         self.series(0)

@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 """The coverage of patches to Debian's Linux 7.3, line by line. Each first build takes minutes."""
+import shutil
 from pathlib import Path
 
 from cli.marked import marks_in
@@ -89,9 +90,22 @@ class RealCoverage(ResultCase):
                              ("mm/ksm.c", "\tset_user_nice(current, 5);"),
                              ("arch/arm64/kvm/mmu.c", "\treturn KVM_PGT_FN(kvm_pgtable_stage2_t")):
             with self.subTest(file):
-                run("rm", "-rf", self.tmp / "out")
+                shutil.rmtree(self.tmp / "out", ignore_errors=True)
                 page = self.series(1, [(file, before, "--- \tundeclared++;\n")], "--only=discard")
                 self.assertRegex(page, rf"does not compile {file}:\d+:\d+: error: 'undeclared'")
+
+    @full_only
+    def test_it_outlasts_a_failed_check_but_not_a_crash(self):
+        place = ("arch/x86/kvm/mmu/mmu.c", "\tif (tdp_mmu_enabled)\n\t\tyoung = kvm_tdp_mmu_age_gfn")
+        flags = ("--only=young-and-old", "--set=lab.append=kvm.tdp_mmu=1")
+        edit = (*place, "--- \tif (range->start % 64 == 5)\n--- \t\treturn false;\n")
+        self.assertIn(": fail, and 2 of 2 changed lines ran", self.series(1, [edit], *flags))
+        self.assertIn(": fail, and 2 of 2 changed lines ran",
+                      self.series(1, [edit], "--each", *flags))
+        shutil.rmtree(self.tmp / "out")
+        page = self.series(1, [(*place, "--- \t*(volatile int *)NULL = 1;\n")], *flags)
+        self.assertRegex(page, ": fail, and the coverage is missing")
+        self.assertNotIn("never ran", page)
 
     @full_only
     def test_whole_functions_of_a_built_kernel(self):
