@@ -205,7 +205,7 @@ class Coverage(Scripted):
 
     def test_what_only_a_linux_guest_runs_asks_for_the_full_tier(self):
         self.commit("second")
-        self.toy.commit("Add", {"arch/x86/kvm/mmu/mmu.c": "void kvm_arch_setup_async_pf(void) {}\n"})
+        self.toy.commit("Add", {"arch/x86/kvm/mmu/mmu.c": "void kvm_setup_async_pf(void) {}\n"})
         self.assertIn("never ran (try --tier full): arch/x86/kvm/mmu/mmu.c:1",
                       self.series(0, "--set=lab.append=kvm.tdp_mmu=1", patches=2))
 

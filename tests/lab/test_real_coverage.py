@@ -96,7 +96,7 @@ class RealCoverage(ResultCase):
 
     @full_only
     def test_it_outlasts_a_failed_check_but_not_a_crash(self):
-        place = ("arch/x86/kvm/mmu/mmu.c", "\tif (tdp_mmu_enabled)\n\t\tyoung = kvm_tdp_mmu_age_gfn")
+        place = ("arch/x86/kvm/mmu/mmu.c", "\tif (tdp_mmu_enabled)\n\t\tyoung = kvm_tdp_mmu_age")
         flags = ("--only=young-and-old", "--set=lab.append=kvm.tdp_mmu=1")
         edit = (*place, "--- \tif (range->start % 64 == 5)\n--- \t\treturn false;\n")
         self.assertIn(": fail, and 2 of 2 changed lines ran", self.series(1, [edit], *flags))
