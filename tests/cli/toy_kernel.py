@@ -69,7 +69,8 @@ olddefconfig:
 RUNNING_KBUILD = """\
 include .config
 found := $(wildcard $(tree)/init/*.c $(tree)/arch/$(ARCH)/kvm/*/*.c)
-real-obj-y := $(found:$(tree)/%.c=%.o) mm/age.o mm/evict.o $(if $(CONFIG_EXTRA),mm/extra.o)
+real-obj-y := $(found:$(tree)/%.c=%.o) mm/age.o mm/evict.o
+real-obj-m := $(if $(CONFIG_EXTRA),mm/extra.o)
 VPATH := $(tree)
 flags = -O2 -g -Wall -I$(tree)/include $(if $(CONFIG_EXTRA),-DCONFIG_EXTRA) $(CFLAGS_KERNEL) \\
 \t$(if $(CONFIG_GCOV_PROFILE_ALL),-fprofile-arcs -ftest-coverage)

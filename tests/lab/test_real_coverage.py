@@ -88,6 +88,7 @@ class RealCoverage(ResultCase):
     def test_an_undeclared_name_fails_wherever_it_is(self):
         for file, before in (("arch/x86/kvm/vmx/vmx.c", "\tvmx->vpid = allocate_vpid();"),
                              ("mm/ksm.c", "\tset_user_nice(current, 5);"),
+                             ("drivers/block/zram/zram_drv.c", "\tret = class_register("),
                              ("arch/arm64/kvm/mmu.c", "\treturn KVM_PGT_FN(kvm_pgtable_stage2_t")):
             with self.subTest(file):
                 shutil.rmtree(self.tmp / "out", ignore_errors=True)
