@@ -135,7 +135,9 @@ int series_files_compile(struct series_result *result, const left_out_list *file
 		if (said)
 			note_compiled(result, file->name, said, name);
 		else
-			replace_string(&list_get(&result->files, file->name)->obstacle, err->text);
+			progress_note(progress, "%s: %s", file->name, err->text);
+		replace_string(&list_get(&result->files, file->name)->obstacle,
+			       said ? NULL : err->text);
 	}
 	return 0;
 }

@@ -98,6 +98,34 @@ static bool ends_behind_test(const char *text)
 	return tested != INT_MAX;
 }
 
+/* Whether @text goes on past the parenthesis of an if or a loop. */
+static bool has_whole_header(const char *text)
+{
+	int depth = 0, opened = INT_MIN;
+
+	for (const char *at = text; *at; at += word_length(at) ?: 1) {
+		if (starts_with_word(at, "if") || starts_with_word(at, "for") ||
+		    starts_with_word(at, "while") || starts_with_word(at, "switch"))
+			opened = depth;
+		depth += (*at == '(') - (*at == ')');
+		if (*at == ')' && depth == opened)
+			return true;
+	}
+	return false;
+}
+
+bool word_is_behind_test(const struct outline *outline, size_t number, const char *word)
+{
+	const struct source_line *line = &outline->lines[number];
+	auto_free char *above = outline_join(outline, line->first, number - 1), *before = NULL;
+	const char *at = line->text;
+
+	while (*at && !starts_with_word(at, word))
+		at += word_length(at) ?: 1;
+	before = xasprintf("%s%.*s", above, (int)(at - line->text), line->text);
+	return ends_behind_test(before) || has_whole_header(before);
+}
+
 /* In a chain such as "a && b && c", the operands that were never tested are the last. */
 enum line_state state_of_part(const struct source_file *file, size_t number,
 			      enum line_state counted)

@@ -8,6 +8,9 @@
 /* How many tests @text itself has, apart from those in the macros that it uses. */
 size_t count_tests(const char *text);
 
+/* Whether its statement or macro may run without the first @word in that line. */
+bool word_is_behind_test(const struct outline *outline, size_t number, const char *word);
+
 /* All its branches as far as they fit, and the last in any case. */
 struct ways statement_branches(const struct source_file *file, size_t number);
 /* Only those of the tests that its author wrote. */

@@ -113,22 +113,30 @@ void judge_line(struct covered_line *line, const struct source_file *file)
 	}
 }
 
-/* @is_behind_test says that the line may not run although its macro does. */
-static void add_use(struct covered_line *line, const struct use *use, bool has_test,
-		    bool is_behind_test)
+/* @is_behind_test says that the macro may run without the line of it that is asked about. */
+static struct covered_line judge_use(const struct use *use, bool is_behind_test)
 {
 	struct covered_line at = { use->line };
-	struct ways ways = statement_branches(use->file, use->line);
 
 	/* No object needs that function. */
 	if (has_suffix(use->file->name, ".h") && !use->file->is_counted)
 		at.state = LINE_ABSENT;
 	else
 		judge_line(&at, use->file);
-	if (at.state == LINE_RAN && is_behind_test && !statement_ran_whole(use->file, use->line)) {
+	if (at.state == LINE_RAN && (is_behind_test || use->is_behind_test) &&
+	    !statement_ran_whole(use->file, use->line)) {
 		at.state = LINE_UNKNOWN;
 		at.advice = xstrdup("gcov cannot tell a macro's branches apart");
 	}
+	return at;
+}
+
+static void add_use(struct covered_line *line, const struct use *use, bool has_test,
+		    bool is_behind_test)
+{
+	struct covered_line at = judge_use(use, is_behind_test);
+	struct ways ways = statement_branches(use->file, use->line);
+
 	if (at.state == LINE_RAN && has_test)
 		ways_merge(&line->ways, &ways);
 	if (at.state > line->state) {
@@ -147,8 +155,8 @@ void judge_macro_line(struct covered_line *line, const struct source_file *file,
 
 	list_for_each(use, &users->uses)
 		add_use(line, use, count_tests(text->text), count_tests(before));
-	/* A constant that only sizes or fills some data is no code. */
-	if (!line->state && text->owner->has_parameters)
+	/* What only sizes or fills some data is no code. */
+	if (!line->state && text->owner->has_parameters && !users->outside_functions)
 		line->state = LINE_ABSENT;
 	if (line->state && line->state != LINE_RAN && users->cut_short) {
 		line->state = LINE_UNKNOWN;
@@ -162,9 +170,8 @@ char *describe_uses(const struct users *users)
 	size_t ran = 0, never = 0;
 
 	list_for_each(use, &users->uses) {
-		struct covered_line at = { use->line };
+		struct covered_line at = judge_use(use, false);
 
-		judge_line(&at, use->file);
 		free(at.advice);
 		ran += at.state == LINE_RAN;
 		if (at.state == LINE_NEVER_RAN && never++ < MOST_USES_NAMED)

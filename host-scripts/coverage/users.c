@@ -5,6 +5,8 @@
  */
 #include "coverage/users.h"
 
+#include "coverage/conditions.h"
+
 /* Each costs a pass over the source. Past this, every object that includes the file is counted. */
 #define MOST_NAMES 200
 
@@ -14,6 +16,7 @@ struct name_search {
 	bool *includes; /* for each output, whether it has the definition */
 	bool *needed;
 	struct strv macros, functions; /* the names to look for */
+	struct strv behind_test;       /* those macros that may run without the first */
 	bool found;		       /* some compiled file uses it */
 };
 
@@ -54,16 +57,20 @@ static void add_name(struct strv *names, const char *name)
 }
 
 static void take_use(struct name_search *search, struct source_file *file, size_t number,
-		     bool expands)
+		     const char *name, bool expands)
 {
 	const struct source_line *line = &file->outline.lines[number];
+	bool behind = expands && (strv_contains(&search->behind_test, name) ||
+				  word_is_behind_test(&file->outline, number, name));
 
 	if (line->owner && line->owner->is_macro) {
 		add_name(expands ? &search->macros : &search->functions, line->owner->name);
+		add_name(&search->behind_test, behind ? line->owner->name : "");
 		return;
 	}
-	if (expands && (line->kind == KIND_STATEMENT || line->kind == KIND_GENERATOR))
-		*list_add(&search->users->uses) = (struct use){ file, number };
+	search->users->outside_functions |= !line->owner;
+	if (expands && line->kind && line->kind != KIND_HEAD)
+		*list_add(&search->users->uses) = (struct use){ file, number, behind };
 	if (!has_suffix(file->name, ".h") || line->kind == KIND_GENERATOR)
 		need_readers(search, file);
 	else if (line->owner)
@@ -85,7 +92,7 @@ static void look_for(struct name_search *search, const char *name, bool expands)
 
 			if ((!own || (expands && !line->owner->is_macro)) &&
 			    (line->owner || !line->is_directive) && has_word(line->text, name))
-				take_use(search, file, i, expands);
+				take_use(search, file, i, name, expands);
 		}
 	}
 }
@@ -111,4 +118,5 @@ void users_find(struct users *users, struct sources *sources, struct source_file
 		need_readers(&search, file);
 	strv_free(&search.macros);
 	strv_free(&search.functions);
+	strv_free(&search.behind_test);
 }

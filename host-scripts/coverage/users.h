@@ -8,11 +8,13 @@
 struct use {
 	struct source_file *file;
 	size_t line;
+	bool is_behind_test; /* the line may run without it */
 };
 
 struct users {
 	LIST_OF(struct use) uses; /* of a macro, in functions; directly or through other macros */
 	bool cut_short;		  /* there are more */
+	bool outside_functions;	  /* it is used there too */
 };
 
 /*

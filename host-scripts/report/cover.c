@@ -2,6 +2,7 @@
 /* Writes what kvmpress series found as one page: verdict, checks, changed lines and cost. */
 #include "report/cover.h"
 
+#include "coverage/advice.h"
 #include "coverage/chosen-lines.h"
 #include "coverage/diff.h"
 #include "report/lines/lines.h"
@@ -150,19 +151,41 @@ static void add_names(struct text *out, const char *title, const struct strv *na
 		wrap_prose(out, "", "%s: %s", title, all.data);
 }
 
+/* Those with a lab, whose files the patches touch. */
+static void add_other_arches(struct text *out, const struct series_result *result)
+{
+	auto_strv struct strv named = {};
+
+	list_for_each(file, &result->files) {
+		auto_free char *folder = arch_folder_of(file->name);
+		const struct arch *arch = folder ? arch_of_folder(folder) : NULL;
+
+		if (!arch || list_find(&result->arches, arch->name) ||
+		    strv_contains(&named, folder) || file->in_lab)
+			continue;
+		strv_add(&named, folder);
+		text_addf(out, "To test the changes in arch/%s, add --arch %s.\n", folder,
+			  arch->name);
+	}
+}
+
 static void add_files(struct text *out, const struct series_result *result)
 {
-	auto_strv struct strv apart = {}, programs = {};
+	auto_strv struct strv apart = {}, in_part = {}, programs = {};
 	auto_text struct text lines = {};
 
 	list_for_each(file, &result->files)
 		if (file->config && !file->in_lab)
 			strv_addf(&apart, "%s (%s)", file->name, file->config);
+		else if (file->in_lab && file->obstacle)
+			strv_add(&in_part, file->name);
 	for_each_diff_line(walk, result->diff ?: "")
 		if (!walk.sign && walk.in_hunk && walk.new_file && is_program_code(walk.new_file) &&
 		    !strv_contains(&programs, walk.new_file))
 			strv_add(&programs, walk.new_file);
 	add_names(&lines, "Only compiled", &apart);
+	add_names(&lines, "Compiled only as far as the lab's #ifs go", &in_part);
+	add_other_arches(&lines, result);
 	add_names(&lines, "No part of the kernel, and not built", &programs);
 	if (result->warnings.count)
 		text_addf(&lines, "New compiler warnings: %zu\n", result->warnings.count);

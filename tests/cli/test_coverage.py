@@ -83,6 +83,22 @@ r \tsum += !unset;
   \treturn "first of evict";
   }
 """
+MACROS = """\
+  static volatile int sum;
+? #define INNER() (sum++)
+  #define OUTER(x) do { if (x) INNER(); } while (0)
+? #define TAIL() (sum--)
+r #define DEFINE_SUM(x) int copy = (x)
+- #define ENTRY(x) { x }
+  int table[][1] = { ENTRY(1) };
+  const char *evict(void)
+  {
+  \tDEFINE_SUM(sum);
+  \tOUTER(copy);
+  \tif (copy) TAIL();
+  \treturn "";
+  }
+"""
 HEADER = """\
 - #define noinstr __attribute__((no_profile_instrument_function))
   static inline __attribute__((always_inline)) int older(int x)
@@ -173,6 +189,11 @@ class Coverage(Scripted):
         self.series(0, "--min-coverage=58.3")
         self.assertEqual(len(self.boots()), 2)
 
+    def test_a_macro_behind_a_test_is_not_taken_to_have_run(self):
+        self.patch({"mm/evict.c": MACROS})
+        self.assertIn("pass, but 2 of 3 changed lines could not be measured", self.series(0))
+        self.assertMarks(MACROS)
+
     def test_a_series_none_of_whose_lines_ran_is_invalid(self):
         self.patch({"mm/evict.c": '  const char *evict(void)\n  {\n  \treturn "";\n  }\n'
                                   "N int idle(void) { return 1; }\n"})
@@ -262,7 +283,9 @@ class Coverage(Scripted):
     def test_a_file_of_another_architecture_names_the_flag_to_add(self):
         self.commit("second")
         self.toy.commit("Add", {"arch/arm64/mm/idle.c": "int idle(void)\n{\n\treturn 1;\n}\n"})
-        self.assertIn("(add --arch aarch64): arch/arm64/mm/idle.c:1-3", self.series(3, patches=2))
+        page = self.series(3, patches=2)
+        self.assertIn("(add --arch aarch64): arch/arm64/mm/idle.c:1-3", page)
+        self.assertIn("To test the changes in arch/arm64, add --arch aarch64.", page)
 
     def test_only_the_new_warnings_are_listed_however_the_cache_stands(self):
         self.add("\tint old_one;\n")
