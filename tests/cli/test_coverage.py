@@ -85,17 +85,25 @@ r \tsum += !unset;
 """
 MACROS = """\
   static volatile int sum;
-? #define INNER() (sum++)
-  #define OUTER(x) do { if (x) INNER(); } while (0)
-? #define TAIL() (sum--)
-r #define DEFINE_SUM(x) int copy = (x)
-- #define ENTRY(x) { x }
+  #define INNER() (0 \\
+? \t+ sum++ \\
+  )
+  #define OUTER(x) do { if (x) (void)INNER(); } while (0)
+  #define TAIL() (0 \\
+? \t+ sum-- \\
+  )
+  #define DEFINE_SUM(x) int copy = 0 \\
+r \t+ (x) \\
+  \t* 1
+  #define ENTRY(x) { 0 \\
+- \t+ x \\
+  }
   int table[][1] = { ENTRY(1) };
   const char *evict(void)
   {
   \tDEFINE_SUM(sum);
   \tOUTER(copy);
-  \tif (copy) TAIL();
+  \tif (copy) (void)TAIL();
   \treturn "";
   }
 """
