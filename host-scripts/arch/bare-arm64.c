@@ -17,6 +17,7 @@
 
 /* A block that is accessed and inner shareable, with attribute 0, which is write-back memory. */
 #define BLOCK_BITS 0x701
+#define TABLE_BITS 0x3
 #define MAIR_WRITE_BACK 0xff
 /* 39 bits of address from TTBR0 alone, in 4K granules, with cached walks; 40 physical bits. */
 #define TCR_FLAT 0x280803519
@@ -32,6 +33,13 @@ static int prepare(const struct bare_board *board)
 	return 0;
 }
 
+static int restart(const struct bare_cpu *cpu)
+{
+	return bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack) ?:
+		       bare_set_register(cpu, CORE_REGISTER(regs.pc), cpu->entry) ?:
+		       bare_set_register(cpu, CORE_REGISTER(regs.regs[0]), cpu->argument);
+}
+
 static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 {
 	struct kvm_vcpu_init init;
@@ -42,9 +50,16 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 		       bare_set_register(cpu, TCR_EL1, TCR_FLAT)		  ?:
 		       bare_set_register(cpu, TTBR0_EL1, board->tables)		  ?:
 		       bare_set_register(cpu, SCTLR_EL1, SCTLR_ON)		  ?:
-		       bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack)  ?:
-		       bare_set_register(cpu, CORE_REGISTER(regs.pc), cpu->entry) ?:
-		       bare_set_register(cpu, CORE_REGISTER(regs.regs[0]), cpu->argument);
+		       restart(cpu);
+}
+
+static int request_steal_time(const struct bare_cpu *cpu, uint64_t address, bool again)
+{
+	const struct kvm_device_attr attribute = { .group = KVM_ARM_VCPU_PVTIME_CTRL,
+						   .attr = KVM_ARM_VCPU_PVTIME_IPA,
+						   .addr = (uintptr_t)&address };
+
+	return again ? 0 : ioctl(cpu->fd, KVM_SET_DEVICE_ATTR, &attribute);
 }
 
 const struct bare_arch native_bare_arch = {
@@ -52,5 +67,10 @@ const struct bare_arch native_bare_arch = {
 	.start = start,
 	.stop_exit = KVM_EXIT_MMIO,
 	.flush_needs_ring = true,
+	.restart = restart,
+	.return_code = 0xd65f03c0,
+	.walk = { 0, TABLE_BITS, BLOCK_BITS },
+	.records = (const struct kvm_record[]){ { "steal-time", request_steal_time, NULL, -1, true },
+						{} },
 };
 #endif

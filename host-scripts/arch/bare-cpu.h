@@ -33,20 +33,44 @@ struct bare_cpu {
 	uint64_t own; /* BARE_CPU_OWN_SIZE for the architecture's use */
 };
 
+/* Something that KVM itself writes into a guest's page, when a vCPU next runs. */
+struct kvm_record {
+	const char *name;
+	/* @again says that this vCPU's last call was for the same record and address. */
+	int (*request)(const struct bare_cpu *cpu, uint64_t address, bool again);
+	int (*cancel)(const struct bare_cpu *cpu); /* may be NULL; the vCPU then runs again */
+	int counter;				   /* the offset of 32 bits that change, or -1 */
+	bool stays; /* it can be neither cancelled nor moved */
+};
+
+/* For BARE_WALK. The top table's last entry maps the window through the page's third. */
+#define BARE_LINK_INDEX 511
+#define BARE_WINDOW (BARE_LINK_INDEX * GIB + 4 * MIB)
+
 /* Those that return an int give 0, or -1 with errno. */
 struct bare_arch {
 	unsigned long vm_type;
 	/* Before the vCPUs are created, and then for each. */
 	int (*prepare)(const struct bare_board *board);
 	int (*start)(const struct bare_board *board, const struct bare_cpu *cpu);
+	/* Puts a vCPU back at the start of its program. */
+	int (*restart)(const struct bare_cpu *cpu);
 	unsigned int stop_exit; /* the KVM_EXIT_* with which the program stops */
 	/* May be NULL, if it is enough to collect a dirty log. Flushes the whole VM's TLBs. */
 	int (*flush)(const struct bare_board *board);
 	bool flush_needs_ring; /* to collect a bitmap flushes only that memslot */
-	/* Both may be NULL. They have KVM write the time to a page at the next run, and write it
-	 * again. */
-	int (*publish_clock)(const struct bare_cpu *cpu, uint64_t address);
-	int (*update_clock)(const struct bare_cpu *cpu);
+	uint32_t return_code;  /* an instruction */
+	struct {
+		uint64_t table;		   /* that maps 1G with each entry, from board.tables on */
+		uint64_t link_bits, entry; /* both are 0 if the guest has no page tables */
+		uint64_t accessed;	   /* the bit that a walk sets in that entry, or 0 */
+	} walk;
+	const struct kvm_record *records; /* they end with one that has no name */
+	const char *emulation_switch;	  /* turns BARE_EMULATED on; may be NULL */
+	/* In debugfs, how many of KVM's entries are small, and as large as a THP; may be NULL. */
+	const char *small_entries, *huge_entries;
+	/* May be NULL. From then on, the vCPU sees the memslots of address space 1. */
+	int (*enter_smm)(const struct bare_cpu *cpu);
 	/* Both may be NULL. The first fails with STATUS_SKIP; the other gives bare_order.nested. */
 	int (*check_nesting)(int kvm, struct error *err);
 	uint64_t (*enter_nested)(const struct bare_board *board, const struct bare_cpu *cpu,

@@ -10,6 +10,7 @@
 #define MSR_REAL_MODE 0x8000000000001001
 #define GUEST_RADIX (UINT64_C(1) << 63)
 #define LEAST_FRAME 128
+#define YIELD_COUNT 256
 
 /* KVM rewrites the partition table's entry, which flushes all that the partition has cached. */
 static int configure_mmu(const struct bare_board *board)
@@ -19,15 +20,31 @@ static int configure_mmu(const struct bare_board *board)
 		&(struct kvm_ppc_mmuv3_cfg){ KVM_PPC_MMUV3_RADIX, GUEST_RADIX | board->tables });
 }
 
-static int start(const struct bare_board *board, const struct bare_cpu *cpu)
+static int restart(const struct bare_cpu *cpu)
 {
 	struct kvm_regs regs = { .pc = cpu->entry, .msr = MSR_REAL_MODE };
 
 	regs.gpr[1] = cpu->stack - LEAST_FRAME;
 	regs.gpr[3] = cpu->argument;
 	regs.gpr[12] = cpu->entry;
+	return ioctl(cpu->fd, KVM_SET_REGS, &regs);
+}
+
+static int start(const struct bare_board *board, const struct bare_cpu *cpu)
+{
 	return ioctl(cpu->fd, KVM_ENABLE_CAP, &(struct kvm_enable_cap){ KVM_CAP_PPC_PAPR }) ?:
-		       ioctl(cpu->fd, KVM_SET_REGS, &regs);
+		       restart(cpu);
+}
+
+/* KVM pins the page of a virtual processor area, and counts the vCPU's dispatches in it. */
+static int request_vpa(const struct bare_cpu *cpu, uint64_t address, bool again)
+{
+	return bare_set_register(cpu, KVM_REG_PPC_VPA_ADDR, address);
+}
+
+static int cancel_vpa(const struct bare_cpu *cpu)
+{
+	return request_vpa(cpu, 0, false);
 }
 
 const struct bare_arch native_bare_arch = {
@@ -36,6 +53,10 @@ const struct bare_arch native_bare_arch = {
 	.start = start,
 	.stop_exit = KVM_EXIT_PAPR_HCALL,
 	.flush = configure_mmu,
+	.restart = restart,
+	.return_code = 0x4e800020,
+	.records = (const struct kvm_record[]){ { "vpa", request_vpa, cancel_vpa, YIELD_COUNT }, {} },
+	.huge_entries = "num_2M_pages",
 };
 #elif !defined(__x86_64__) && !defined(__aarch64__)
 /* host_arch() refuses such a machine before any guest is made. */

@@ -6,6 +6,7 @@
 #define TABLE_SIZE (4 * KIB)
 /* Present, writable, user (as nested paging demands) and accessed; and then dirty and large. */
 #define TABLE_BITS 0x27
+#define ACCESSED 0x20
 #define LEAF_BITS (TABLE_BITS | 0xc0)
 #define CR0_PAGING 0x80010033
 #define CR4_PAE 0x20
@@ -14,6 +15,8 @@
 #define RFLAGS_FIXED 2
 #define MSR_HSAVE 0xc0010117
 #define MSR_KVMCLOCK 0x4b564d01
+#define MSR_STEAL_TIME 0x4b564d03
+#define MSR_ENABLE 1
 #define PAT_DEFAULT 0x0007040600070406
 #define CPUID_VMX 0x20
 #define CPUID_SVM 0x4
@@ -81,6 +84,16 @@ static int set_msr(const struct bare_cpu *cpu, uint32_t index, uint64_t value)
 	return ioctl(cpu->fd, KVM_SET_MSRS, &msr) == 1 ? 0 : -1;
 }
 
+/* The stack is as after a call. */
+static int restart(const struct bare_cpu *cpu)
+{
+	return ioctl(cpu->fd, KVM_SET_REGS,
+		     &(struct kvm_regs){ .rip = cpu->entry,
+					 .rsp = cpu->stack - 8,
+					 .rdi = cpu->argument,
+					 .rflags = RFLAGS_FIXED });
+}
+
 static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 {
 	const struct kvm_segment code = {
@@ -89,11 +102,6 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 	const struct kvm_segment data = {
 		.limit = ~0u, .selector = 16, .type = 3, .present = 1, .s = 1, .db = 1, .g = 1
 	};
-	/* The stack is as after a call. */
-	const struct kvm_regs regs = { .rip = cpu->entry,
-				       .rsp = cpu->stack - 8,
-				       .rdi = cpu->argument,
-				       .rflags = RFLAGS_FIXED };
 	struct kvm_sregs sregs;
 
 	if (ioctl(cpu->fd, KVM_SET_CPUID2, supported_leaves(board->kvm)) ||
@@ -107,19 +115,33 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 	sregs.cr3 = root_of(board, 0);
 	sregs.cr4 = CR4_PAE;
 	sregs.efer = EFER_LONG | (board->nests ? EFER_SVME : 0);
-	if (ioctl(cpu->fd, KVM_SET_SREGS, &sregs) || ioctl(cpu->fd, KVM_SET_REGS, &regs))
+	if (ioctl(cpu->fd, KVM_SET_SREGS, &sregs) || restart(cpu))
 		return -1;
 	return board->nests && set_msr(cpu, MSR_HSAVE, cpu->own) ? -1 : 0;
 }
 
-static int publish_clock(const struct bare_cpu *cpu, uint64_t address)
+/* KVM writes it through a cached mapping of its own, which a new request would make afresh. */
+static int request_clock(const struct bare_cpu *cpu, uint64_t address, bool again)
 {
-	return set_msr(cpu, MSR_KVMCLOCK, address | 1);
+	return again ? ioctl(cpu->fd, KVM_KVMCLOCK_CTRL, 0) :
+		       set_msr(cpu, MSR_KVMCLOCK, address | MSR_ENABLE);
 }
 
-static int update_clock(const struct bare_cpu *cpu)
+/* The clock would be written too, unasked, whenever this vCPU runs. */
+static int request_steal_time(const struct bare_cpu *cpu, uint64_t address, bool again)
 {
-	return ioctl(cpu->fd, KVM_KVMCLOCK_CTRL, 0);
+	return set_msr(cpu, MSR_KVMCLOCK, 0) ?: set_msr(cpu, MSR_STEAL_TIME, address | MSR_ENABLE);
+}
+
+static int cancel_steal_time(const struct bare_cpu *cpu)
+{
+	return set_msr(cpu, MSR_STEAL_TIME, 0);
+}
+
+static int enter_smm(const struct bare_cpu *cpu)
+{
+	return ioctl(cpu->fd, KVM_SET_VCPU_EVENTS,
+		     &(struct kvm_vcpu_events){ .flags = KVM_VCPUEVENT_VALID_SMM, .smi.smm = 1 });
 }
 
 static int check_nesting(int kvm, struct error *err)
@@ -194,8 +216,17 @@ const struct bare_arch native_bare_arch = {
 	.prepare = prepare,
 	.start = start,
 	.stop_exit = KVM_EXIT_HLT,
-	.publish_clock = publish_clock,
-	.update_clock = update_clock,
+	.restart = restart,
+	.return_code = 0xc3,
+	.walk = { TABLE_SIZE, TABLE_BITS, LEAF_BITS & ~ACCESSED, ACCESSED },
+	.records = (const struct kvm_record[]){ { "clock", request_clock },
+						{ "steal-time", request_steal_time,
+						  cancel_steal_time, 8 },
+						{} },
+	.emulation_switch = "/sys/module/kvm/parameters/force_emulation_prefix",
+	.small_entries = "pages_4k",
+	.huge_entries = "pages_2m",
+	.enter_smm = enter_smm,
 	.check_nesting = check_nesting,
 	.enter_nested = enter_nested,
 };

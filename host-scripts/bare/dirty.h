@@ -7,6 +7,8 @@
 
 /* Sets @dirty for each page that the log names, and has KVM log them anew. @dirty may be NULL. */
 int vm_collect_dirty(struct vm *vm, bool *dirty, struct error *err);
+/* A vCPU whose ring is full cannot run. This is true from a quarter on. */
+bool vcpu_ring_is_filling(const struct vcpu *vcpu);
 
 /*
  * Has KVM flush the TLBs of the whole VM, and leaves its page tables as they are. Clearing an

@@ -12,79 +12,133 @@
 
 #define ADDRESS_SHIFT 20 /* the low 12 bits of an address are 0, and the version takes 32 */
 
-static int open_file(struct ram *ram, enum backing backing, struct error *err)
+/* Room for the skew of any slot. */
+static off_t file_size(const struct ram *ram)
 {
-	if (backing == BACKING_FILE)
-		ram->file = open(STATE_FOLDER, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
-	else
-		ram->file = memfd_create("guest", backing == BACKING_HUGETLB ? MFD_HUGETLB : 0);
-	/* A full disk would otherwise show as a fault that KVM cannot serve. */
-	if (ram->file < 0 ||
-	    (backing == BACKING_FILE ? fallocate(ram->file, 0, 0, (off_t)ram->size) :
-				       ftruncate(ram->file, (off_t)ram->size)))
+	uint64_t skew = 0;
+
+	for_each_slot(slot, ram)
+		skew = MAX(skew, slot->skew * ram->page_size);
+	return (off_t)(ram->size + ROUND_UP(skew, huge_page_size()));
+}
+
+/* A full disk would otherwise show as a fault that KVM cannot serve. */
+int ram_size_file(const struct ram *ram, enum backing backing, struct error *err)
+{
+	int file = ram->files[backing];
+
+	if (file < 0 || (backings[backing].store == STORE_DISK ?
+				 fallocate(file, 0, 0, file_size(ram)) :
+				 ftruncate(file, file_size(ram))))
 		return error_sys(err, "cannot create %s of %s for the guest",
-				 format_size(ram->size).s, backing_names[backing]);
+				 format_size(ram->size).s, backings[backing].name);
 	return 0;
 }
 
-static int map_slot(struct ram *ram, const struct slot *slot, struct error *err)
+static int open_file(struct ram *ram, enum backing backing, struct error *err)
 {
-	bool anon = slot->backing == BACKING_ANON;
-	uint8_t *start = ram->start + slot->offset;
-	size_t size = slot->pages * ram->page_size;
+	enum store store = backings[backing].store;
 
-	if (!anon && ram->file < 0 && open_file(ram, slot->backing, err))
+	if (store == STORE_DISK)
+		ram->files[backing] = open(STATE_FOLDER, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+	else
+		ram->files[backing] =
+			memfd_create("guest", store == STORE_HUGETLB ? MFD_HUGETLB : 0);
+	return ram_size_file(ram, backing, err);
+}
+
+/* The pages are of one slot. */
+static int map_pages(struct ram *ram, size_t first, size_t count, struct error *err)
+{
+	const struct slot *slot = ram_slot(ram, first);
+	const struct backing_kind *kind = &backings[slot->backing];
+	size_t size = MAX(count * ram->page_size, kind->vma_size);
+	uint8_t *start = ram_host_address(ram, first);
+	int flags = MAP_FIXED | (kind->shared ? MAP_SHARED : MAP_PRIVATE);
+
+	if (kind->store == STORE_GUEST_MEMFD && ram->files[slot->backing] < 0)
+		return 0;
+	if (kind->store && ram->files[slot->backing] < 0 && open_file(ram, slot->backing, err))
 		return -1;
-	if (mmap(start, size, PROT_READ | PROT_WRITE,
-		 MAP_FIXED | (anon ? MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE : MAP_SHARED),
-		 anon ? -1 : ram->file, anon ? 0 : (off_t)slot->offset) == MAP_FAILED)
+	if (!kind->store || kind->vma_size)
+		flags |= MAP_NORESERVE | (kind->store ? 0 : MAP_ANONYMOUS);
+	if (mmap(start, size, PROT_READ | PROT_WRITE, flags, ram->files[slot->backing],
+		 kind->store ? ram_file_offset(ram, first) : 0) == MAP_FAILED)
 		return error_sys(err, "cannot map %s of %s for the guest", format_size(size).s,
-				 backing_names[slot->backing]);
+				 kind->name);
 	/* Our own memory may be locked. Without THP, the advice is refused and is not needed. */
 	munlock(start, size);
 	madvise(start, size, slot->huge ? MADV_HUGEPAGE : MADV_NOHUGEPAGE);
 	return 0;
 }
 
-static int reserve(struct ram *ram, struct error *err)
-{
-	uint64_t huge = huge_page_size(), before;
-	uint8_t *area = mmap(NULL, ram->size + huge, PROT_NONE,
-			     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+#define RESERVED (MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE)
 
-	if (area == MAP_FAILED)
-		return error_sys(err, "cannot reserve %s for the guest", format_size(ram->size).s);
-	before = -(uintptr_t)area % huge;
-	ram->start = area + before;
+int ram_reserve_again(uint8_t *start, size_t size)
+{
+	return mmap(start, size, PROT_NONE, MAP_FIXED | RESERVED, -1, 0) == MAP_FAILED ? -1 : 0;
+}
+
+uint8_t *ram_reserve(const struct ram *ram, struct error *err)
+{
+	uint64_t alignment = MAX(huge_page_size(), backings[ram->slots->backing].vma_size), before;
+	uint8_t *area = mmap(NULL, ram->size + alignment, PROT_NONE, RESERVED, -1, 0);
+
+	if (area == MAP_FAILED) {
+		error_sys(err, "cannot reserve %s for the guest", format_size(ram->size).s);
+		return NULL;
+	}
+	before = -(uintptr_t)area % alignment;
 	munmap(area, before);
-	munmap(ram->start + ram->size, huge - before);
+	munmap(area + before + ram->size, alignment - before);
+	return area + before;
+}
+
+int ram_map_anew(struct ram *ram, size_t first, size_t count, struct error *err)
+{
+	if (ram_reserve_again(ram_host_address(ram, first), count * ram->page_size))
+		return error_sys(err, "cannot unmap the guest's memory");
+	for (size_t own; count; first += own, count -= own) {
+		const struct slot *slot = ram_slot(ram, first);
+
+		own = MIN(count, slot->first + slot->pages - first);
+		if (map_pages(ram, first, own, err))
+			return -1;
+	}
 	return 0;
+}
+
+static void close_files(struct ram *ram)
+{
+	for (size_t i = 0; i < BACKINGS; i++)
+		close_fd(&ram->files[i]);
 }
 
 int ram_renew(struct ram *ram, struct error *err)
 {
 	memset(ram->versions, 0, ram->pages * sizeof(*ram->versions));
-	if (mmap(ram->start, ram->size, PROT_NONE,
-		 MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) == MAP_FAILED)
+	if (ram_reserve_again(ram->start, ram->size))
 		return error_sys(err, "cannot unmap the guest's memory");
-	close_fd(&ram->file);
+	close_files(ram);
 	for_each_slot(slot, ram)
-		if (map_slot(ram, slot, err))
+		if (map_pages(ram, slot->first, slot->pages, err))
 			return -1;
 	return 0;
 }
 
 int ram_map(struct ram *ram, struct error *err)
 {
-	ram->file = -1;
+	memset(ram->files, -1, sizeof(ram->files));
 	for (struct slot *slot = ram->slots; slot->pages; slot++) {
 		slot->first = ram->pages;
 		ram->pages += slot->pages;
 		ram->size = ROUND_UP(slot->offset + slot->pages * ram->page_size, huge_page_size());
 	}
+	ram->size = MAX(ram->size, backings[ram->slots->backing].vma_size);
 	ram->versions = xcalloc(ram->pages, sizeof(*ram->versions));
 	ram->writes = xcalloc(ram->pages, sizeof(*ram->writes));
-	return reserve(ram, err) ?: ram_renew(ram, err);
+	ram->start = ram_reserve(ram, err);
+	return ram->start ? ram_renew(ram, err) : -1;
 }
 
 void ram_unmap(struct ram *ram)
@@ -93,7 +147,7 @@ void ram_unmap(struct ram *ram)
 		return;
 	if (ram->start)
 		munmap(ram->start, ram->size);
-	close_fd(&ram->file);
+	close_files(ram);
 	free(ram->versions);
 	free(ram->writes);
 	*ram = (struct ram){};
@@ -120,6 +174,12 @@ uint8_t *ram_host_address(const struct ram *ram, size_t page)
 	const struct slot *slot = ram_slot(ram, page);
 
 	return ram->start + slot->offset + (page - slot->first) * ram->page_size;
+}
+
+off_t ram_file_offset(const struct ram *ram, size_t page)
+{
+	return ram_host_address(ram, page) - ram->start +
+	       (off_t)(ram_slot(ram, page)->skew * ram->page_size);
 }
 
 uint64_t ram_value(const struct ram *ram, size_t page, uint32_t version)
@@ -152,12 +212,11 @@ uint64_t ram_read(const struct ram *ram, size_t page, uint64_t expected)
 	return expected;
 }
 
-/* How many of the pages lie side by side in one kind of memory, so that one call covers them. */
-static size_t run_length(const struct ram *ram, size_t first, size_t count)
+size_t ram_run_length(const struct ram *ram, size_t first, size_t count)
 {
 	const struct slot *slot = ram_slot(ram, first);
 
-	while (slot[1].pages && slot[1].backing == slot->backing &&
+	while (slot[1].pages && slot[1].backing == slot->backing && slot[1].skew == slot->skew &&
 	       slot[1].offset == slot->offset + slot->pages * ram->page_size)
 		slot++;
 	return MIN(count, slot->first + slot->pages - first);
@@ -166,7 +225,7 @@ static size_t run_length(const struct ram *ram, size_t first, size_t count)
 int ram_advise(const struct ram *ram, size_t first, size_t count, int advice)
 {
 	for (size_t run; count; first += run, count -= run) {
-		run = run_length(ram, first, count);
+		run = ram_run_length(ram, first, count);
 		if (madvise(ram_host_address(ram, first), run * ram->page_size, advice))
 			return -1;
 	}
@@ -176,10 +235,10 @@ int ram_advise(const struct ram *ram, size_t first, size_t count, int advice)
 int ram_discard(const struct ram *ram, size_t first, size_t count, struct error *err)
 {
 	for (size_t run; count; first += run, count -= run) {
-		bool anon = ram_slot(ram, first)->backing == BACKING_ANON;
+		bool shared = ram_backing(ram, first)->shared;
 
-		run = run_length(ram, first, count);
-		if (ram_advise(ram, first, run, anon ? MADV_DONTNEED : MADV_REMOVE))
+		run = ram_run_length(ram, first, count);
+		if (ram_advise(ram, first, run, shared ? MADV_REMOVE : MADV_DONTNEED))
 			return error_sys(err, "cannot discard the guest's pages");
 	}
 	return 0;

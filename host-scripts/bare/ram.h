@@ -21,6 +21,7 @@ struct slot {
 	enum backing backing;
 	bool logged;  /* it starts with dirty logging on */
 	bool huge;    /* it asks for THPs, as QEMU does; the others refuse them */
+	size_t skew;  /* it lies so many pages further on in its file than in the host's memory */
 	size_t first; /* the number of its first page; ram_map() sets it */
 };
 
@@ -31,7 +32,7 @@ struct ram {
 	size_t pages;
 	uint8_t *start;
 	uint64_t size;
-	int file;	    /* behind the slots that are not anonymous, or -1 */
+	int files[BACKINGS]; /* -1 until a slot needs one; a guest_memfd must come from the VM */
 	uint32_t *versions; /* 0 while a page is all zeroes */
 	uint32_t *writes;   /* how often each was written, so that no version comes twice */
 };
@@ -44,10 +45,26 @@ int ram_map(struct ram *ram, struct error *err);
 void ram_unmap(struct ram *ram);
 /* Maps new memory in the same place. Unlike a discard, that frees the host's page tables too. */
 int ram_renew(struct ram *ram, struct error *err);
+/* The same for @count pages of one run. A file keeps what it holds, and the versions stay. */
+int ram_map_anew(struct ram *ram, size_t first, size_t count, struct error *err);
+/* Gives the file of @backing its full size. */
+int ram_size_file(const struct ram *ram, enum backing backing, struct error *err);
+/* Addresses that nothing else will take, aligned as the RAM is and as many. NULL on failure. */
+uint8_t *ram_reserve(const struct ram *ram, struct error *err);
+/* Takes some of those back, whatever is mapped there. Returns 0 or -1 with errno. */
+int ram_reserve_again(uint8_t *start, size_t size);
 
 const struct slot *ram_slot(const struct ram *ram, size_t page);
 uint64_t ram_guest_address(const struct ram *ram, size_t page);
 uint8_t *ram_host_address(const struct ram *ram, size_t page);
+off_t ram_file_offset(const struct ram *ram, size_t page);
+/* How many of the pages lie side by side in one kind of memory, so that one call covers them. */
+size_t ram_run_length(const struct ram *ram, size_t first, size_t count);
+
+static inline const struct backing_kind *ram_backing(const struct ram *ram, size_t page)
+{
+	return &backings[ram_slot(ram, page)->backing];
+}
 
 /* What @page holds in that version: its guest address and the version, or else 0. */
 uint64_t ram_value(const struct ram *ram, size_t page, uint32_t version);

@@ -1,10 +1,11 @@
 // SPDX-License-Identifier: MIT
-/* Creates a bare guest, runs its vCPUs, and destroys it. */
+/* Creates a bare guest, changes its memslots, and destroys it. */
 #include "bare/vm.h"
 
 #include <fcntl.h>
-#include <inttypes.h>
 #include <sys/mman.h>
+
+#include "bare/linux-abi.h"
 
 /* The guest's own memory: its program, its page tables, and then a part for each vCPU. */
 #define TABLES (64 * KIB)
@@ -18,7 +19,7 @@
 /* The page of VM_FLUSH_SLOT comes after it. */
 static size_t own_size(const struct vm *vm)
 {
-	return VCPUS + vm->vcpu_count * VCPU_SIZE;
+	return VCPUS + (vm->vcpu_count + SPARE_VCPUS) * VCPU_SIZE;
 }
 
 static int set_region(struct vm *vm, struct kvm_userspace_memory_region region, struct error *err)
@@ -28,24 +29,71 @@ static int set_region(struct vm *vm, struct kvm_userspace_memory_region region, 
 	return 0;
 }
 
+size_t vm_list_views(const struct vm *vm, uint32_t *ids)
+{
+	ids[0] = 0;
+	ids[1] = VM_ALIAS_IDS;
+	ids[2] = VM_SMM_IDS;
+	return 1 + vm->aliases + vm->has_smm;
+}
+
+/* A range of a guest_memfd can be in only one memslot. */
+static int bind_guest_memfd(struct vm *vm, const struct slot *slot,
+			    struct kvm_userspace_memory_region region, struct error *err)
+{
+	struct abi_memory_region2 wider = { region, ram_file_offset(vm->ram, slot->first),
+					    vm->ram->files[slot->backing] };
+
+	wider.region.flags |= ABI_MEM_GUEST_MEMFD;
+	if (ioctl(vm->board.vm, ABI_SET_USER_MEMORY_REGION2, &wider))
+		return error_sys(err, "KVM refuses a guest_memfd in memslot %u", region.slot);
+	return 0;
+}
+
 int vm_set_slot(struct vm *vm, const struct slot *slot, uint64_t address, bool logged,
 		struct error *err)
 {
 	const struct ram *ram = vm->ram;
+	uint32_t index = slot - ram->slots, ids[3];
+	struct kvm_userspace_memory_region region = {
+		index,
+		(logged ? KVM_MEM_LOG_DIRTY_PAGES : 0) |
+			(vm->read_only[index] ? KVM_MEM_READONLY : 0),
+		address, address ? slot->pages * ram->page_size : 0,
+		(uintptr_t)ram->start + slot->offset
+	};
 
-	vm->logged[slot - ram->slots] = logged;
-	return set_region(vm,
-			  (struct kvm_userspace_memory_region){
-				  slot - ram->slots, logged ? KVM_MEM_LOG_DIRTY_PAGES : 0, address,
-				  address ? slot->pages * ram->page_size : 0,
-				  (uintptr_t)ram->start + slot->offset },
-			  err);
+	vm->addresses[index] = address;
+	vm->logged[index] = logged;
+	if (slot->backing == BACKING_GUEST_MEMFD)
+		return bind_guest_memfd(vm, slot, region, err);
+	for (size_t i = 0, views = vm_list_views(vm, ids); i < views; i++) {
+		region.slot = ids[i] + index;
+		region.guest_phys_addr = address + (ids[i] == VM_ALIAS_IDS) * VM_ALIAS_DISTANCE;
+		if (set_region(vm, region, err))
+			return -1;
+	}
+	return 0;
+}
+
+static int add_guest_memfd(struct vm *vm, const struct slot *slot, struct error *err)
+{
+	int *file = &vm->ram->files[slot->backing];
+
+	if (*file < 0)
+		*file = ioctl(vm->board.vm, ABI_CREATE_GUEST_MEMFD,
+			      &(struct abi_create_guest_memfd){ vm->ram->size,
+								ABI_GUEST_MEMFD_MAPPABLE });
+	if (*file < 0)
+		return error_sys_as(err, STATUS_SKIP, "KVM makes no guest_memfd that can be mapped");
+	return ram_map_anew(vm->ram, slot->first, slot->pages, err);
 }
 
 /* It is locked, so that only the RAM is ever evicted. */
 static int add_own_memory(struct vm *vm, struct error *err)
 {
 	size_t size = own_size(vm), page = vm->ram->page_size;
+	struct kvm_userspace_memory_region own = { VM_OWN_SLOT, .memory_size = size };
 	uint8_t *memory = mmap(NULL, size + page, PROT_READ | PROT_WRITE,
 			       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
@@ -53,16 +101,22 @@ static int add_own_memory(struct vm *vm, struct error *err)
 		return error_sys(err, "cannot map the guest's own memory");
 	vm->board.memory = memory;
 	madvise(memory, size + page, MADV_NOHUGEPAGE);
+	madvise(memory, size + page, MADV_DONTFORK);
 	mlock2(memory, size + page, MLOCK_ONFAULT);
 	memcpy(memory, __start_bare_program,
 	       (uintptr_t)__stop_bare_program - (uintptr_t)__start_bare_program);
 	__builtin___clear_cache((char *)memory, (char *)memory + page);
-	return set_region(vm, (struct kvm_userspace_memory_region){ VM_OWN_SLOT, 0, 0, size, (uintptr_t)memory }, err) ?:
-		       set_region(vm,
-				  (struct kvm_userspace_memory_region){
-					  VM_FLUSH_SLOT, KVM_MEM_LOG_DIRTY_PAGES, FLUSH_PAGE, page,
-					  (uintptr_t)memory + size },
-				  err);
+	own.userspace_addr = (uintptr_t)memory;
+	if (set_region(vm, own, err))
+		return -1;
+	own.slot += VM_SMM_IDS;
+	if (vm->has_smm && set_region(vm, own, err))
+		return -1;
+	return set_region(vm,
+			  (struct kvm_userspace_memory_region){ VM_FLUSH_SLOT,
+								KVM_MEM_LOG_DIRTY_PAGES, FLUSH_PAGE,
+								page, (uintptr_t)memory + size },
+			  err);
 }
 
 static bool enable(struct vm *vm, uint32_t capability, uint64_t argument)
@@ -117,6 +171,11 @@ static int add_vcpu(struct vm *vm, size_t index, struct error *err)
 	vcpu->order = (struct bare_order *)(vm->board.memory + base);
 	vcpu->order->page_size = page;
 	vcpu->order->doorbell = DOORBELL;
+	vcpu->order->code = native_bare_arch.return_code;
+	vcpu->order->entry = native_bare_arch.walk.entry;
+	vcpu->order->link = TABLES + native_bare_arch.walk.table + BARE_LINK_INDEX * sizeof(uint64_t);
+	vcpu->order->link_bits = native_bare_arch.walk.link_bits;
+	vcpu->order->window = BARE_WINDOW;
 	if (vcpu->cpu.fd < 0 || !(vcpu->run = map_vcpu(vcpu, vm->run_size, 0)) ||
 	    (vm->log == LOG_RING &&
 	     !(vcpu->ring = map_vcpu(vcpu, RING_SIZE, BARE_RING_PAGE * page))) ||
@@ -125,11 +184,39 @@ static int add_vcpu(struct vm *vm, size_t index, struct error *err)
 	return 0;
 }
 
+struct vcpu *vm_spare_vcpu(struct vm *vm, enum spare_vcpu which, struct error *err)
+{
+	struct vcpu *vcpu = &vm->vcpus[vm->vcpu_count + which];
+
+	if (vcpu->vm)
+		return vcpu;
+	if (add_vcpu(vm, vm->vcpu_count + which, err))
+		return NULL;
+	if (which != VCPU_SMM || !native_bare_arch.enter_smm(&vcpu->cpu))
+		return vcpu;
+	error_sys(err, "cannot put a vCPU into SMM");
+	return NULL;
+}
+
+static int add_slots(struct vm *vm, struct error *err)
+{
+	uint64_t more = vm->room + vm->aliases * VM_ALIAS_DISTANCE;
+
+	for_each_slot(slot, vm->ram) {
+		vm->board.end =
+			MAX(vm->board.end, slot->address + slot->pages * vm->ram->page_size + more);
+		if ((slot->backing == BACKING_GUEST_MEMFD && add_guest_memfd(vm, slot, err)) ||
+		    vm_set_slot(vm, slot, slot->address, slot->logged, err))
+			return -1;
+	}
+	return 0;
+}
+
 int vm_create(struct vm *vm, struct error *err)
 {
 	struct bare_board *board = &vm->board;
 
-	vm->vcpus = xcalloc(vm->vcpu_count, sizeof(*vm->vcpus));
+	vm->vcpus = xcalloc(vm->vcpu_count + SPARE_VCPUS, sizeof(*vm->vcpus));
 	*board = (struct bare_board){ open("/dev/kvm", O_RDWR | O_CLOEXEC), .tables = TABLES,
 				      .nests = vm->nests };
 	/* It gives EINTR if it is interrupted while it registers its MMU notifier. */
@@ -137,16 +224,13 @@ int vm_create(struct vm *vm, struct error *err)
 	if (board->vm < 0)
 		return error_sys(err, "cannot create a VM with /dev/kvm");
 	vm->run_size = ioctl(board->kvm, KVM_GET_VCPU_MMAP_SIZE, 0);
+	vm->has_smm = vm->aliases && native_bare_arch.enter_smm &&
+		      ioctl(board->vm, KVM_CHECK_EXTENSION, KVM_CAP_X86_SMM) > 0;
 	if (vm->nests && !native_bare_arch.check_nesting)
 		return error_set(err, STATUS_SKIP, "the bare guest can nest only on x86");
 	if ((vm->nests && native_bare_arch.check_nesting(board->kvm, err)) || choose_log(vm, err) ||
-	    add_own_memory(vm, err))
+	    add_own_memory(vm, err) || add_slots(vm, err))
 		return -1;
-	for_each_slot(slot, vm->ram) {
-		board->end = MAX(board->end, slot->address + slot->pages * vm->ram->page_size);
-		if (vm_set_slot(vm, slot, slot->address, slot->logged, err))
-			return -1;
-	}
 	if (native_bare_arch.prepare(board))
 		return error_sys_as(err, STATUS_SKIP, "KVM lacks the MMU that a bare guest needs");
 	for (size_t i = 0; i < vm->vcpu_count; i++)
@@ -159,7 +243,9 @@ void vm_destroy(struct vm *vm)
 {
 	if (!vm->vcpus)
 		return;
-	for (struct vcpu *vcpu = vm->vcpus; vcpu < vm->vcpus + vm->vcpu_count && vcpu->vm; vcpu++) {
+	for (struct vcpu *vcpu = vm->vcpus; vcpu < vm->vcpus + vm->vcpu_count + SPARE_VCPUS; vcpu++) {
+		if (!vcpu->vm)
+			continue;
 		if (vcpu->run)
 			munmap(vcpu->run, vm->run_size);
 		if (vcpu->ring)
@@ -186,43 +272,4 @@ uint64_t vm_count_accesses(const struct vm *vm)
 void vcpu_add_flush_write(struct vcpu *vcpu)
 {
 	vcpu_add(vcpu, FLUSH_PAGE | BARE_WRITE, 0);
-}
-
-/* Returns 1 if the guest has reached where there is no memslot, and is to go on. */
-static int take_exit(struct vcpu *vcpu, struct error *err)
-{
-	struct kvm_run *run = vcpu->run;
-
-	if (run->exit_reason == KVM_EXIT_MMIO && run->mmio.phys_addr >= RAM_LEAST_ADDRESS) {
-		memset(run->mmio.data, 0xff, sizeof(run->mmio.data));
-		return 1;
-	}
-	if (run->exit_reason == native_bare_arch.stop_exit)
-		return 0;
-	return error_set(err, STATUS_FAIL, "vCPU %td of the bare guest crashed, with KVM's exit %u",
-			 vcpu - vcpu->vm->vcpus, run->exit_reason);
-}
-
-int vcpu_run(struct vcpu *vcpu, unsigned int level, struct error *err)
-{
-	struct bare_order *order = vcpu->order;
-	uint64_t due = order->done + order->count;
-	int more = 1;
-
-	if (level)
-		order->nested =
-			native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1);
-	while (more > 0) {
-		if (!ioctl(vcpu->cpu.fd, KVM_RUN, 0))
-			more = take_exit(vcpu, err);
-		else if (errno != EINTR && errno != EAGAIN)
-			return error_sys_as(err, errno == ENOMEM ? STATUS_ERROR : STATUS_FAIL,
-					    "KVM_RUN fails for vCPU %td of the bare guest",
-					    vcpu - vcpu->vm->vcpus);
-	}
-	order->count = 0;
-	if (more || order->done == due)
-		return more;
-	return error_set(err, STATUS_FAIL, "the %s guest stopped %" PRIu64 " accesses early",
-			 level ? "nested" : "bare", due - order->done);
 }

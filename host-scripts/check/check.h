@@ -45,6 +45,7 @@ struct check {
 	/* An exact check has this in place of run(). See exact/exact.h. */
 	int (*exact)(struct exact *exact, struct error *err);
 	bool racy;	     /* its process may use every CPU, and it heeds --duration */
+	bool random;	     /* what it tries depends on the seed */
 	bool own_phases;     /* it records phases, and the probes go by those */
 	bool outside_cgroup; /* its process stays out, and starts others that join */
 };

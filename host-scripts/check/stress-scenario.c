@@ -7,6 +7,7 @@
 #include "check/checks-table.h"
 #include "common/units.h"
 #include "kernelfs/facts.h"
+#include "scenario/matrix.h"
 #include "scenario/parse.h"
 
 #define VALUE_SIZE 32000
@@ -18,30 +19,43 @@
 #define KEYS_FOR_EACH_HOT_ONE 5
 #define GUEST_OWN_MEMORY (256 * MIB)
 
-#define HOST            \
-	"[host]\n"      \
-	"lru_gen = y\n" \
-	"thp = never\n" \
-	"[pressure]\n"  \
-	"limit = 16M\n" \
-	"[lab]\n"       \
-	"cpus = 2\n"    \
+/* Some parts of the exact checks need a file system on a disk, and some a second node. */
+#define HOST(nodes)          \
+	"[host]\n"           \
+	"lru_gen = y\n"      \
+	"thp = never\n"      \
+	"[pressure]\n"       \
+	"limit = 16M\n"      \
+	"[lab]\n"            \
+	"cpus = 2\n"         \
+	"nodes = " nodes "\n" \
+	"scratch = 64M\n"    \
 	"swap = ssd\n"
 
 /* The exact checks make their own guests. This only gives them a host, a place and swap. */
-static const char bare_scenario[] = HOST "[guest]\n"
-					 "kind = bare\n"
-					 "[phase read]\n"
-					 "touch = read\n";
+#define BARE "[guest]\nkind = bare\n[phase read]\ntouch = read\n"
 
 #define PHASE(name, load) "[phase " name "]\nload = " load "\n"
 #define PHASES PHASE("fill", FILL("1024")) PHASE("read", READ("1024")) PHASE("hot", HOT("200"))
 
-static const char linux_scenario[] = HOST "[guest]\nmemory = 256M\n" PHASES;
+#define LINUX "[guest]\nmemory = 256M\n" PHASES
+
+/* Two nodes might not go with the CPUs or the memory that the user asks for. */
+static bool has_own_shape(const struct run_spec *spec)
+{
+	strv_for_each(override, &spec->overrides)
+		for_each_entry(key, STRINGS("lab.cpus", "lab.threads", "lab.memory", "guest.vcpus",
+					    "guest.nodes"))
+			if (same_key(override, key))
+				return true;
+	return false;
+}
 
 const char *stress_scenario(const struct run_spec *spec)
 {
-	return checks_need_linux(spec) ? linux_scenario : bare_scenario;
+	if (checks_need_linux(spec))
+		return has_own_shape(spec) ? HOST("1") LINUX : HOST("2") LINUX;
+	return has_own_shape(spec) ? HOST("1") BARE : HOST("2") BARE;
 }
 
 /*

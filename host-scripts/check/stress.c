@@ -6,6 +6,7 @@
 
 #include "check/checks-table.h"
 #include "check/exact/exact.h"
+#include "check/exact/list/reboots.h"
 #include "check/stress-scenario.h"
 #include "driver/kdamond.h"
 #include "host/undo.h"
@@ -155,4 +156,4 @@ const struct task stress_task = { "stress",
 				  .judges_boot = true,
 				  .prepare = prepare,
 				  .fit = stress_scenario_fit,
-				  .work = run_checks };
+				  .work = run_checks, .follow_up = shrink_through_reboots };

@@ -42,6 +42,8 @@ static const struct flag flags[] = {
 	{ "tier", 0, "TIER", "exact (bare guests only), full (stress's default) or soak",
 	  INTO(spec.tier) },
 	{ "seed", 0, "N", "repeat the random choices of an earlier run", INTO(spec.seed) },
+	{ "replay", 0, "FILE", "run a list of steps that a check has saved, or that you wrote",
+	  INTO(spec.replay) },
 	{ "fail-if-skipped", 0, NULL, "exit 3 if a check is skipped, or DAMON is not free",
 	  INTO(spec.fail_if_skipped) },
 	{ "list", 0, NULL, "print what there is to run, and stop", INTO(list) },

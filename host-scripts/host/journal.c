@@ -14,7 +14,7 @@
 static const struct choice kinds[] = {
 	{ "setting", CHANGE_SETTING }, { "cgroup", CHANGE_CGROUP }, { "kprobe", CHANGE_KPROBE },
 	{ "kdamond", CHANGE_KDAMOND }, { "swap-file", CHANGE_SWAP_FILE }, { "folder", CHANGE_FOLDER },
-	{ "ftrace", CHANGE_FTRACE }, { "service", CHANGE_SERVICE }, {},
+	{ "ftrace", CHANGE_FTRACE }, { "service", CHANGE_SERVICE }, { "zram", CHANGE_ZRAM }, {},
 };
 
 static const struct schema change_schema = SCHEMA(struct change,

@@ -20,6 +20,7 @@ enum change_kind {
 	CHANGE_KDAMOND,
 	CHANGE_FTRACE,
 	CHANGE_SERVICE, /* one that we have stopped */
+	CHANGE_ZRAM,
 	/* Only these two outlive a reboot. */
 	CHANGE_SWAP_FILE,
 	CHANGE_FOLDER,

@@ -12,6 +12,8 @@
 #include "common/units.h"
 #include "kernelfs/facts.h"
 
+/* Only a zram device of our own is to come before it. */
+#define PRIORITY (SWAP_FLAG_PRIO_MASK - 1)
 #define ELSEWHERE "name a folder on a local disk with enough space: --set host.swap=/FOLDER"
 
 static bool is_active(const char *path)
@@ -69,7 +71,7 @@ int swap_file_add(struct journal *journal, const char *folder, const char *name,
 		return -1;
 	if (create(path, size, err))
 		return error_fix(err, ELSEWHERE);
-	if (swapon(path, SWAP_FLAG_PREFER | SWAP_FLAG_PRIO_MASK << SWAP_FLAG_PRIO_SHIFT)) {
+	if (swapon(path, SWAP_FLAG_PREFER | PRIORITY << SWAP_FLAG_PRIO_SHIFT)) {
 		error_sys_as(err, STATUS_SKIP, "the file system of %s cannot hold swap", real);
 		return error_fix(err, ELSEWHERE);
 	}

@@ -11,6 +11,7 @@
 #include "host/settings.h"
 #include "host/swap.h"
 #include "host/systemd.h"
+#include "host/zram.h"
 
 static int folder_remove(const char *path, const char *unused, struct error *err)
 {
@@ -37,6 +38,7 @@ static const struct {
 	[CHANGE_KDAMOND] = { "stopped DAMON in", kdamond_remove },
 	[CHANGE_FTRACE] = { "removed ftrace's", ftrace_remove },
 	[CHANGE_SERVICE] = { "started", service_start },
+	[CHANGE_ZRAM] = { "removed", zram_remove },
 	[CHANGE_FOLDER] = { "removed the folder", folder_remove },
 };
 

@@ -75,10 +75,10 @@ static int add_workloads(struct packer *packer, bool on_host)
 
 	workloads_pack(&contents, packer->order->export_to ? NULL : packer->order->scenario,
 		       on_host);
-	packer->files = contents.files;
+	packer->files = contents.files || (on_host && packer->order->scenario->lab.scratch);
 	if (on_host && contents.own.count)
 		strv_add(&contents.own, "kvmpress-init");
-	if (contents.files)
+	if (packer->files)
 		strv_add_all(&contents.installed, "mke2fs", "e2fsprogs");
 	strv_for_each(program, &contents.own)
 		if (add_program(packer, program, NULL))
@@ -237,7 +237,7 @@ static int pack_lab(struct packer *packer, struct images *images)
 	    (images->guest.initrd && add_qemu(packer)) || add_workloads(packer, true) ||
 	    (order->shell && add_shell(packer)) || (systemd && add_systemd(packer)))
 		return -1;
-	modules = xasprintf(AGENT_MODULES " virtio_blk %s %s %s",
+	modules = xasprintf(AGENT_MODULES " virtio_blk zram %s %s %s",
 			    nested ? arch->lab.nesting()->module : arch->lab.kvm_modules,
 			    packer->files ? SCRATCH_MODULES : "", systemd ? ROOT_MODULES : "");
 	if (images->guest.initrd)

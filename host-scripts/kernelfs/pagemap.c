@@ -7,9 +7,6 @@
 #include "common/file.h"
 #include "common/units.h"
 
-#define PRESENT (UINT64_C(1) << 63)
-#define FRAME_MASK ((UINT64_C(1) << 55) - 1)
-
 int pagemap_open(struct pagemap *map, pid_t pid, struct error *err)
 {
 	auto_free char *path = xasprintf("/proc/%d/pagemap", pid);
@@ -38,18 +35,26 @@ static int read_entries(int fd, uint64_t first, size_t count, uint64_t *entries,
 	return 0;
 }
 
-int pagemap_frames(const struct pagemap *map, uint64_t address, size_t count, uint64_t *frames,
-		   struct error *err)
+int pagemap_entries(const struct pagemap *map, uint64_t address, size_t count, uint64_t *entries,
+		    struct error *err)
 {
-	if (read_entries(map->entries, address / getpagesize(), count, frames, err))
+	if (read_entries(map->entries, address / getpagesize(), count, entries, err))
 		return -1;
-	for (size_t i = 0; i < count; i++) {
-		if ((frames[i] & PRESENT) && !(frames[i] & FRAME_MASK))
+	for (size_t i = 0; i < count; i++)
+		if ((entries[i] & PAGEMAP_PRESENT) && !pagemap_frame(entries[i]))
 			return error_set(
 				err, STATUS_SKIP,
 				"pagemap hides the frame numbers; that takes CAP_SYS_ADMIN");
-		frames[i] = frames[i] & PRESENT ? frames[i] & FRAME_MASK : 0;
-	}
+	return 0;
+}
+
+int pagemap_frames(const struct pagemap *map, uint64_t address, size_t count, uint64_t *frames,
+		   struct error *err)
+{
+	if (pagemap_entries(map, address, count, frames, err))
+		return -1;
+	for (size_t i = 0; i < count; i++)
+		frames[i] = pagemap_frame(frames[i]);
 	return 0;
 }
 

@@ -116,6 +116,17 @@ static void finish(struct record *record)
 	checks_close(result);
 }
 
+static void store_steps(struct record *record)
+{
+	list_for_each(check, &record->result.checks) {
+		auto_free char *name = xasprintf("%s" STEPS_SUFFIX, check->name);
+
+		/* The names come from the lab, which runs a kernel that is under suspicion. */
+		if (check->steps && !strchr(name, '/'))
+			record_append(record, name, check->steps);
+	}
+}
+
 int run_into_folder(const struct run_spec *spec, struct folder *folder, struct error *err)
 {
 	struct result *result = &folder->record.result;
@@ -123,13 +134,16 @@ int run_into_folder(const struct run_spec *spec, struct folder *folder, struct e
 
 	if (carry_out(spec, &folder->record, err))
 		return -1;
+	if (spec->task->follow_up)
+		spec->task->follow_up(spec, folder);
+	store_steps(&folder->record);
 	result->seconds = number_count((uint64_t)seconds_since(start));
 	if (interrupt_signal())
 		verdict_add(&result->verdict, STATUS_INTERRUPTED, "the launcher got SIG%s",
 			    sigabbrev_np(interrupt_signal()));
 	checks_close(result);
 	if (result->verdict.status == STATUS_FAIL && !spec->task->interactive)
-		result->repeat = explain_how_to_repeat(spec, result);
+		result->repeat = explain_how_to_repeat(spec, result, folder->path);
 	finish(&folder->record);
 	return 0;
 }

@@ -32,11 +32,12 @@ static const struct check_result *first_culprit(const struct result *result)
 	return NULL;
 }
 
-char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result)
+char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result, const char *folder)
 {
 	const struct check_result *culprit = first_culprit(result);
 	auto_free char *seed = xasprintf("%.0f", result->seed.value);
 	auto_strv struct strv argv = {}, overrides = {}, only = {};
+	auto_free char *steps = xasprintf("%s/" SEQUENCES_CHECK STEPS_SUFFIX, folder ?: ".");
 	struct run_spec shorter = *spec;
 
 	/* One check alone may not reach what the whole run must. */
@@ -51,6 +52,12 @@ char *explain_how_to_repeat(const struct run_spec *spec, const struct result *re
 	shorter.overrides = overrides;
 	shorter.seed = result->seed.known ? seed : NULL;
 	shorter.label = NULL;
+	if (culprit && culprit->steps && streq(culprit->name, SEQUENCES_CHECK)) {
+		shorter.replay = steps;
+		shorter.only = (struct strv){};
+		shorter.tier = shorter.seed = NULL;
+		shorter.duration = spec->replay ? spec->duration : NULL;
+	}
 	strv_add(&argv, "kvmpress");
 	spec_to_arguments(&shorter, &argv);
 	return strv_join(&argv);

@@ -10,6 +10,6 @@
 void explain_traces(struct record *record, const char *tree);
 
 /* Returns the shortest command that repeats the failure of @result, which @spec gave. */
-char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result);
+char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result, const char *folder);
 
 #endif

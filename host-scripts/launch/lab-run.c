@@ -72,6 +72,8 @@ static char *write_inner_spec(const struct setup *setup, const char *label)
 		.label = label,
 		.tier = setup->spec->tier,
 		.seed = setup->spec->seed,
+		.steps = setup->spec->steps,
+		.shrink = setup->spec->shrink,
 		.only = setup->spec->only,
 		.command = setup->spec->command,
 		.counters = setup->spec->counters,

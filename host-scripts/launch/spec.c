@@ -16,7 +16,8 @@ const struct schema spec_schema =
 	SCHEMA(struct run_spec, OWN(scenario), OWN(text), OWN(arch), OWN(kernel), OWN(image),
 	       OWN(export_to), OWN(duration), OWN(sweep), OWN(label), OWN(output), OWN(overrides),
 	       OWN(tier), OWN(seed), OWN(only), OWN(command), OWN(counters), OWN(lab_files),
-	       OWN(term), OWN(native), OWN(fit), OWN(gdb), OWN(fail_if_skipped), OWN(own_boot));
+	       OWN(term), OWN(native), OWN(fit), OWN(gdb), OWN(fail_if_skipped), OWN(own_boot),
+	       OWN(replay), OWN(steps), OWN(shrink));
 
 void spec_copy(struct run_spec *copy, const struct run_spec *spec)
 {
@@ -40,6 +41,7 @@ void spec_add_flags(const struct run_spec *spec, struct strv *argv)
 	add_flag(argv, "--duration", spec->duration);
 	add_flag(argv, "--tier", spec->tier);
 	add_flag(argv, "--seed", spec->seed);
+	add_flag(argv, "--replay", spec->replay);
 	strv_for_each(name, &spec->only)
 		add_flag(argv, "--only", name);
 	if (spec->fail_if_skipped)

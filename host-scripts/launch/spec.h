@@ -10,6 +10,7 @@
 #include "scenario/scenario.h"
 
 struct facts;
+struct folder;
 struct run;
 struct run_spec;
 
@@ -28,6 +29,8 @@ struct task {
 	int (*fit)(struct scenario *scenario, const struct facts *facts, struct error *err);
 	/* The caller stops any machines that it leaves. */
 	int (*work)(struct run *run, struct error *err);
+	/* May be NULL. It is called outside the lab, once that is gone, and may add to the result. */
+	void (*follow_up)(const struct run_spec *spec, struct folder *folder);
 };
 
 /* That of kvmpress run. */
@@ -40,12 +43,14 @@ struct run_spec {
 	const char *text; /* of the scenario, if it is not to be read from its file */
 	const char *arch, *kernel, *image, *export_to, *duration, *sweep, *label, *output;
 	const char *tier, *seed;
+	const char *replay, *steps; /* the file, and its text */
 	struct strv overrides, only;
 	struct strv command;   /* what follows "--" */
 	const char *counters;  /* where the kernel was built, if gcov's are to be saved */
 	struct strv lab_files; /* more arguments for pack-image */
 	const char *term;      /* the type of the user's terminal, if a shell is to have one */
 	bool native, fit, gdb, fail_if_skipped;
+	bool shrink;   /* the steps have crashed a lab, and a shorter list is wanted */
 	bool own_boot; /* this machine was booted for the run, as the keys in [lab] say */
 };
 

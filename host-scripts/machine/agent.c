@@ -345,9 +345,9 @@ void agent_tell_job(struct agent *agent, const char *job, json_t *message)
 		   json_pack("{s:s, s:s, s:o}", "type", "tell", "job", job, "message", message));
 }
 
-void agent_order_scratch(struct agent *agent, const char *path)
+void agent_order_scratch(struct agent *agent, const char *path, bool needed)
 {
-	send_order(agent, json_pack("{s:s, s:s}", "type", "use-scratch", "path", path));
+	send_order(agent, json_pack("{s:s, s:s, s:b}", "type", "use-scratch", "path", path, "optional", !needed));
 }
 
 void agent_order_disk(struct agent *agent)

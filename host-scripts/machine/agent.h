@@ -110,7 +110,7 @@ void agent_order_job(struct agent *agent, const char *what, const char *job);
 /* Takes over @message, and has it written to the descriptor on which the job reports. */
 void agent_tell_job(struct agent *agent, const char *job, json_t *message);
 /* These mount the scratch disk, mount the user's disk, and set the lab up as a host. */
-void agent_order_scratch(struct agent *agent, const char *path);
+void agent_order_scratch(struct agent *agent, const char *path, bool needed);
 void agent_order_disk(struct agent *agent);
 void agent_order_host(struct agent *agent, const char *swap, bool ssd);
 /* See guest-image/static-keys.c. The answer is EVENT_READY. */

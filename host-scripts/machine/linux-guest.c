@@ -90,7 +90,7 @@ static int greet(struct machine *guest, struct error *err)
 	if (check_vcpus(guest, err) || locate(guest, err) || machine_take_place(guest, err))
 		return -1;
 	if (workloads_need_files(plan->scenario, false))
-		agent_order_scratch(&guest->agent, "/var/tmp");
+		agent_order_scratch(&guest->agent, "/var/tmp", true);
 	if (!plan->work.server.argv.count)
 		guest->ready = true;
 	else if (*plan->scenario->guest.disk)

@@ -135,7 +135,8 @@ int lab_facts(struct facts *facts, const struct scenario *scenario, const struct
 /* A distribution brings its own file system. */
 bool lab_has_scratch_disk(const struct scenario *scenario)
 {
-	return workloads_need_files(scenario, true) && !lab_has_systemd(scenario);
+	return (scenario->lab.scratch || workloads_need_files(scenario, true)) &&
+	       !lab_has_systemd(scenario);
 }
 
 int plan_make_for_lab(struct plan *plan, const struct scenario *scenario, const struct arch *arch,

@@ -4,6 +4,8 @@
 
 #include "common/text.h"
 
+#define MOST_STEPS_SHOWN 24
+
 void checks_add(struct result *result, const char *name)
 {
 	list_get(&result->checks, name)->verdict.status = STATUS_PENDING;
@@ -120,6 +122,19 @@ void checks_refuse_skips(struct result *result)
 		result->verdict.status = STATUS_INVALID;
 }
 
+/* A script's list is too long to read. */
+static void add_steps(struct text *out, const struct check_result *check)
+{
+	size_t lines = 0;
+
+	for_each_line(line, check->steps)
+		lines++;
+	text_addf(out, "the steps are in %s" STEPS_SUFFIX " in the result, for --replay%s\n",
+		  check->name, lines <= MOST_STEPS_SHOWN ? ":" : "");
+	for_each_line(line, lines <= MOST_STEPS_SHOWN ? check->steps : "")
+		text_addf(out, "| %.*s\n", (int)strcspn(line, "\n"), line);
+}
+
 static char *check_details(const struct check_result *check)
 {
 	struct text out = {};
@@ -135,6 +150,8 @@ static char *check_details(const struct check_result *check)
 	}
 	strv_for_each(reason, &check->verdict.reasons)
 		text_addf(&out, "%s\n", reason);
+	if (check->steps)
+		add_steps(&out, check);
 	return text_steal(&out);
 }
 

@@ -7,12 +7,15 @@
 #include "result/result.h"
 
 #define LOG_CHECK "kernel-log-clean"
+#define SEQUENCES_CHECK "sequences"
 /* It runs nothing, and follows the others if the key of this name is set. */
 #define REQUIRE_CHECK "probe.require"
 
 #define SPLAT_NOTE "the host's kernel logged a splat during this check"
 /* Starts the note on a part that the host cannot do. */
 #define LEFT_OUT_NOTE "left out, "
+/* A check that has a list of steps leaves it in a file of its name with this. */
+#define STEPS_SUFFIX ".steps"
 #define NOT_REACHED "the run ended before it"
 
 static inline bool check_has_ended(const struct check_result *check)

@@ -48,6 +48,7 @@ static const struct schema phase_schema = SCHEMA(struct phase_result,
 #define OWN(...) FIELD(struct check_result, __VA_ARGS__)
 static const struct schema check_schema = SCHEMA(struct check_result,
 	OWN(name, REQUIRED), VERDICT_FIELDS(struct check_result), OWN(seconds), OWN(notes, WRITTEN),
+	OWN(steps), OWN(steps_are_final),
 	FIELD_OF(FIELD_LIST, evidence_schema, struct check_result, figures, WRITTEN));
 #undef OWN
 

@@ -73,6 +73,8 @@ struct check_result {
 	struct number seconds;
 	evidence_list figures;
 	struct strv notes;
+	char *steps;	      /* the list that failed or was under way, as --replay takes it */
+	bool steps_are_final; /* no shorter list is being sought */
 };
 
 struct result_scenario {

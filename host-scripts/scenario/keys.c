@@ -205,6 +205,7 @@ static const struct key keys[] = {
 	{ "lab.accel", set_choice, AT(lab.accel), "tcg", CHOICES("tcg", "kvm") },
 	{ "lab.clock", set_choice, AT(lab.clock), "real", CHOICES("real", "counted") },
 	{ "lab.swap", set_choice, AT(lab.swap), "hdd", CHOICES("hdd", "ssd") },
+	{ "lab.scratch", set_size, AT(lab.scratch), NULL, 16 * MIB, .zero = "auto" },
 	{ "lab.qemu_args", set_words, AT(lab.qemu_args), "" },
 	{ "lab.init", set_choice, AT(lab.init), "kvmpress", CHOICES("kvmpress", "systemd") },
 	{ "lab.disk", set_text, AT(lab.disk), "" },

@@ -98,7 +98,7 @@ struct scenario {
 		uint64_t interval_ms, amount;
 	} aging;
 	struct {
-		uint64_t cpus, threads, nodes, memory, timeout;
+		uint64_t cpus, threads, nodes, memory, timeout, scratch;
 		const char *append, *cpu, *accel, *swap, *clock, *qemu_args, *init, *disk;
 	} lab;
 	struct scenario_phase phases[MAX_PHASES];

@@ -14,7 +14,9 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 
-#include "check/exact/guest.h"
+#include "check/exact/model/access.h"
+#include "check/exact/model/lru.h"
+#include "check/exact/script/layout.h"
 #include "common/file.h"
 #include "common/process.h"
 #include "support/bind.h"
@@ -22,6 +24,8 @@
 /* A cgroup's statistics can be 2 s old. */
 #define LEAK_SECONDS 10
 #define RECLAIM_INTERVAL_MS 20
+/* What one last fault may map, if the victim gets the CPU after all. */
+#define LATE_ENTRIES 16
 
 enum death {
 	EXITS,
@@ -38,6 +42,8 @@ struct life {
 	enum death death;
 	atomic_uint rounds;
 	atomic_bool due;
+	int vm;		     /* its descriptor, which names it in debugfs */
+	size_t shared_pages; /* that reaping leaves alone */
 };
 
 struct deaths {
@@ -50,17 +56,24 @@ struct deaths {
 
 static int live(struct exact *exact, struct life *life, struct error *err)
 {
+	auto_script struct script script = { exact };
+	static struct model model;
+
 	bind_oom_order(OOM_FIRST);
-	if (cgroup_join(&exact->cgroup, err) ||
-	    guest_start(exact, LAYOUT_NARROW, (struct vm){}, err))
+	if (cgroup_join(&exact->cgroup, err) || layout_begin(&script, LAYOUT_NARROW, 0, err) ||
+	    guest_start(&model, exact, &script.list.guest, 0, err))
 		return -1;
+	model.restless = true;
+	life->vm = model.vm.board.vm;
+	for_each_page(page, &model)
+		life->shared_pages += ram_backing(&model.ram, page)->shared;
 	for (; !life->due || (life->death != EXITS && life->death != CLOSED); life->rounds++) {
-		if (guest_touch_all(exact, life->rounds % 2 ? TOUCH_READ : TOUCH_WRITE, err) &&
+		if (guest_access(&model, script.all, life->rounds % 2 ? PLAIN_READ : PLAIN_WRITE, err) &&
 		    !life->due)
 			return -1;
 	}
 	if (life->death == CLOSED) {
-		vm_destroy(&exact->vm);
+		vm_destroy(&model.vm);
 		sleep_ms(dice_roll(&exact->dice, 20));
 	}
 	return 0;
@@ -78,9 +91,25 @@ static pid_t start_victim(struct deaths *deaths)
 	_exit(0);
 }
 
-/* The victim must get no CPU between the two calls, or it would unmap its memory itself. */
-static void kill_and_reap(pid_t pid)
+/* 0 if this architecture does not say. */
+static uint64_t count_entries(const struct deaths *deaths, pid_t pid)
 {
+	const char *name = native_bare_arch.small_entries;
+	auto_free char *path = xasprintf("kvm/%d-%d/%s", pid, deaths->life->vm, name ?: "");
+	uint64_t count = 0;
+
+	if (name)
+		file_read_number(deaths->exact->debugfs, path, &count);
+	return count;
+}
+
+/*
+ * The victim must get no CPU between the two calls, or it would unmap its memory itself. Returns
+ * how many pages KVM maps for it once it has been reaped.
+ */
+static uint64_t kill_and_reap(const struct deaths *deaths, pid_t pid)
+{
+	uint64_t entries = 0;
 	auto_close int pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
 	struct idset own, one = {};
 
@@ -91,10 +120,12 @@ static void kill_and_reap(pid_t pid)
 	sched_setscheduler(pid, SCHED_IDLE, &(struct sched_param){});
 	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 });
 	kill(pid, SIGKILL);
-	syscall(SYS_process_mrelease, pidfd, 0);
+	if (!syscall(SYS_process_mrelease, pidfd, 0))
+		entries = count_entries(deaths, pid);
 	sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){});
 	sched_setscheduler(pid, SCHED_OTHER, &(struct sched_param){});
 	bind_cpus(0, &own);
+	return entries;
 }
 
 /* To lower memory.max kills a guest that cannot shrink, if the guest's own next fault does not. */
@@ -107,13 +138,17 @@ static int starve(const struct exact *exact, bool on, struct error *err)
 static int end_life(struct deaths *deaths, pid_t pid, struct error *err)
 {
 	enum death death = deaths->life->death;
+	uint64_t entries;
 	int status;
 
 	deaths->life->due = true;
 	if (death == KILLED || death == KILLED_EARLY)
 		kill(pid, SIGKILL);
-	if (death == REAPED)
-		kill_and_reap(pid);
+	if (death == REAPED &&
+	    (entries = kill_and_reap(deaths, pid)) > deaths->life->shared_pages + LATE_ENTRIES)
+		return error_set(err, STATUS_FAIL,
+				 "KVM still maps %" PRIu64 " pages of a guest that has been reaped",
+				 entries);
 	if (death == OOM_KILLED && starve(deaths->exact, true, err))
 		return -1;
 	if (!process_wait(pid, (unsigned int)deaths->exact->patience * 1000, &status))
@@ -204,8 +239,8 @@ static int check_remains(struct deaths *deaths, struct error *err)
 	for (uint64_t start = clock_ns();; sleep_ms(50)) {
 		auto_text struct text left = {};
 
-		guest_drain(exact);
-		if (guest_reclaim(exact, 1024, err) || list_memory(exact, &left, err))
+		lru_drain(exact);
+		if (lru_reclaim(exact, 1024, err) || list_memory(exact, &left, err))
 			return -1;
 		list_vms(deaths, &left);
 		if (!left.length)
@@ -225,7 +260,7 @@ static int start_agers(struct deaths *deaths, struct error *err)
 
 	if (reclaim_driver.check(exact->cgroup.path, err) ||
 	    ager_start(&deaths->agers[0], &reclaim, NULL, err) ||
-	    (guest_can_be_walked(exact) && ager_start(&deaths->agers[1], &walk, NULL, err)))
+	    (lru_can_walk(exact) && ager_start(&deaths->agers[1], &walk, NULL, err)))
 		return -1;
 	for (size_t i = 0; i < ARRAY_SIZE(deaths->agers); i++)
 		if (deaths->agers[i].helper.pid)

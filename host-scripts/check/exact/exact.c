@@ -4,7 +4,9 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <malloc.h>
 #include <poll.h>
+#include <stdatomic.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 
@@ -12,6 +14,7 @@
 #include "driver/kdamond.h"
 #include "host/settings.h"
 #include "kernelfs/kernelfs.h"
+#include "kernelfs/taint.h"
 #include "machine/placement.h"
 #include "result/checks.h"
 #include "support/bind.h"
@@ -30,10 +33,21 @@ struct report {
 		REPORT_FIGURE,
 		REPORT_FINDING,
 		REPORT_END,
+		/* The check waits for the answer to each of these. */
+		REQUEST_JOURNAL,
+		REQUEST_STORE,
+		REQUEST_SPLATS,
 	} kind;
 	uint64_t value, least;
 	char unit[16], sentence[160]; /* of a figure */
 	struct error error;	      /* or just its text */
+};
+
+/* The launcher and the check share it. */
+struct exact_mailbox {
+	atomic_uint answers;
+	uint64_t splats;
+	char steps[MAX_LIST_SIZE];
 };
 
 static void send_report(struct exact *exact, const struct report *report)
@@ -47,6 +61,32 @@ static void send_text(struct exact *exact, struct report report, char *text)
 	snprintf(report.error.text, sizeof(report.error.text), "%s", text);
 	free(text);
 	send_report(exact, &report);
+}
+
+static uint64_t request(struct exact *exact, struct report report, const char *text)
+{
+	unsigned int before = exact->mailbox->answers;
+
+	send_text(exact, report, xstrdup(text));
+	while (exact->mailbox->answers == before)
+		sleep_ms(1);
+	return exact->mailbox->splats;
+}
+
+void exact_journal(struct exact *exact, enum change_kind kind, const char *path)
+{
+	request(exact, (struct report){ REQUEST_JOURNAL, kind }, path);
+}
+
+uint64_t exact_store_steps(struct exact *exact, const char *text, bool final)
+{
+	snprintf(exact->mailbox->steps, MAX_LIST_SIZE, "%s", text);
+	return request(exact, (struct report){ REQUEST_STORE, final }, "");
+}
+
+uint64_t exact_count_splats(struct exact *exact)
+{
+	return request(exact, (struct report){ REQUEST_SPLATS }, "");
 }
 
 void exact_pulse(struct exact *exact)
@@ -95,6 +135,7 @@ void exact_report(struct exact *exact, const char *part, const struct error *err
 			   *err->fix ? "; " : "", err->fix);
 		return;
 	}
+	exact->failed |= err->status == STATUS_FAIL;
 	error_record_context(&report.error, "%s", part);
 	send_report(exact, &report);
 }
@@ -106,17 +147,36 @@ int exact_needs_swap(const struct exact *exact, struct error *err)
 	return error_set(err, STATUS_SKIP, "it needs guest.backing = anon or memfd");
 }
 
-int exact_needs_thp(const struct exact *exact, struct error *err)
+int exact_needs_own_host(const struct exact *exact, const char *why, struct error *err)
+{
+	if (exact->spec->own_boot)
+		return 0;
+	return error_set(err, STATUS_SKIP, "it is done only in the lab, since %s", why);
+}
+
+int exact_needs_other_node(const struct exact *exact, struct error *err)
+{
+	return exact->other_node < 0 ? error_set(err, STATUS_SKIP, "it needs two NUMA nodes") : 0;
+}
+
+int exact_needs_any_thp(const struct exact *exact, struct error *err)
 {
 	if (!exact->has_thp)
 		return error_set(
 			err, STATUS_SKIP,
 			"this host lacks CONFIG_TRANSPARENT_HUGEPAGE, or its MMU has no huge pages");
-	if (exact->backing != BACKING_ANON)
-		return error_set(err, STATUS_SKIP, "THPs need guest.backing = anon");
 	if (huge_page_size() > LARGEST_THP)
 		return error_set(err, STATUS_SKIP, "this host's THPs have %s, and the most is %s",
 				 format_size(huge_page_size()).s, format_size(LARGEST_THP).s);
+	return 0;
+}
+
+int exact_needs_thp(const struct exact *exact, struct error *err)
+{
+	if (exact_needs_any_thp(exact, err))
+		return -1;
+	if (exact->backing != BACKING_ANON)
+		return error_set(err, STATUS_SKIP, "THPs need guest.backing = anon");
 	return 0;
 }
 
@@ -143,6 +203,8 @@ static int enter(const struct start *start, struct exact *exact, struct error *e
 		return -1;
 	if (!start->check->racy && bind_cpus(0, &one))
 		return error_sys(err, "cannot bind the check to a CPU");
+	/* Else it might fill a hole that a step has just made in the guest's memory. */
+	mallopt(M_MMAP_MAX, 0);
 	/* Only the guest's pages are to be evicted. */
 	if (mlockall(MCL_CURRENT | MCL_FUTURE | MCL_ONFAULT))
 		return error_sys(err, "cannot lock the check's own memory");
@@ -195,6 +257,31 @@ static void take_report(struct checker *checker, const struct report *report)
 		verdict_add_error(checker->run->findings, error);
 }
 
+static int answer(struct checker *checker, struct exact_mailbox *mailbox,
+		  const struct report *report, struct error *err)
+{
+	struct run *run = checker->run;
+	const char *path = report->error.text;
+	auto_free char *value = NULL;
+
+	if (report->kind == REQUEST_JOURNAL) {
+		value = report->value == CHANGE_SETTING ? setting_read(path) : NULL;
+		if (journal_add(&run->host.journal, report->value, path, value, err))
+			return -1;
+	} else if (report->kind == REQUEST_STORE) {
+		replace_string(&checker->result->steps, *mailbox->steps ? mailbox->steps : NULL);
+		checker->result->steps_are_final = report->value;
+		if (record_save(run->record, err))
+			return -1;
+	}
+	kernel_log_read(&run->log, run->record);
+	if (run->log.splats != mailbox->splats)
+		taint_rearm(taint_read());
+	mailbox->splats = run->log.splats;
+	mailbox->answers++;
+	return 0;
+}
+
 /* If the kernel is the cause, its log says so. */
 static int explain_death(const struct helper *helper, struct error *err)
 {
@@ -205,7 +292,8 @@ static int explain_death(const struct helper *helper, struct error *err)
 			 info.si_status ? " of SIG" : "", sigabbrev_np(info.si_status) ?: "");
 }
 
-static int follow(struct checker *checker, const struct helper *helper, struct error *err)
+static int follow(struct checker *checker, const struct helper *helper,
+		  struct exact_mailbox *mailbox, struct error *err)
 {
 	struct run *run = checker->run;
 	uint64_t silent_ms = 0;
@@ -222,6 +310,8 @@ static int follow(struct checker *checker, const struct helper *helper, struct e
 		}
 		if (state == HELPER_HAS_MESSAGE) {
 			take_report(checker, &report);
+			if (report.kind > REPORT_END && answer(checker, mailbox, &report, err))
+				return -1;
 			silent_ms = 0;
 		} else if (!poll(&(struct pollfd){ helper->pipe, POLLIN }, 1, MOMENT_MS) &&
 			   (silent_ms += MOMENT_MS) > run->plan->stall_timeout * 1000) {
@@ -233,6 +323,16 @@ static int follow(struct checker *checker, const struct helper *helper, struct e
 		probes_call(&run->probes, poll);
 		progress_tick(&run->record->progress);
 	}
+	return -1;
+}
+
+static int find_other_node(const struct plan *plan)
+{
+	const struct facts *facts = plan->facts;
+
+	for (size_t i = 0; facts->numa && i < facts->node_count; i++)
+		if (facts->nodes[i].id != plan->places->node->id && facts->nodes[i].memory)
+			return (int)facts->nodes[i].id;
 	return -1;
 }
 
@@ -254,15 +354,25 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 		.lru_gen = lru_gen_bits(),
 		.has_thp = !access(THP_ENABLED, F_OK),
 		.cgroup.dir = -1,
+		.mailbox = mmap(NULL, sizeof(struct exact_mailbox), PROT_READ | PROT_WRITE,
+				MAP_SHARED | MAP_ANONYMOUS, -1, 0),
+		.spec = checker->run->spec,
+		.other_node = find_other_node(plan),
+		.thorough = !spec_has_tier(checker->run->spec, "exact"),
 	};
+	if (start.exact.mailbox == MAP_FAILED)
+		return error_sys(err, "cannot map memory to share with the check");
+	start.exact.mailbox->splats = checker->run->log.splats;
 	progress_step(&checker->run->record->progress, "running a bare guest");
 	if (check->racy)
 		check_note_cpus(checker);
 	result = prepare_host(checker, checker->result->name, &start.exact, err) ||
 		 helper_start(&helper, "kvmpress-check", be_check, &start, err) ||
-		 follow(checker, &helper, err);
+		 follow(checker, &helper, start.exact.mailbox, err);
+	munmap(start.exact.mailbox, sizeof(struct exact_mailbox));
 	cgroup_close(&start.exact.cgroup);
-	if (check->racy || check_has_failed(checker) || (result && err->status == STATUS_FAIL))
+	if (!start.exact.spec->steps && (check->racy || check->random || check_has_failed(checker) ||
+	    (result && err->status == STATUS_FAIL)))
 		check_note(checker, "--seed %" PRIu64 " repeats its choices", seed);
 	checker->any_pressure |=
 		result ? err->status != STATUS_SKIP : checker->result->figures.count;

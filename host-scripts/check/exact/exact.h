@@ -6,11 +6,13 @@
 #ifndef CHECK_EXACT_EXACT_H
 #define CHECK_EXACT_EXACT_H
 
-#include "bare/vm.h"
-#include "bare/wrong-pages.h"
 #include "check/check.h"
 #include "kernelfs/pagemap.h"
 #include "support/dice.h"
+
+#define MAX_LIST_SIZE MIB
+
+struct exact_mailbox;
 
 /* What a check has in that process. */
 struct exact {
@@ -29,19 +31,14 @@ struct exact {
 	struct pagemap pagemap;
 	int debugfs, launcher;
 	uint64_t last_pulse;
-	/* Its guest, from guest_start() on. */
-	struct ram ram;
-	struct vm vm;
-	bool *used;	  /* the pages that the check works with */
-	uint64_t *frames; /* as of the last guest_look() */
+	struct exact_mailbox *mailbox;
+	const struct run_spec *spec;
+	int other_node; /* one with memory that the guest is not on, or -1 */
+	bool thorough;	/* there is time for the slow parts */
+	bool failed;	/* exact_report() has had a failure */
+	LIST_OF(struct exact_setting) settings;
+	char *zram; /* our device, or NULL */
 };
-
-#define for_each_used(page, exact)                                    \
-	for (size_t(page) = 0; (page) < (exact)->ram.pages; (page)++) \
-		if ((exact)->used[page])
-
-/* A new array of zeroes. */
-#define guest_array(exact, type) ((type *)xcalloc((exact)->ram.pages, sizeof(type)))
 
 /* For the launcher: runs check->exact, and takes in what that reports. */
 int exact_run(struct checker *checker, const struct check *check, struct error *err);
@@ -59,9 +56,25 @@ void exact_count(struct exact *exact, const char *part, uint64_t count, const ch
 /* For a part of the check that has failed, so that the others can go on. A skip becomes a note. */
 void exact_report(struct exact *exact, const char *part, const struct error *err);
 
+/* Has the launcher journal a change, and waits until it has. Of a setting, it reads the value. */
+void exact_journal(struct exact *exact, enum change_kind kind, const char *path);
+/*
+ * Puts @text into the result as the check's list of steps, where it outlives a crash; "" takes it
+ * out. It is @final if no shorter list is to be sought. Returns how many splats there have been.
+ */
+uint64_t exact_store_steps(struct exact *exact, const char *text, bool final);
+/* The same count. The kernel will repeat a warning that it gives only once. */
+uint64_t exact_count_splats(struct exact *exact);
+
+/* Fails with STATUS_SKIP and says @why, unless the host was booted for this run. */
+int exact_needs_own_host(const struct exact *exact, const char *why, struct error *err);
+/* Fails with STATUS_SKIP unless there is one. */
+int exact_needs_other_node(const struct exact *exact, struct error *err);
+/* Fails with STATUS_SKIP unless this host has THPs that are small enough. */
+int exact_needs_any_thp(const struct exact *exact, struct error *err);
 /* Fails with STATUS_SKIP unless the guest's memory is of a kind that goes to swap. */
 int exact_needs_swap(const struct exact *exact, struct error *err);
-/* Fails with STATUS_SKIP unless it can have THPs. */
+/* Fails with STATUS_SKIP unless that memory can have THPs. */
 int exact_needs_thp(const struct exact *exact, struct error *err);
 
 #endif

@@ -5,50 +5,95 @@
  * and at its last subpage, and the other at random ones. Once a THP is split, only that subpage is
  * young.
  */
-#include "check/exact/aging/method.h"
-#include "check/exact/thps.h"
+#include "check/exact/model/folios.h"
+#include "check/exact/script/parts.h"
 
-#define PERIOD 3
+enum touch {
+	IDLE,
+	BY_READ,
+	BY_WRITE,
+	TOUCHES,
+};
 
-static const char *describe(const struct trial *trial, size_t page)
+static size_t choose_subpage(struct script *script, size_t first, enum touch touch)
 {
-	return thp_describe(page);
+	size_t span = thp_span();
+
+	if (script->method->reach == REACH_HEAD)
+		return first;
+	if (first / span % 2)
+		return first + dice_roll(&script->exact->dice, span);
+	return touch == BY_READ ? first + span - 1 : first;
 }
 
-static void plan_thp(struct trial *trial, size_t first, enum touch touch)
+static void add_round(struct script *script, const enum touch *phases, unsigned int round)
 {
-	struct exact *exact = trial->exact;
-	size_t span = thp_span(), edge = touch == TOUCH_READ ? span - 1 : 0;
-	size_t chosen = first + (first / span % 2 ? dice_roll(&exact->dice, span) : edge);
+	auto_free bool *asked = script_array(script, bool), *reads = script_array(script, bool),
+		       *writes = script_array(script, bool);
+	const char *method = script->method->form.word;
 
-	exact->used[chosen] = true;
-	for (size_t page = first; page < first + span; page++) {
-		trial->asked[page] = page == chosen || thp_kind_of(page) == THP_SPLIT;
-		trial->touches[page] = page == chosen ? touch : TOUCH_NONE;
+	layout_thin_out(script, 0, script->pages);
+	for (size_t first = 0; first < script->pages; first += thp_span()) {
+		enum touch touch = (phases[first / thp_span()] + round) % TOUCHES;
+		size_t page = choose_subpage(script, first, touch);
+
+		script->all[page] = asked[page] = true;
+		reads[page] = touch == BY_READ;
+		writes[page] = touch == BY_WRITE;
+		if (thp_kind_of(first) == THP_SPLIT)
+			memcpy(asked + first, script->all + first, thp_span());
 	}
+	layout_build_thps(script);
+	script_add_on(script, asked, "clear %s", method);
+	script_add_on(script, reads, "read");
+	script_add_on(script, writes, "write");
+	script_add_on(script, asked, "ask %s", method);
 }
 
-static int rounds(struct trial *trial, struct error *err)
+static int write_script(struct script *script, struct error *err)
 {
-	struct exact *exact = trial->exact;
-	auto_free unsigned int *phases = pattern_of_phases(exact, PERIOD);
+	enum touch phases[THPS];
 
-	for (unsigned int round = 0; round < PERIOD; round++) {
-		thps_choose_pages(exact);
-		for (size_t first = 0; first < exact->ram.pages; first += thp_span())
-			plan_thp(trial, first, (phases[first] + round) % PERIOD);
-		if (thps_build(exact, err) || trial_run(trial, err))
-			return -1;
-	}
+	if (layout_begin(script, LAYOUT_HUGE, 0, err))
+		return -1;
+	for (size_t i = 0; i < THPS; i++)
+		phases[i] = dice_roll(&script->exact->dice, TOUCHES);
+	for (unsigned int round = 0; round < TOUCHES; round++)
+		add_round(script, phases, round);
 	return 0;
+}
+
+/* Look-around is no other than rmap for a THP. */
+static bool takes_thps(const struct aging_method *method)
+{
+	return !method->small_only && method != &look_around_method;
+}
+
+/* The guest touches only the page that DAMON samples. */
+static void try_hugetlb(struct exact *exact)
+{
+	auto_script struct script script = { exact, .method = &damon_method };
+	const char *part = "DAMON on hugetlb";
+	struct error err;
+
+	if (layout_begin(&script, LAYOUT_TABLES, WITH(HUGETLB) | WITH(PRIVATE_HUGETLB), &err)) {
+		exact_report(exact, part, &err);
+		return;
+	}
+	memset(script.all, false, script.pages);
+	for (size_t first = 0; first < script.pages; first += thp_span())
+		script.all[first + dice_roll(&exact->dice, thp_span())] = true;
+	for (int turn = 0; turn < 2; turn++, script_flip(&script))
+		script_add(&script, "write all; clear METHOD all; read some; ask METHOD all");
+	script_report(&script, part, TALLY_ANSWERS);
 }
 
 static int run(struct exact *exact, struct error *err)
 {
-	if (exact_needs_thp(exact, err) || guest_start(exact, LAYOUT_HUGE, (struct vm){}, err))
+	if (exact_needs_thp(exact, err) || methods_run(exact, takes_thps, write_script, err))
 		return -1;
-	return methods_try((struct trial){ exact, .huge = true, .describe = describe }, rounds,
-			   err);
+	try_hugetlb(exact);
+	return 0;
 }
 
 const struct check huge_pages = {

@@ -4,39 +4,67 @@
  * maps each for both. In three rounds through each method, every page is touched by the parent, is
  * touched by the nested guest, and is left idle.
  */
-#include "check/exact/aging/method.h"
+#include "check/exact/script/parts.h"
 
-#define PERIOD 3
+enum toucher {
+	NOBODY,
+	PARENT,
+	NESTED,
+	TOUCHERS,
+};
 
-static int rounds(struct trial *trial, struct error *err)
+static void add_touches(struct script *script, const enum toucher *phases, enum toucher who,
+			unsigned int round)
 {
-	struct exact *exact = trial->exact;
-	auto_free unsigned int *phases = pattern_of_phases(exact, PERIOD);
+	auto_free bool *reads = script_array(script, bool), *writes = script_array(script, bool);
+	const char *form = who == NESTED ? " nested" : "";
 
-	for (unsigned int round = 0; round < PERIOD; round++) {
-		for_each_used(page, exact) {
-			unsigned int phase = (phases[page] + round) % PERIOD;
+	for_each_used(page, script)
+		if ((phases[page] + round) % TOUCHERS == who)
+			(dice_roll(&script->exact->dice, 2) ? reads : writes)[page] = true;
+	script_add_on(script, reads, "read%s", form);
+	script_add_on(script, writes, "write%s", form);
+}
 
-			trial->asked[page] = true;
-			trial->touches[page] =
-				phase ? guest_any_touch(exact) | (phase == 2 ? TOUCH_NESTED : 0) :
-					TOUCH_NONE;
-		}
-		/* What one writes the other must read, so that a stale mapping of either shows. */
-		if (guest_touch_all(exact, TOUCH_WRITE | (round % 2 ? TOUCH_NESTED : 0), err) ||
-		    guest_touch_all(exact, TOUCH_READ | (round % 2 ? 0 : TOUCH_NESTED), err) ||
-		    trial_run(trial, err))
-			return -1;
+/* What one writes the other must read, so that a stale mapping of either shows. */
+static int write_script(struct script *script, struct error *err)
+{
+	auto_free enum toucher *phases = NULL;
+
+	script->list.guest.nests = true;
+	if (layout_begin(script, LAYOUT_NARROW, 0, err))
+		return -1;
+	phases = script_array(script, enum toucher);
+	for_each_used(page, script)
+		phases[page] = dice_roll(&script->exact->dice, TOUCHERS);
+	for (unsigned int round = 0; round < TOUCHERS; round++) {
+		script_add(script, round % 2 ? "write nested all; read all" : "write all; read nested all");
+		script_add(script, "clear METHOD all");
+		add_touches(script, phases, PARENT, round);
+		add_touches(script, phases, NESTED, round);
+		script_add(script, "ask METHOD all");
 	}
 	return 0;
 }
 
+/* The others make the same calls to KVM as one of these. */
+static bool is_distinct(const struct aging_method *method)
+{
+	return method->reach != REACH_TABLE && method != &unforced_method &&
+	       (method->user != USER_DAMON || method == &damon_method);
+}
+
 static int run(struct exact *exact, struct error *err)
 {
-	if (exact_needs_swap(exact, err) ||
-	    guest_start(exact, LAYOUT_NARROW, (struct vm){ .nests = true }, err))
+	struct guest_plan plan = { { { GIB, .pages = 1 } }, .nests = true };
+	struct model model;
+	int result;
+
+	if (exact_needs_swap(exact, err))
 		return -1;
-	return methods_try((struct trial){ exact }, rounds, err);
+	result = guest_start(&model, exact, &plan, 0, err);
+	guest_stop(&model);
+	return result ?: methods_run(exact, is_distinct, write_script, err);
 }
 
 const struct check nested = {

@@ -1,12 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
- * Does the guest keep its data while everything happens at once? After the duels of duel.c,
- * vCPUs verify and rewrite their pages, and each operation of exact/race-host.c has a thread of its
+ * Does the guest keep its data while everything happens at once? After the duels of race/duel.c,
+ * vCPUs verify and rewrite their pages, and each operation of race/race-host.c has a thread of its
  * own. An operation counts if a vCPU made an access, or an aging pass began, while it was under
  * way. The seed repeats each thread's choices, but not their timing.
  */
-#include "check/exact/duel.h"
-#include "check/exact/race.h"
+#include "check/exact/list/list-text.h"
+#include "check/exact/model/access.h"
+#include "check/exact/model/folios.h"
+#include "check/exact/race/duel.h"
+#include "check/exact/race/race.h"
 #include "support/bind.h"
 
 #define SMALL_PAGES 128
@@ -38,7 +41,7 @@ static void *be_racer(void *context)
 	if (!racer->operation->runs_guest)
 		bind_cpus(0, &race->exact->cpus);
 	while (!race->stop) {
-		uint64_t start = clock_ns(), accesses = vm_count_accesses(&race->exact->vm);
+		uint64_t start = clock_ns(), accesses = vm_count_accesses(&race->model.vm);
 		/* A pass does not overlap itself. */
 		unsigned int passes = race->passes + (racer->operation == host_operations);
 		int done;
@@ -51,7 +54,7 @@ static void *be_racer(void *context)
 			race->stop = true;
 		} else if (done) {
 			took_ns = clock_ns() - start;
-			racer->overlapped += accesses != vm_count_accesses(&race->exact->vm) ||
+			racer->overlapped += accesses != vm_count_accesses(&race->model.vm) ||
 					     passes != race->passes;
 		}
 		rest(racer, took_ns);
@@ -59,14 +62,16 @@ static void *be_racer(void *context)
 	return NULL;
 }
 
-static int start_guest(struct exact *exact, struct error *err)
+static int start_guest(struct race *race, struct error *err)
 {
+	struct exact *exact = race->exact;
+	struct model *model = &race->model;
 	uint64_t page = getpagesize(), huge = huge_page_size();
 	bool thp = !exact_needs_thp(exact, err);
 	uint64_t offset = thp ? ROUND_UP(SMALL_PAGES * page, huge) : SMALL_PAGES * page;
 	size_t pages = RACE_THPS * (thp ? thp_span() : USED_IN_THP);
-	const struct slot *slot = &exact->ram.slots[RACE_HUGE];
-	const struct ram plan = {
+	const struct slot *slot = &model->ram.slots[RACE_HUGE];
+	const struct guest_plan plan = {
 		{
 			[RACE_SMALL] = { GIB - SMALL_PAGES / 2 * page, 0, SMALL_PAGES,
 					 exact->backing },
@@ -74,16 +79,25 @@ static int start_guest(struct exact *exact, struct error *err)
 			[RACE_MOVING] = { 4 * GIB, offset + pages * page, MOVING_PAGES,
 					  exact->backing },
 		},
-		page,
 	};
 
-	if (guest_start_for_races(exact, &plan, err))
+	if (guest_start_for_races(model, exact, &plan, err))
 		return -1;
-	if (!exact->vm.nests && native_bare_arch.check_nesting)
+	if (!model->vm.nests && native_bare_arch.check_nesting)
 		exact_report(exact, "nested guests", err);
+	race->used = memset(model_array(model, bool), true, model->ram.pages);
 	for (size_t i = 0; i < pages; i++)
-		exact->used[slot->first + i] = !(i % (pages / RACE_THPS / USED_IN_THP));
-	return guest_touch_all(exact, TOUCH_WRITE, err);
+		race->used[slot->first + i] = !(i % (pages / RACE_THPS / USED_IN_THP));
+	return guest_access(model, race->used, PLAIN_WRITE, err);
+}
+
+static int check_operation(struct race *race, const struct operation *operation, struct error *err)
+{
+	struct step step = step_named(operation->step ?: "age");
+
+	if (operation->needs_thps && exact_needs_thp(race->exact, err))
+		return -1;
+	return step.kind->check ? step.kind->check(&race->model, &step, err) : 0;
 }
 
 static void add_racer(racer_list *racers, struct race *race, const struct operation *operation,
@@ -94,6 +108,8 @@ static void add_racer(racer_list *racers, struct race *race, const struct operat
 	racer->race = race;
 	racer->operation = operation;
 	racer->index = index;
+	if (operation->step)
+		racer->step = step_named(operation->step);
 	racer->dice = dice_new(race->exact->seed, racers->count);
 }
 
@@ -133,8 +149,9 @@ static int watch(struct race *race, const racer_list *racers, struct error *err)
 	return 0;
 }
 
-static void report(struct exact *exact, const racer_list *racers)
+static void report(struct race *race, const racer_list *racers)
 {
+	struct exact *exact = race->exact;
 	bool failed = false;
 
 	list_for_each(racer, racers) {
@@ -142,7 +159,7 @@ static void report(struct exact *exact, const racer_list *racers)
 			exact_report(exact, racer->operation->name, &racer->error);
 		failed |= racer->error.status;
 	}
-	exact_expect(exact, vm_count_accesses(&exact->vm), 1, "pages", "accesses by the vCPUs");
+	exact_expect(exact, vm_count_accesses(&race->model.vm), 1, "pages", "accesses by the vCPUs");
 	list_for_each(racer, racers)
 		if (racer->operation != &vcpu_operation)
 			exact_expect(exact, racer->overlapped, failed ? 0 : LEAST_OVERLAPS,
@@ -162,7 +179,7 @@ static int race_all(struct race *race, const racer_list *racers, struct error *e
 		return -1;
 	list_for_each(racer, racers)
 		pthread_join(racer->thread, NULL);
-	report(race->exact, racers);
+	report(race, racers);
 	return 0;
 }
 
@@ -179,13 +196,13 @@ static int run(struct exact *exact, struct error *err)
 		exact_report(exact, "duels", err);
 	}
 	race.seconds = (double)exact->seconds - seconds_since(start);
-	if (start_guest(exact, err))
+	if (start_guest(&race, err))
 		return -1;
-	race.pages = guest_array(exact, struct race_page);
+	race.pages = model_array(&race.model, struct race_page);
 	for (size_t i = 0; i < exact->vcpus; i++)
 		add_racer(&racers, &race, &vcpu_operation, i);
 	for (const struct operation *it = host_operations; it->name; it++)
-		if (it->check && it->check(exact, err))
+		if (check_operation(&race, it, err))
 			exact_report(exact, it->name, err);
 		else
 			add_racer(&racers, &race, it, 0);

@@ -5,75 +5,74 @@
  * random point of that cycle, so every round has a random pattern, and the rounds add up to its
  * complement.
  */
-#include "check/exact/aging/method.h"
+#include "check/exact/script/parts.h"
 
-#define PERIOD 6
-#define BACK_FROM_SWAP 3
+enum phase_of_page {
+	FRESH,
+	BACK_FROM_SWAP = 3,
+	PERIOD = 6,
+};
 
-static const enum touch cycle[BACK_FROM_SWAP] = { TOUCH_READ, TOUCH_WRITE, TOUCH_NONE };
-
-static const char *describe(const struct trial *trial, size_t page)
+/* Adds the step for the pages that are in @phase of a cycle of @period. */
+static void add_for(struct script *script, const unsigned int *phases, unsigned int phase,
+		    unsigned int period, const char *step)
 {
-	const unsigned int *phases = trial->context;
+	auto_free bool *pages = script_array(script, bool);
 
-	return phases[page] < BACK_FROM_SWAP ? "fresh" : "back from swap";
+	for_each_used(page, script)
+		pages[page] = phases[page] % period == phase;
+	script_add_on(script, pages, "%s", step);
 }
 
-/* Discards or evicts the pages that begin a half of the cycle, and then touches every page. */
-static int renew(struct exact *exact, const unsigned int *phases, bool all, struct error *err)
+static void add_round(struct script *script, unsigned int *phases)
 {
-	auto_free enum touch *touches = guest_array(exact, enum touch);
-	auto_free bool *evicted = guest_array(exact, bool);
-
-	for_each_used(page, exact) {
-		evicted[page] =
-			all ? phases[page] >= BACK_FROM_SWAP : phases[page] == BACK_FROM_SWAP;
-		touches[page] = guest_any_touch(exact);
-		if (phases[page])
-			continue;
-		touches[page] = TOUCH_WRITE;
-		if (guest_discard(exact, page, 1, err))
-			return -1;
-	}
-	return guest_evict(exact, evicted, err) ?: guest_touch(exact, touches, err);
+	for_each_used(page, script)
+		phases[page] = (phases[page] + 1) % PERIOD;
+	script_draw_range(script, 0, script->pages, 1 + dice_roll(&script->exact->dice, 4));
+	add_for(script, phases, FRESH, PERIOD, "discard");
+	add_for(script, phases, BACK_FROM_SWAP, PERIOD, "evict");
+	add_for(script, phases, FRESH, PERIOD, "write");
+	script_add(script, "write some; read rest; clear METHOD all");
+	add_for(script, phases, 0, BACK_FROM_SWAP, "read");
+	add_for(script, phases, 1, BACK_FROM_SWAP, "write");
+	script_add(script, "ask METHOD all");
 }
 
-static int rounds(struct trial *trial, struct error *err)
+/* It takes long to tell DAMON of other regions, and KVM's side is the same for all of its forms. */
+static int write_script(struct script *script, struct error *err)
 {
-	unsigned int *phases = (unsigned int *)trial->context;
-	struct exact *exact = trial->exact;
+	const struct aging_method *method = script->method;
+	bool narrow = method->user == USER_DAMON && method != &damon_method;
+	auto_free unsigned int *phases = NULL;
+	auto_free char *scouts = NULL;
+	size_t turn;
 
-	for (int round = 0; round < PERIOD; round++) {
-		for_each_used(page, exact) {
-			phases[page] = (phases[page] + 1) % PERIOD;
-			trial->asked[page] = true;
-			trial->touches[page] = cycle[phases[page] % BACK_FROM_SWAP];
-		}
-		if (renew(exact, phases, false, err) || trial_run(trial, err))
-			return -1;
-	}
-	if (!trial->method->finish)
-		return 0;
-	/* That leaves every page evicted, so those that are to be fresh must be made anew. */
-	if (trial->method->finish(trial, err))
+	if (layout_begin(script, narrow ? LAYOUT_NARROW : LAYOUT_WIDE, 0, err))
 		return -1;
-	for_each_used(page, exact)
-		if (phases[page] < BACK_FROM_SWAP && guest_discard(exact, page, 1, err))
-			return -1;
-	return guest_touch_all(exact, TOUCH_WRITE, err);
+	phases = script_array(script, unsigned int);
+	for_each_used(page, script) {
+		phases[page] = dice_roll(&script->exact->dice, PERIOD);
+		script->range[page] = phases[page] >= BACK_FROM_SWAP;
+	}
+	script_add(script, "write all; evict some");
+	for (int round = 0; round < PERIOD; round++)
+		add_round(script, phases);
+	turn = 1 + dice_roll(&script->exact->dice, 16);
+	scouts = xasprintf("scout +%zu all; scout +%zu all", turn, turn + 1);
+	if (method == &look_around_method)
+		script_add(script, scouts);
+	return 0;
+}
+
+static bool answers_for_each_page(const struct aging_method *method)
+{
+	return method->reach != REACH_TABLE;
 }
 
 static int run(struct exact *exact, struct error *err)
 {
-	auto_free unsigned int *phases = NULL;
-
-	if (exact_needs_swap(exact, err) || guest_start(exact, LAYOUT_WIDE, (struct vm){}, err))
-		return -1;
-	phases = pattern_of_phases(exact, PERIOD);
-	if (guest_touch_all(exact, TOUCH_WRITE, err) || renew(exact, phases, true, err))
-		return -1;
-	return methods_try((struct trial){ exact, .describe = describe, .context = phases }, rounds,
-			   err);
+	return exact_needs_swap(exact, err) ?:
+		       methods_run(exact, answers_for_each_page, write_script, err);
 }
 
 const struct check young_and_old = {

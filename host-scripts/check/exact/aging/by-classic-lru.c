@@ -8,6 +8,8 @@
 #include <fcntl.h>
 
 #include "check/exact/aging/method.h"
+#include "check/exact/aging/survivors.h"
+#include "check/exact/model/lru.h"
 #include "common/file.h"
 
 /* What one write to memory.reclaim takes at least. */
@@ -15,7 +17,7 @@
 #define CUSHION (8 * BATCH)
 
 /* The cushion is all zeroes, and must be freed at once. Reclaim would run past pending writes. */
-static int check(const struct exact *exact, struct error *err)
+static int check(struct exact *exact, struct error *err)
 {
 	auto_free char *vmstat = file_read(AT_FDCWD, "/proc/vmstat");
 
@@ -26,12 +28,13 @@ static int check(const struct exact *exact, struct error *err)
 }
 
 /* Each write takes a batch, or else the host does not reclaim. */
-static int reclaim_up_to(const struct exact *exact, const uint8_t *cushion, struct error *err)
+static int reclaim_up_to(const struct model *model, const uint8_t *cushion, struct error *err)
 {
+	const struct exact *exact = model->exact;
 	uint64_t frames[CUSHION];
 
-	for (size_t i = 0; i < 2 * exact->ram.pages / BATCH; i++) {
-		if (guest_reclaim(exact, BATCH, err) ||
+	for (size_t i = 0; i < (2 * model->ram.pages + CUSHION) / BATCH; i++) {
+		if (lru_reclaim(exact, BATCH, err) ||
 		    pagemap_frames(&exact->pagemap, (uintptr_t)cushion, CUSHION, frames, err))
 			return -1;
 		if (!frames[CUSHION - 1])
@@ -44,14 +47,7 @@ static int reclaim_up_to(const struct exact *exact, const uint8_t *cushion, stru
 	return error_fix(err, "see that the host has free swap, and that vm.swappiness is not 0");
 }
 
-/* KVM is not told, unless this splits a THP. */
-static void deactivate(const struct exact *exact)
-{
-	ram_advise(&exact->ram, 0, exact->ram.pages, MADV_COLD);
-	guest_drain(exact);
-}
-
-static int scan_once(const struct exact *exact, struct error *err)
+static int scan_once(struct model *model, struct error *err)
 {
 	size_t page = getpagesize(), size = CUSHION * page;
 	uint8_t *cushion =
@@ -63,16 +59,35 @@ static int scan_once(const struct exact *exact, struct error *err)
 	munlock(cushion, size);
 	madvise(cushion, size, MADV_NOHUGEPAGE);
 	madvise(cushion, size, MADV_POPULATE_WRITE);
-	guest_drain(exact);
+	lru_drain(model->exact);
 	madvise(cushion, size, MADV_COLD);
-	result = reclaim_up_to(exact, cushion, err);
+	result = reclaim_up_to(model, cushion, err);
 	munmap(cushion, size);
 	return result;
 }
 
-static int ask(struct trial *trial, struct error *err)
+/* Only the inactive list is scanned, and a scan takes the young pages off it. */
+static int clear(struct model *model, bool *chosen, struct error *err)
 {
-	return trial_ask_by_eviction(trial, &(struct scanner){ deactivate, scan_once, true }, err);
+	lru_make_cold(model);
+	if (survivors_use_up(model, chosen, scan_once, err))
+		return -1;
+	lru_make_cold(model);
+	return 0;
 }
 
-const struct aging_method classic_method = { "the classic LRU", ~0UL, .check = check, .ask = ask };
+static int ask(struct model *model, bool *chosen, bool *young, struct error *err)
+{
+	return scan_once(model, err) ?: survivors_read(model, chosen, young, err);
+}
+
+const struct aging_method classic_method = {
+	{ "classic-lru", "the classic LRU", .gentle = true },
+	.stores = SWAPPED_STORES,
+	.needs_home = true,
+	.tells_others = true,
+	.lru_gen_off = ~0UL,
+	.check = check,
+	.clear = clear,
+	.ask = ask,
+};

@@ -1,84 +1,158 @@
 // SPDX-License-Identifier: MIT
 /*
- * DAMON, the one method that tests an accessed bit without clearing it. Each page is a region of
- * its own. The kdamond clears the bits and sleeps, and the guest touches. Stopping the kdamond ends
- * its sleep, and it then tests the bits and evicts each region that was not accessed.
- *
- * DAMON samples one address, so it sees a touch of a THP that KVM maps small only at that subpage.
+ * DAMON, which tests an accessed bit without clearing it: at a process's addresses, at physical
+ * ones, and in the filter "young" of a scheme. Each page is a region of its own.
  */
-#include <fcntl.h>
-#include <inttypes.h>
-
+#include "check/exact/aging/damon-sample.h"
 #include "check/exact/aging/method.h"
-#include "common/file.h"
-#include "driver/kdamond.h"
+#include "check/exact/model/folios.h"
 
-#define HOUR_US (3600 * UINT64_C(1000000))
-#define SCHEME KDAMOND_CONTEXT "schemes/0/"
-
-static int check(const struct exact *exact, struct error *err)
+static uint64_t address_of(const struct model *model, size_t page, bool physical)
 {
-	*err = exact->no_damon;
-	return err->status ? -1 : 0;
+	return physical ? model_frame(model, page) * model->ram.page_size :
+			  (uintptr_t)model_address(model, page);
 }
 
-static int configure(const struct trial *trial, struct error *err)
+static int compare_addresses(const void *a, const void *b)
 {
-	const struct exact *exact = trial->exact;
-	uint64_t count = 0, region = 0;
+	uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
 
-	for_each_used(page, exact)
-		count += trial->asked[page];
-	if (kdamond_create(HOUR_US, count, 1, err) || kdamond_set_target(0, getpid(), count, err))
-		return -1;
-	for_each_used(page, exact) {
-		uint64_t start = (uintptr_t)ram_host_address(&exact->ram, page);
+	return (left > right) - (left < right);
+}
 
-		if (trial->asked[page] &&
-		    kdamond_set_region(0, region++, start, start + exact->ram.page_size, err))
+/* Some kernels give a region the answer of the last, if that had a large folio near it. */
+static int begin(struct model *model, bool *chosen, struct damon_order *order, struct error *err)
+{
+	uint64_t last = 0, last_size = 1;
+	struct folio folio = {};
+
+	for_each_chosen(page, model, chosen) {
+		uint64_t address = address_of(model, page, order->physical);
+
+		chosen[page] = order->count < DAMON_MOST_PAGES &&
+			       (order->physical || address / last_size != last / last_size);
+		if (!chosen[page])
+			continue;
+		if (folio_find(model, page, model_frame(model, page), &folio, err))
 			return -1;
+		order->addresses[order->count++] = last = address;
+		last_size = folio.pages * model->ram.page_size;
 	}
-	return kdamond_set(err, 1, KDAMOND_CONTEXT "schemes/nr_schemes") ||
-	       kdamond_set(err, UINT32_MAX, SCHEME "access_pattern/sz/max") ||
-	       kdamond_set(err, UINT32_MAX, SCHEME "access_pattern/age/max") ||
-	       file_write(AT_FDCWD, KDAMONDS "/" SCHEME "action", "pageout", err);
+	qsort(order->addresses, order->count, sizeof(*order->addresses), compare_addresses);
+	return damon_begin(model->exact, order, err);
 }
 
-/* Only its sleep between the two halves of a sample has the state I. */
-static int await_sleep(const struct exact *exact, pid_t kdamond, struct error *err)
+static int read_answers(struct model *model, bool *chosen, bool *young, bool physical,
+			struct error *err)
 {
-	auto_free char *method = xasprintf("/proc/%d/stat", kdamond);
+	if (damon_end(err))
+		return -1;
+	for_each_chosen(page, model, chosen) {
+		int answer = damon_answer(address_of(model, page, physical));
 
-	for (uint64_t start = clock_ns(); seconds_since(start) < exact->patience; sleep_ms(2)) {
-		auto_free char *stat = file_read(AT_FDCWD, method);
-
-		if (strstr(stat ?: "", ") I "))
-			return 0;
+		chosen[page] = answer >= 0;
+		young[page] = answer > 0;
 	}
-	return error_set(err, STATUS_INVALID, "the kdamond does not finish taking its samples");
+	return 0;
 }
 
-static int ask(struct trial *trial, struct error *err)
+static void abandon(struct model *model)
 {
-	struct error later;
-	pid_t kdamond;
-	int result;
+	struct error reported_by_launcher;
 
-	/* The pages to ask about change only from one THP to the next. */
-	if ((trial->huge || !trial->configured) && configure(trial, err))
-		return kdamond_explain(err);
-	trial->configured = true;
-	/* Before this file came, a scheme waited for its whole interval, however a sleep ended. */
-	if (access(KDAMONDS "/" SCHEME "apply_interval_us", F_OK))
-		return error_set(err, STATUS_SKIP,
-				 "a kdamond can be held to one sample only from Linux 6.7 on");
-	kdamond = kdamond_start(err);
-	if (kdamond < 0)
-		return -1;
-	result = await_sleep(trial->exact, kdamond, err) ?: trial_touch(trial, err);
-	if (file_write(AT_FDCWD, KDAMONDS "/0/state", "off", result ? &later : err) || result)
-		return -1;
-	return trial_read_survivors(trial, err);
+	damon_end(&reported_by_launcher);
 }
 
-const struct aging_method damon_method = { "DAMON", .check = check, .ask = ask };
+static int clear_virtual(struct model *model, bool *chosen, struct error *err)
+{
+	return begin(model, chosen, &(struct damon_order){}, err);
+}
+
+static int ask_virtual(struct model *model, bool *chosen, bool *young, struct error *err)
+{
+	return read_answers(model, chosen, young, false, err);
+}
+
+static int clear_physical(struct model *model, bool *chosen, struct error *err)
+{
+	return begin(model, chosen, &(struct damon_order){ .physical = true }, err);
+}
+
+static int ask_physical(struct model *model, bool *chosen, bool *young, struct error *err)
+{
+	return read_answers(model, chosen, young, true, err);
+}
+
+static int check_filter(struct exact *exact, struct error *err)
+{
+	return exact_needs_other_node(exact, err) ?: damon_check(exact, err);
+}
+
+static int clear_filter(struct model *model, bool *chosen, struct error *err)
+{
+	return begin(model, chosen, &(struct damon_order){ .migrates = true }, err);
+}
+
+/* What has not moved is young. What has is brought back, for the next question. */
+static int ask_filter(struct model *model, bool *chosen, bool *young, struct error *err)
+{
+	auto_free bool *aged = model_array(model, bool);
+
+	model->strayed = model->young_flags = true;
+	if (damon_end(err))
+		return -1;
+	for_each_page(page, model) {
+		aged[page] = model->pages[page].aged & 1 << USER_DAMON;
+		young[page] = chosen[page] && page_node(model, page) != model->exact->other_node;
+	}
+	for_each_span(span, model, aged)
+		pages_move(model, span, (int)model->exact->target.node);
+	return 0;
+}
+
+/* Its scheme moves pages even now. */
+static void abandon_filter(struct model *model)
+{
+	abandon(model);
+	model->strayed = true;
+	model_forget_mappings(model);
+	for_each_page(page, model)
+		model->pages[page].unsure = model->pages[page].touched = ALL_USERS;
+}
+
+const struct aging_method damon_method = {
+	{ "damon", "DAMON", .gentle = true },
+	USER_DAMON,
+	REACH_PAGE,
+	.stores = LRU_STORES | 1 << STORE_HUGETLB,
+	.tells_others = true,
+	.check = damon_check,
+	.clear = clear_virtual,
+	.ask = ask_virtual,
+	.abandon = abandon,
+};
+
+const struct aging_method damon_physical_method = {
+	{ "damon-paddr", "DAMON on physical addresses", .gentle = true },
+	USER_DAMON,
+	REACH_HEAD,
+	.stores = LRU_STORES,
+	.tells_others = true,
+	.check = damon_check,
+	.clear = clear_physical,
+	.ask = ask_physical,
+	.abandon = abandon,
+};
+
+const struct aging_method damon_filter_method = {
+	{ "damon-filter", "DAMON's filter", .gentle = true },
+	USER_DAMON,
+	REACH_PAGE,
+	.stores = SWAPPED_STORES,
+	.small_only = true,
+	.needs_home = true,
+	.check = check_filter,
+	.clear = clear_filter,
+	.ask = ask_filter,
+	.abandon = abandon_filter,
+};

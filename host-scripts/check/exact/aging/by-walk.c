@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+/*
+ * MGLRU's page-table walk. The walk alone clears the bits, so a page that it misses is still young
+ * to rmap, and stays. A forced walk visits every page table. The walks that reclaim makes visit
+ * only those in which the last one found many young pages.
+ */
+#include "check/exact/aging/method.h"
+#include "check/exact/aging/mglru.h"
+#include "check/exact/aging/survivors.h"
+#include "check/exact/model/access.h"
+#include "check/exact/model/folios.h"
+#include "check/exact/model/lru.h"
+
+/* The kernel asks for one page in eight. */
+#define DENSE_SHARE 4
+
+static int check(struct exact *exact, struct error *err)
+{
+	return lru_gen_driver.check(exact->cgroup.path, err);
+}
+
+/* Other users save an access for reclaim in a flag, which no walk clears, but MADV_COLD does. */
+static int clear_forced(struct model *model, bool *chosen, struct error *err)
+{
+	if (model->young_flags) {
+		lru_make_cold(model);
+		model->young_flags = false;
+	}
+	mglru_make_working_set(model, chosen);
+	lru_drain(model->exact);
+	return mglru_advance(model->exact, MAX_GENERATIONS + 1, err);
+}
+
+static int ask_forced(struct model *model, bool *chosen, bool *young, struct error *err)
+{
+	if (mglru_advance(model->exact, 1, err) || mglru_evict(model->exact, 2, err))
+		return -1;
+	return survivors_read(model, chosen, young, err);
+}
+
+/* Where the chosen pages are too few, the VMM reads the others. If even that fails, they go. */
+static void make_dense(struct model *model, bool *chosen, struct span table)
+{
+	size_t end = table.first + table.count, young = 0;
+	bool helped;
+
+	for (size_t page = table.first; page < end; page++)
+		young += chosen[page];
+	helped = young && DENSE_SHARE * young < table.count;
+	for (size_t page = table.first; helped && page < end; page++) {
+		if (chosen[page] || !model_is_open(model, page) || !model_swaps(model, page) ||
+		    !(model->entries[page] & PAGEMAP_EXCLUSIVE) || model->strayed)
+			continue;
+		(void)*(volatile uint8_t *)model_address(model, page);
+		young++;
+	}
+	if (DENSE_SHARE * young < table.count)
+		memset(chosen + table.first, false, table.count);
+}
+
+static int touch_densely(struct model *model, bool *chosen, struct error *err)
+{
+	struct span table = {};
+
+	model->needs_flush = true;
+	if (guest_access(model, chosen, PLAIN_READ, err))
+		return -1;
+	for (; table.first < model->ram.pages; table.first += table.count) {
+		size_t group = mglru_group_of(model, table.first, thp_span());
+
+		for (table.count = 1; table.first + table.count < model->ram.pages; table.count++)
+			if (mglru_group_of(model, table.first + table.count, thp_span()) != group)
+				break;
+		make_dense(model, chosen, table);
+	}
+	return 0;
+}
+
+static int clear_unforced(struct model *model, bool *chosen, struct error *err)
+{
+	if (clear_forced(model, chosen, err) || touch_densely(model, chosen, err) ||
+	    mglru_advance(model->exact, 1, err) || touch_densely(model, chosen, err))
+		return -1;
+	return lru_new_generation_unforced(model->exact, err);
+}
+
+static int ask_unforced(struct model *model, bool *chosen, bool *young, struct error *err)
+{
+	if (lru_new_generation_unforced(model->exact, err) || mglru_evict(model->exact, 2, err))
+		return -1;
+	return survivors_read(model, chosen, young, err);
+}
+
+const struct aging_method walk_method = {
+	{ "walk", "MGLRU's walk", .gentle = true },
+	.stores = SWAPPED_STORES,
+	.needs_home = true,
+	.check = check,
+	.clear = clear_forced,
+	.ask = ask_forced,
+};
+
+const struct aging_method unforced_method = {
+	{ "unforced-walk", "a walk that is not forced", .gentle = true },
+	.stores = SWAPPED_STORES,
+	.needs_home = true,
+	.check = check,
+	.clear = clear_unforced,
+	.ask = ask_unforced,
+};

@@ -1,0 +1,82 @@
+// SPDX-License-Identifier: MIT
+/* Drives MGLRU through debugfs, and arranges pages so that it is bound to an answer. */
+#include "check/exact/aging/mglru.h"
+
+#include <inttypes.h>
+
+#include "check/exact/model/lru.h"
+#include "common/file.h"
+
+#define WORKING_SET_READS 5
+
+int mglru_check(struct exact *exact, struct error *err)
+{
+	if (!(exact->lru_gen & LRU_GEN_CORE))
+		return error_set(err, STATUS_SKIP,
+				 "MGLRU is off, or this kernel lacks CONFIG_LRU_GEN");
+	if (faccessat(exact->debugfs, GENERATIONS_FILE, W_OK, 0))
+		return error_set(err, STATUS_SKIP, "it needs CONFIG_DEBUG_FS, without lockdown");
+	return 0;
+}
+
+int mglru_advance(const struct exact *exact, int generations, struct error *err)
+{
+	while (generations--)
+		if (lru_new_generation(exact, err))
+			return -1;
+	return 0;
+}
+
+int mglru_evict(const struct exact *exact, int kept, struct error *err)
+{
+	auto_free char *command = NULL;
+	struct generations now;
+
+	if (!generations_of(exact->debugfs, &exact->target, &now))
+		return error_set(err, STATUS_ERROR,
+				 "debugfs does not show the guest's generations");
+	command = xasprintf("- %" PRIu64 " %u %" PRIu64 " 200", now.memcg, exact->target.node,
+			    now.max_seq - kept);
+	return file_write(exact->debugfs, GENERATIONS_FILE, command, err);
+}
+
+/*
+ * New generations only push every page into the oldest, where it also loses its tier. A page that
+ * is found young is put back in another.
+ */
+int mglru_scan_once(struct model *model, struct error *err)
+{
+	lru_drain(model->exact);
+	return mglru_advance(model->exact, MAX_GENERATIONS, err) ?:
+		       mglru_evict(model->exact, MAX_GENERATIONS - 1, err);
+}
+
+/*
+ * From Linux 6.14 on, MGLRU does not protect a page for one access unless it is known to be in the
+ * working set. A few reads through GUP make it so.
+ */
+void mglru_make_working_set(const struct model *model, const bool *chosen)
+{
+	for (int i = 0; i < WORKING_SET_READS; i++)
+		model_advise(model, chosen, MADV_POPULATE_READ);
+}
+
+size_t mglru_group_of(const struct model *model, size_t page, size_t size)
+{
+	return (model_address(model, page) - model->ram.start) / model->ram.page_size / size;
+}
+
+/* The flag matters to nothing else. */
+void mglru_cut_into_vmas(struct model *model, const bool *chosen, size_t size)
+{
+	auto_free bool *marked = model_array(model, bool), *unmarked = model_array(model, bool);
+
+	for_each_chosen(page, model, chosen) {
+		bool mark = size && mglru_group_of(model, page, size) % 2;
+
+		(mark ? marked : unmarked)[page] = mark != model->pages[page].marked;
+		model->pages[page].marked = mark;
+	}
+	model_advise(model, marked, MADV_DONTDUMP);
+	model_advise(model, unmarked, MADV_DODUMP);
+}

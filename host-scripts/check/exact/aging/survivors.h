@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: MIT */
+/* For the methods of reclaim. No file shows their answer, so they evict, and what stays is young. */
+#ifndef CHECK_EXACT_AGING_SURVIVORS_H
+#define CHECK_EXACT_AGING_SURVIVORS_H
+
+#include "check/exact/model/model.h"
+
+int survivors_read(struct model *model, const bool *chosen, bool *young, struct error *err);
+
+/*
+ * Makes pages old in the only way that such a method has: the guest reads them, and @scan_once has
+ * reclaim look at each once. That must find them all young, and take none.
+ */
+int survivors_use_up(struct model *model, const bool *chosen,
+		     int (*scan_once)(struct model *model, struct error *err), struct error *err);
+
+#endif
