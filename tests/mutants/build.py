@@ -1,38 +1,44 @@
 # SPDX-License-Identifier: MIT
-"""Builds one kernel for each architecture, with all the faults in it."""
-import fcntl
-import os
+"""Builds the kernels that the chosen faults need. Each has all the faults in it."""
 import subprocess
+import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from mutants import source
 from mutants.corpus import HERE, Problem
 
-DEBUG_OPTIONS = {"x86_64": "debug", "aarch64": HERE / "configs/debug-aarch64.config",
-                 "ppc64le": HERE / "configs/debug-ppc64le.config"}
+SOURCE = "apt:7.3"
 
 
-def cache_folder():
-    base = os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache"
-    return Path(base).resolve() / "kvmpress-mutants"
+class Kernel(NamedTuple):
+    arch: str
+    config: str = ""
+
+    @property
+    def name(self):
+        return f"{self.arch}-debug" if self.config == "debug" else self.arch
 
 
-def build(launcher, folder, arch):
-    done = subprocess.run([launcher, "build", folder, "--arch", arch, "--config",
-                           DEBUG_OPTIONS[arch]], stdout=subprocess.PIPE, text=True)
+def kernel_for(fault, arch):
+    if arch == "x86_64":
+        return Kernel(arch, "debug" if fault.debug else "")
+    return Kernel(arch, str(HERE / f"configs/debug-{arch}.config"))
+
+
+def build(launcher, kernel, *options):
+    config = ["--config", kernel.config] if kernel.config else []
+    done = subprocess.run([launcher, "build", SOURCE, "--arch", kernel.arch, *config, *options],
+                          stdout=subprocess.PIPE, text=True)
     if done.returncode:
-        raise Problem(f"the kernel for {arch} could not be built")
+        raise Problem(f"the kernel for {kernel.name} could not be built")
     return done.stdout.strip()
 
 
-def build_all(launcher, arches, faults):
-    """Returns the kernels by architecture."""
-    if not source.ARCHIVE.exists():
-        raise Problem("the kernel's source is missing\n  sudo apt-get install linux-source-6.12")
-    cache = cache_folder()
-    cache.mkdir(parents=True, exist_ok=True)
-    with open(cache / "lock", "w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        source.unpack(cache)
-        source.seed(cache, faults)
-        return {arch: build(launcher, cache / "source", arch) for arch in arches}
+def build_all(launcher, kernels, faults):
+    """Returns each kernel's folder. The first is also built unpatched, to find the source."""
+    healthy = build(launcher, next(iter(kernels)))
+    with tempfile.TemporaryDirectory() as folder:
+        patch = Path(folder) / "faults.patch"
+        patch.write_bytes(source.patch(healthy, faults).encode())
+        return {kernel: build(launcher, kernel, "--patch", patch) for kernel in kernels}

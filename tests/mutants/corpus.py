@@ -32,6 +32,7 @@ class Fault:
     append: str = ""
     builds_on: str = ""
     race: bool = False
+    debug: bool = False
     missed: dict = field(default_factory=dict)
 
 

@@ -30,22 +30,23 @@ def control_row(arch, append, trial):
     return row(f"no fault, `{append}`" if append else "no fault", arch, summary, [trial])
 
 
-def fault_row(fault, arch, trials):
+def fault_row(fault, arch, trials, any_check=False):
     counts = Counter(trial.outcome for trial in trials)
     caught, passed = counts.pop("caught", 0), counts.pop("pass", 0)
     words = [f"`{name}`" for name in failed_checks(trials)]
     if passed and not caught:
         miss = "missed" if any(trial.reached for trial in trials) else "never reached"
         words.append(f"{miss}, as known" if arch in fault.missed else f"**{miss}**")
-    elif caught and not acceptable(fault, arch, trials):
+    elif caught and not acceptable(fault, arch, trials, any_check):
         words.append(f"**but not `{fault.caught_by}`**")
     words += [f"**{word}**" + f" in {count}" * fault.race for word, count in counts.items()]
     rate = f"{caught}/{caught + passed}" if fault.race else ""
     return row(f"`{fault.name}`", arch, ", ".join(words), trials, rate, fault.missed.get(arch, ""))
 
 
-def acceptable(fault, arch, trials):
+def acceptable(fault, arch, trials, any_check=False):
     """A race may be missed, and so may a fault that is known to be. Some trial must count."""
     if fault.race or arch in fault.missed:
         return any(trial.outcome in ("pass", "caught") for trial in trials)
-    return fault.caught_by in failed_checks(trials)
+    failed = failed_checks(trials)
+    return bool(failed) if any_check else fault.caught_by in failed

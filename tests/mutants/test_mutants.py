@@ -1,10 +1,15 @@
 # SPDX-License-Identifier: MIT
 """The seeded faults: the editing of made-up C, the judging of made-up runs, and the table."""
+import io
 import os
+import re
 import subprocess
+import sys
+from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
+from unittest.mock import patch
 
-from mutants import corpus, edit, source, table, trial
+from mutants import corpus, edit, main, source, table, trial
 from mutants.corpus import Edit, Fault, Problem
 from support import PLAIN, ROOT, Case, full_only, run
 
@@ -33,6 +38,15 @@ what = "It is wrong."
 arch = ["x86_64"]
 caught_by = "eviction"
 edits = [{ file = "a.c", function = "add", at = "b", code = "@" }]
+"""
+LAUNCHER = """\
+#!/bin/bash
+echo "$*" >>"${0%/*}/calls"
+[[ $1 == stress ]] || exec echo kernel
+[[ $* == *mutant=* ]] || exit 0
+mkdir "${!#}"
+echo '{"checks": [{"name": "discard", "verdict": "fail"}]}' >"${!#}/result.json"
+exit 1
 """
 
 
@@ -87,18 +101,72 @@ class Editing(Case):
             self.assertExit(run("cc", f"-DON={chosen}", "a.c", cwd=self.tmp), 0)
             self.assertExit(run(self.tmp / "a.out"), answer)
 
-    def test_only_changed_files_are_written_and_a_dropped_edit_is_undone(self):
-        file, makefile = self.tmp / "source/a.c", self.tmp / "source" / source.MAKEFILE
-        source.update(file, TEXT)
-        source.update(makefile, "")
+
+class Patching(Case):
+    def git(self, *words):
+        done = run("git", "--git-dir=git", "--work-tree=.", *words, cwd=self.tmp)
+        self.assertExit(done, 0)
+        return done.stdout.strip()
+
+    def setUp(self):
+        super().setUp()
+        (self.tmp / "mm").mkdir()
+        (self.tmp / source.MAKEFILE).write_text("obj-y := a.o\n")
+        (self.tmp / "a.c").write_text(TEXT)
+        self.git("init")
+        self.git("add", "a.c", "mm")
+        (self.tmp / "origin").write_text(f"{self.git('write-tree')} {self.tmp}\n")
+
+    def test_the_patch_applies_to_the_tree_whatever_is_checked_out(self):
         faults = by_name(fault("one", ("add", "b", "@ + FAULT")))
-        source.seed(self.tmp, faults)
-        os.utime(file, (1, 1))
-        source.seed(self.tmp, faults)
-        self.assertEqual(file.stat().st_mtime, 1)
-        self.assertEqual(file.read_text().count("mutant_reached()"), 1)
-        source.seed(self.tmp, {})
-        self.assertEqual(file.read_text(), TEXT)
+        (self.tmp / "a.c").write_text("another state\n")
+        (self.tmp / "patch").write_text(source.patch(self.tmp, faults))
+        self.git("apply", "--cached", "patch")
+        for file, text in (("a.c", edit.seed(TEXT, "a.c", faults)),
+                           (source.SWITCH, edit.switch(faults)),
+                           (source.MAKEFILE, "obj-y := a.o\nobj-y += mutant.o")):
+            self.assertEqual(self.git("show", f":{file}"), text.strip())
+
+    def test_a_missing_file_is_named(self):
+        with self.assertRaisesRegex(Problem, "cannot read b.c"):
+            source.original(self.tmp, "b.c")
+
+
+class Running(Case):
+    """The launcher is a script that notes its arguments. With a fault on, `discard` fails."""
+
+    def main(self, faults, *words):
+        """Returns the exit code, and the arguments of each build and of each run."""
+        launcher, out = self.tmp / "launcher", self.tmp / "out"
+        launcher.write_text(LAUNCHER)
+        launcher.chmod(0o755)
+        with (patch.dict(os.environ, KVMPRESS=str(launcher)),
+              patch.object(sys, "argv", ["run", "-o", str(out), *words]),
+              patch.object(corpus, "load", return_value=by_name(*faults)),
+              patch.object(source, "patch", return_value=""),
+              redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO())):
+            code = main.main(main.parse_arguments())
+        calls = re.sub(r"(?m) (-o )?/.*$", "", (self.tmp / "calls").read_text())
+        return code, re.findall("build (.*)", calls), re.findall("stress.*x86_64 ?(.*)", calls)
+
+    def test_the_debug_kernel_is_not_built_unless_a_chosen_fault_needs_it(self):
+        builds = self.main([fault("one"), fault("two", debug=True)], "--build-only", "one")[1]
+        self.assertEqual(builds, ["apt:7.3 --arch x86_64", "apt:7.3 --arch x86_64 --patch"])
+
+    def test_a_fault_that_needs_it_gets_the_debug_kernel(self):
+        builds = self.main([fault("one", debug=True), fault("two")], "--build-only")[1]
+        self.assertEqual(builds[1:], ["apt:7.3 --arch x86_64 --patch",
+                                      "apt:7.3 --arch x86_64 --config debug --patch"])
+
+    def test_only_runs_just_those_checks_and_any_of_them_counts(self):
+        code, _, runs = self.main([fault("one")], "--only", "discard", "--duration", "9s")
+        checks = "--only discard,kernel-log-clean --duration 9s"
+        self.assertEqual((code, runs), (0, [checks, f"{checks} --set lab.append=mutant=one"]))
+
+    def test_all_checks_run_if_the_expected_one_passes(self):
+        code, _, runs = self.main([fault("one")], "--no-control")
+        on = "--set lab.append=mutant=one"
+        self.assertEqual((code, runs), (1, [f"--only eviction,kernel-log-clean {on}", on]))
 
 
 class Corpus(Case):
