@@ -46,6 +46,18 @@ struct nesting {
 	const char *module, *option;
 };
 
+/*
+ * A property that QEMU leaves out of a board's device tree. It takes no other tree, and writes its
+ * own last. So ours lies elsewhere, and each CPU starts in a stub that tells the firmware of it.
+ */
+struct tree_patch {
+	const char *parent; /* each of its children gets the property */
+	const char *property;
+	const char *const *cells; /* in hexadecimal */
+	uint64_t qemus_at, max_size, ours_at, stub_at;
+	uint64_t stub; /* its code, big-endian */
+};
+
 /* What would run a line that never ran. Each further member that is set narrows it. */
 struct lead {
 	const char *advice;
@@ -139,6 +151,7 @@ struct arch {
 		uint64_t memory_step; /* of each node */
 		/* A board with its own PCI ports, on which each socket is a node. */
 		bool real_board;
+		const struct tree_patch *huge_pages; /* gives it those; may be NULL */
 		/* If the emulator cannot count on that machine, one on which it can. */
 		struct {
 			const char *machine, *cpu, *options;

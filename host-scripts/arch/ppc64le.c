@@ -52,6 +52,27 @@ static const char *mmu_mode(const json_t *host)
 	return streq(mmu, "Radix") ? "the radix MMU" : *mmu ? "the hash MMU" : NULL;
 }
 
+/* Nothing else is loaded between QEMU's tree and the kernel. */
+#define OUR_TREE 0x1200000
+#define SKIBOOT_ENTRY 0x10 /* it takes the tree in r3 */
+#define LIS_R3(address) (0x3c600000ULL | (address) >> 16)
+#define BA(address) (0x48000002ULL | (address))
+
+/*
+ * Without this, Linux assumes that the radix MMU has only pages of 4K and 64K. A cell has a size's
+ * code for tlbie in its top three bits, and its shift below: 4K, 64K, 2M and 1G, as on a POWER9.
+ */
+static const struct tree_patch radix_page_sizes = {
+	.parent = "/cpus",
+	.property = "ibm,processor-radix-AP-encodings",
+	.cells = STRINGS("0000000c", "a0000010", "20000015", "4000001e"),
+	.qemus_at = 0x1000000,
+	.max_size = MIB,
+	.ours_at = OUR_TREE,
+	.stub_at = 0x1100000,
+	.stub = LIS_R3(OUR_TREE) << 32 | BA(SKIBOOT_ENTRY),
+};
+
 #define NO_WALK "MGLRU does not walk here; add --arch x86_64"
 
 static const struct lead leads[] = {
@@ -115,6 +136,7 @@ const struct arch ppc64le_arch = {
 	.lab.page_size = 64 * KIB,
 	.lab.memory_step = GIB,
 	.lab.real_board = true,
+	.lab.huge_pages = &radix_page_sizes,
 	/*
 	 * QEMU 7.2 aborts at the first hrfid that it counts, and PowerNV cannot boot without one.
 	 * As a nested hypervisor, KVM keeps the same radix tables, and enters a guest by a

@@ -47,7 +47,7 @@ int agent_start(struct agent *agent, const struct launch *how, struct error *err
 {
 	/* In the order of QEMU_FD_*. */
 	int *ours[] = { &agent->channel, &agent->outputs[FROM_CONSOLE], &agent->monitor };
-	int qemus[] = { -1, -1, -1, how->disks[0], how->disks[1] };
+	int qemus[] = { -1, -1, -1, how->disks[0], how->disks[1], how->disks[2] };
 	auto_close int output = -1;
 	int result;
 

@@ -87,7 +87,7 @@ struct launch {
 	const struct strv *argv;
 	int (*prepare)(const void *context, struct error *err);
 	const void *context;
-	int disks[2];
+	int disks[3];
 	size_t disk_count;
 };
 

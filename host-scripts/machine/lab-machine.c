@@ -5,6 +5,7 @@
 #include <sys/sysinfo.h>
 
 #include "kernelfs/requirements.h"
+#include "machine/device-tree.h"
 #include "plan/emulator.h"
 #include "plan/lab-plan.h"
 #include "scenario/user-programs.h"
@@ -20,6 +21,8 @@ int lab_check_fits(const struct plan *plan, struct error *err)
 	if (lab_uses_kvm(plan->scenario) ? nesting_check(plan->facts->arch, err) :
 					   emulator_check(plan, err))
 		return -1;
+	if (emulator_tree_patch(plan) && device_tree_check_tools(err))
+		return -1;
 	if (lab_memory(plan) <= have)
 		return 0;
 	error_set(err, STATUS_SKIP, "the lab would take %s, and this machine has %s",
@@ -31,6 +34,19 @@ int lab_check_fits(const struct plan *plan, struct error *err)
 static bool is_emulated(const struct machine *lab)
 {
 	return lab->plan->facts->runs_on == RUNS_ON_EMULATOR;
+}
+
+static int start_qemu(struct machine *lab, struct launch how, struct error *err)
+{
+	const struct tree_patch *patch = emulator_tree_patch(lab->plan);
+	auto_close int tree = patch ? disk_create(0, err) : -1;
+
+	if (patch) {
+		how.disks[how.disk_count++] = tree;
+		if (tree < 0 || device_tree_make(lab, how, patch, err))
+			return -1;
+	}
+	return agent_start(&lab->agent, &how, err);
 }
 
 static int start(struct machine *lab, struct error *err)
@@ -53,9 +69,8 @@ static int start(struct machine *lab, struct error *err)
 	agent->loses_interrupts = emulator_has(plan->facts, plan->facts->arch->lab.lost_interrupts);
 	agent->untrusted = false;
 	agent->around_the_kernel = true;
-	return agent_start(
-		agent,
-		&(struct launch){ &argv, .disks = { swap, scratch }, .disk_count = 1 + files },
+	return start_qemu(
+		lab, (struct launch){ &argv, .disks = { swap, scratch }, .disk_count = 1 + files },
 		err);
 }
 

@@ -150,3 +150,15 @@ int qmp_inject_nmi(struct agent *agent, struct error *err)
 
 	return greet(&monitor) ?: command(&monitor, "inject-nmi", NULL);
 }
+
+int qmp_save_memory(struct agent *agent, uint64_t address, uint64_t size, const char *path,
+		    struct error *err)
+{
+	struct monitor monitor = { agent, err };
+
+	if (greet(&monitor))
+		return -1;
+	return command(&monitor, "pmemsave",
+		       json_pack("{s:I, s:I, s:s}", "val", (json_int_t)address, "size",
+				 (json_int_t)size, "filename", path));
+}

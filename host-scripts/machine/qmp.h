@@ -18,7 +18,9 @@ int qmp_inspect(struct agent *agent, const struct arch *arch, struct qemu_facts 
 /* After qmp_inspect(). Turns dirty logging on for @seconds, unless it is still on. */
 int qmp_log_dirty_pages(struct agent *agent, unsigned int seconds, bool *started,
 			struct error *err);
-/* In place of qmp_inspect(). */
+/* Each is in place of qmp_inspect(). */
 int qmp_inject_nmi(struct agent *agent, struct error *err);
+int qmp_save_memory(struct agent *agent, uint64_t address, uint64_t size, const char *path,
+		    struct error *err);
 
 #endif

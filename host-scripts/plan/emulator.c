@@ -59,8 +59,30 @@ bool emulator_needs_shadow_mmu(const struct plan *plan)
 	       emulator_has(plan->facts, plan->facts->arch->lab.nested_paging);
 }
 
+static bool tree_lacks_huge_pages(const struct facts *facts)
+{
+	return facts->arch->lab.huge_pages && !(facts->counted && facts->arch->lab.counted.machine);
+}
+
+/* The command line must name every CPU, and no other. */
+const struct tree_patch *emulator_tree_patch(const struct plan *plan)
+{
+	auto_strv struct strv args = {};
+	struct error checked_already;
+
+	strv_split(&args, plan->scenario->lab.qemu_args, &checked_already);
+	if (strv_contains(&args, "-smp") || strv_contains(&args, "--smp"))
+		return NULL;
+	return tree_lacks_huge_pages(plan->facts) ? plan->facts->arch->lab.huge_pages : NULL;
+}
+
 void emulator_warn(struct plan *plan)
 {
+	if (plan->facts->emulator && tree_lacks_huge_pages(plan->facts) &&
+	    !emulator_tree_patch(plan))
+		plan_warn(
+			plan,
+			"with -smp in lab.qemu_args, this lab has no huge pages; for those, use lab.cpus");
 	if (may_lose_dirty_bits(plan->facts))
 		plan_warn(
 			plan,

@@ -17,6 +17,9 @@ static inline bool emulator_has(const struct facts *facts, struct qemu_fault fau
 bool emulator_needs_shadow_mmu(const struct plan *plan);
 void emulator_warn(struct plan *plan);
 
+/* What the lab's device tree gets, or NULL. emulator_warn() says if it has to do without. */
+const struct tree_patch *emulator_tree_patch(const struct plan *plan);
+
 /* Whether the lab's CPUs must take turns in one thread of QEMU's. */
 bool emulator_needs_one_thread(const struct plan *plan);
 

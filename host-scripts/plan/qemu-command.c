@@ -22,6 +22,7 @@ struct board {
 	uint64_t cpus, sockets, threads, memory;
 	const char *append;
 	bool real_board, emulated;
+	bool stopped; /* for good, so no debugger may attach to it */
 };
 
 /* Adds an option, and a value that is formatted as by printf(). */
@@ -92,10 +93,12 @@ static void add_machine(struct strv *argv, const struct arch *arch, struct board
 	strv_add_all(argv, "-serial", "chardev:console");
 	add_option(argv, "-chardev", "socket,id=monitor,fd=%d", QEMU_FD_MONITOR);
 	strv_add_all(argv, "-mon", "chardev=monitor,mode=control");
-	if (!files.debugger)
+	if (board.stopped || files.debugger)
+		strv_add(argv, "-S");
+	if (board.stopped || !files.debugger)
 		return;
 	add_option(argv, "-chardev", "socket,id=gdb,path=%s,server=on,wait=off", files.debugger);
-	strv_add_all(argv, "-gdb", "chardev:gdb", "-S");
+	strv_add_all(argv, "-gdb", "chardev:gdb");
 }
 
 /* The "./" keeps a colon in the name from passing for a protocol, and a comma is written twice. */
@@ -248,7 +251,8 @@ static void add_lab_processor(struct strv *argv, const struct plan *plan)
 		add_option(argv, "-cpu", "%s%s%s", cpu, more ? "," : "", more ?: "");
 }
 
-void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files)
+static void add_lab(struct strv *argv, const struct plan *plan, struct boot_files files,
+		    bool stopped)
 {
 	const struct scenario *scenario = plan->scenario;
 	const struct arch *arch = plan->facts->arch;
@@ -262,6 +266,7 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 		.append = append,
 		.real_board = arch->lab.real_board && !other,
 		.emulated = plan->facts->runs_on == RUNS_ON_EMULATOR,
+		.stopped = stopped,
 	};
 	struct error checked_already;
 
@@ -279,4 +284,39 @@ void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_fi
 	if (lab_has_scratch_disk(scenario))
 		add_own_disk(argv, board, SCRATCH_PORT, QEMU_FD_DISKS + 1);
 	strv_split(argv, scenario->lab.qemu_args, &checked_already);
+}
+
+char *qemu_tree_path(const struct plan *plan)
+{
+	return xasprintf("/proc/self/fd/%d",
+			 QEMU_FD_DISKS + 1 + lab_has_scratch_disk(plan->scenario));
+}
+
+/* Any of the CPUs may be the one that the firmware boots on. */
+static void add_tree(struct strv *argv, const struct plan *plan, const struct tree_patch *patch)
+{
+	auto_free char *path = qemu_tree_path(plan);
+
+	add_option(argv, "-device", "loader,addr=%#" PRIx64 ",file=%s,force-raw=on", patch->ours_at,
+		   path);
+	add_option(argv, "-device",
+		   "loader,addr=%#" PRIx64 ",data=%#" PRIx64 ",data-len=8,data-be=on",
+		   patch->stub_at, patch->stub);
+	for (unsigned int cpu = 0; cpu < plan->scenario->lab.cpus; cpu++)
+		add_option(argv, "-device", "loader,addr=%#" PRIx64 ",cpu-num=%u", patch->stub_at,
+			   cpu);
+}
+
+void qemu_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files)
+{
+	const struct tree_patch *patch = emulator_tree_patch(plan);
+
+	add_lab(argv, plan, files, false);
+	if (patch)
+		add_tree(argv, plan, patch);
+}
+
+void qemu_stopped_lab_command(struct strv *argv, const struct plan *plan, struct boot_files files)
+{
+	add_lab(argv, plan, files, true);
 }

@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The lab's command line for each version of QEMU, and for each shape of lab."""
 import os
+import shlex
 
 from support import SANITIZED, Case, run
 
@@ -13,7 +14,7 @@ class Qemus(Case):
             qemu = self.tmp / f"qemu-system-{arch}"
             qemu.write_text(f"#!/bin/sh\necho 'QEMU emulator version {version} (Debian 1:9.9)'\n")
             qemu.chmod(0o755)
-        return run(SANITIZED / "kvmpress", "run", *args.split(), cwd=self.tmp,
+        return run(SANITIZED / "kvmpress", "run", *shlex.split(args), cwd=self.tmp,
                    env={**os.environ, "PATH": f"{self.tmp}:{os.environ['PATH']}"})
 
     def plan(self, version, args=""):
@@ -59,6 +60,24 @@ class Qemus(Case):
             self.assertExit(self.kvmpress(version, "--arch=ppc64le"), 4, "loses dirty bits")
         self.assertIn("may lose dirty bits", self.plan("10.0.13", "bare --arch=ppc64le"))
         self.assertNotIn("dirty bits", self.plan("8.1.0", "--arch=ppc64le") + self.plan("10.0.13"))
+
+    def test_every_cpu_of_a_power_lab_is_sent_to_our_device_tree(self):
+        plan = self.plan("7.2.0", "--arch=ppc64le --set=lab.cpus=2 --set=lab.nodes=2")
+        self.assertIn(" -device loader,addr=0x1200000,file=/proc/self/fd/7,force-raw=on"
+                      " -device loader,addr=0x1100000,data=0x3c60012048000012,data-len=8,data-be=on"
+                      " -device loader,addr=0x1100000,cpu-num=0"
+                      " -device loader,addr=0x1100000,cpu-num=1\n", plan)
+        self.assertNotIn("no huge pages", plan)
+
+    def test_the_tree_makes_way_for_a_scratch_disk(self):
+        plan = self.plan("7.2.0", "vm-scalability --fit --arch=ppc64le")
+        self.assertRegex(plan, "id=disk3,[^ ]*/fd/7 .* loader,[^ ]*/fd/8,")
+
+    def test_other_labs_keep_qemus_tree(self):
+        for args, warned in (("", False), ("aging-cost --arch=ppc64le", False),
+                             ("--arch=ppc64le --set=lab.qemu_args=-smp\\ 2", True)):
+            plan = self.plan("7.2.0", args)
+            self.assertEqual(("loader" in plan, "no huge pages" in plan), (False, warned), args)
 
     def test_pinned_vcpus_take_whole_cores_of_a_lab_with_threads(self):
         plan = self.plan("7.2.0", "--set=lab.cpus=16 --set=lab.nodes=2 --set=lab.threads=2"

@@ -10,6 +10,7 @@ class Power9(ResultCase):
         self.assertPressed(result)
         self.assertEqual((result["host"]["arch"], result["host"]["page_size"], result["fitted"]),
                          ("ppc64le", 65536, True))
+        self.assertEqual(result["host"]["thp"], "never")
         self.assertIn("kvm-type=HV", result["guests"][0]["qemu"]["command"])
         self.assertEqual((result["plan"]["by"], self.value(result, "read.corrupt")), ("node", 0))
         self.assertGreater(self.value(result, "read.host.pgsteal_kswapd"), 0)
