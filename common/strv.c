@@ -92,6 +92,18 @@ char *strv_join(const struct strv *list)
 	return text_steal(&line);
 }
 
+char *strv_join_prose(const struct strv *list)
+{
+	struct text line = {};
+
+	for (size_t i = 0; i < list->count; i++) {
+		const char *joint = i + 1 < list->count ? ", " : " and ";
+
+		text_addf(&line, "%s%s", i ? joint : "", list->items[i]);
+	}
+	return text_steal(&line);
+}
+
 void strv_split_list(struct strv *list, const char *line)
 {
 	json_auto_t *seen = json_object(); /* as a hash set */

@@ -38,6 +38,8 @@ int strv_split(struct strv *list, const char *line, struct error *err);
 void strv_split_list(struct strv *list, const char *line);
 /* Returns a line that a shell would split into the same words. */
 char *strv_join(const struct strv *list);
+/* Returns "a, b and c", or "" for an empty list. */
+char *strv_join_prose(const struct strv *list);
 void strv_free(struct strv *list);
 
 #define auto_strv __attribute__((cleanup(strv_free)))

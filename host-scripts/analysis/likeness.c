@@ -77,18 +77,6 @@ static void add_differences(struct strv *names, const struct stored_run *a,
 			strv_add(names, name);
 }
 
-static char *join(const struct strv *names)
-{
-	struct text line = {};
-
-	for (size_t i = 0; i < names->count; i++) {
-		const char *joint = i + 1 < names->count ? ", " : " and ";
-
-		text_addf(&line, "%s%s", i ? joint : "", names->items[i]);
-	}
-	return text_steal(&line);
-}
-
 void likeness_check(struct samples *samples, const struct label *label, const struct label *base)
 {
 	auto_strv struct strv within = {}, between = {};
@@ -102,8 +90,8 @@ void likeness_check(struct samples *samples, const struct label *label, const st
 		else if (label_first_run(base, run->sweep)->path)
 			add_differences(&between, label_first_run(base, run->sweep), run);
 	}
-	unlike = join(&within);
-	varied = join(&between);
+	unlike = strv_join_prose(&within);
+	varied = strv_join_prose(&between);
 	if (within.count)
 		samples_warn(samples, "the runs of %s differ among themselves in %s", label->name,
 			     unlike);

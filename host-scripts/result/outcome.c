@@ -96,10 +96,10 @@ char *outcome_headline(const struct outcome *outcome)
 	text_addf(&out, "%s", verdict_name(outcome->verdict.status));
 	if (outcome->remark)
 		text_addf(&out, ", %s", outcome->remark);
-	for (size_t i = 0; i < items.count; i++) {
-		const char *joint = i + 1 < items.count ? ", " : " and ";
+	if (items.count) {
+		auto_free char *omitted = strv_join_prose(&items);
 
-		text_addf(&out, "%s%s", i ? joint : ", with ", items.items[i]);
+		text_addf(&out, ", with %s", omitted);
 	}
 	return text_steal(&out);
 }
