@@ -3,10 +3,10 @@ cmocka = dependency('cmocka')
 
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
-foreach name : ['bare', 'checks', 'coverage', 'drivers', 'file-hash', 'fit', 'kernel-files',
-                'matrix', 'micro', 'outcome', 'places', 'plan', 'probes', 'published', 'real-host',
-                'relay', 'scenario', 'selftest', 'series', 'statistics', 'summaries', 'totals',
-                'verdict']
+foreach name : ['bare', 'checks', 'coverage', 'drivers', 'file-hash', 'fit', 'host-set',
+                'kernel-files', 'matrix', 'micro', 'outcome', 'places', 'plan', 'probes',
+                'published', 'real-host', 'relay', 'scenario', 'selftest', 'series', 'statistics',
+                'summaries', 'totals', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))
 endforeach

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* Finds the settings and facts in which two runs differ. */
 #include "analysis/comparison.h"
+#include "kernelfs/mm-settings.h"
+#include "result/host-settings.h"
 
-/* A fact that a setting decides has the setting's key as its name, so that they count as one. */
-static const char *const facts[][2] = {
+/*
+ * A fact that a setting decides has the setting's key as its name, so that they count as one. The
+ * third column is the file by which host.set would decide it.
+ */
+static const char *const facts[][3] = {
 	{ "the scenario", "scenario/name" },
 	{ "kvmpress's version", "kvmpress" },
 	{ "the architecture", "host/arch" },
@@ -13,11 +18,10 @@ static const char *const facts[][2] = {
 	{ "the number of CPUs", "host/cpus" },
 	{ "the CPU governor", "host/cpu/governor" },
 	{ "the clock source", "host/clocksource" },
-	{ "zswap", "host/zswap" },
-	{ "swappiness", "host/swappiness" },
+	{ "swappiness", "host/swappiness", "/proc/sys/vm/swappiness" },
 	{ "the kind of swap", "host/swaps/0/type" },
-	{ "host.lru_gen", "host/lru_gen" },
-	{ "host.thp", "host/thp" },
+	{ "host.lru_gen", "host/lru_gen", LRU_GEN_ENABLED },
+	{ "host.thp", "host/thp", THP_ENABLED },
 	{ "host.qemu", "guests/0/qemu/version" },
 	{ "guest.kernel", "guests/0/kernel_image/sha256" },
 	{ "memcached's version", "guests/0/memcached/version" },
@@ -63,6 +67,11 @@ static json_t *traits_of(const struct stored_run *run)
 	return traits;
 }
 
+static bool has_set(const struct stored_run *run, const char *path)
+{
+	return path && json_object_get(json_object_get(run->result.host, "set"), path);
+}
+
 static void add_differences(struct strv *names, const struct stored_run *a,
 			    const struct stored_run *b)
 {
@@ -71,24 +80,82 @@ static void add_differences(struct strv *names, const struct stored_run *a,
 	json_t *value;
 
 	json_object_update(both, second);
+	for (size_t i = 0; i < ARRAY_SIZE(facts); i++)
+		if (has_set(a, facts[i][2]) != has_set(b, facts[i][2]) ||
+		    (has_set(a, facts[i][2]) && !json_equal(json_object_get(first, "host.set"),
+							    json_object_get(second, "host.set"))))
+			json_object_del(both, facts[i][0]);
 	json_object_foreach(both, name, value)
 		if (!json_equal(json_object_get(first, name), json_object_get(second, name)) &&
 		    !strv_contains(names, name))
 			strv_add(names, name);
 }
 
+/* NULL stands for one that was not recorded. That is worth a word only beside one that is on. */
+static bool settings_differ(const struct host_setting *a, const struct host_setting *b)
+{
+	if (a && b)
+		return !streq(a->value, b->value);
+	return host_setting_is_on(a ?: b) && !(a ?: b)->is_detail;
+}
+
+/* Adds "zswap (off against on)" and the like. */
+static void add_settings(struct strv *lines, const struct stored_run *a, const struct stored_run *b)
+{
+	auto_host_settings host_setting_list first = {}, second = {}, both = {};
+
+	host_settings_list(&first, a->result.host);
+	host_settings_list(&second, b->result.host);
+	host_settings_list(&both, a->result.host);
+	host_settings_list(&both, b->result.host);
+	list_for_each(setting, &both) {
+		const struct host_setting *one = list_find(&first, setting->name);
+		const struct host_setting *other = list_find(&second, setting->name);
+		auto_free char *line =
+			xasprintf("%s (%s against %s)", setting->name, one ? one->value : "unknown",
+				  other ? other->value : "unknown");
+
+		if (settings_differ(one, other) && !strv_contains(lines, line))
+			strv_add(lines, line);
+	}
+}
+
+static bool uses_zswap(const struct label *label)
+{
+	return json_get_bool(label_first_run(label, NULL)->result.host, "zswap");
+}
+
+/* Even one of these is told, since a user who varies the kernel may not know of it. */
+static void warn_of_settings(struct samples *samples, const struct label *label,
+			     const struct label *base, const struct strv *settings)
+{
+	auto_free char *list = strv_join_prose(settings);
+
+	if (settings->count)
+		samples_warn(samples, "the hosts of %s and %s differ in %s", base->name,
+			     label->name, list);
+	if (label != base && (uses_zswap(label) || uses_zswap(base)))
+		samples_warn(
+			samples,
+			"pswpin and pswpout leave out the pages that zswap holds; host.zswpin and host.zswpout count those");
+}
+
 void likeness_check(struct samples *samples, const struct label *label, const struct label *base)
 {
-	auto_strv struct strv within = {}, between = {};
+	auto_strv struct strv within = {}, between = {}, settings = {};
 	auto_free char *unlike = NULL, *varied = NULL;
 
 	list_for_each(run, &label->runs) {
 		const struct stored_run *first = label_first_run(label, run->sweep);
+		const struct stored_run *other = label_first_run(base, run->sweep);
 
-		if (run != first)
+		if (run != first) {
 			add_differences(&within, first, run);
-		else if (label_first_run(base, run->sweep)->path)
-			add_differences(&between, label_first_run(base, run->sweep), run);
+			add_settings(&within, first, run);
+		} else if (other->path) {
+			add_differences(&between, other, run);
+			add_settings(&settings, other, run);
+		}
 	}
 	unlike = strv_join_prose(&within);
 	varied = strv_join_prose(&between);
@@ -98,4 +165,5 @@ void likeness_check(struct samples *samples, const struct label *label, const st
 	if (between.count > 1)
 		samples_warn(samples, "%s and %s differ in more than one thing: %s", base->name,
 			     label->name, varied);
+	warn_of_settings(samples, label, base, &settings);
 }

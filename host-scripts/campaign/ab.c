@@ -59,7 +59,7 @@ static int check_clashes(const struct run_spec *base, const struct ab_order *ord
 			return error_usage(err, "--duration would undo --vary %s; keep one",
 					   varied);
 		strv_for_each(sweep, &order->sweeps)
-			if (same_key(varied, sweep))
+			if (settings_clash(varied, sweep))
 				return error_usage(err, "%s and %s set the same key; keep one",
 						   varied, sweep);
 	}

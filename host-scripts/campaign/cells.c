@@ -4,16 +4,20 @@
 
 #include "common/text.h"
 #include "result/checks.h"
+#include "scenario/host-set.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
 
 /* Of two values for a key the last would win, in silence. */
-static int check_clashes(const struct run_spec *base, const char *key, struct error *err)
+static int check_clashes(const struct run_spec *base, const struct dimension *dimension,
+			 struct error *err)
 {
+	const char *key = dimension->key;
+
 	strv_for_each(override, &base->overrides)
-		if (same_key(key, override))
+		if (dimension_clashes(dimension, override))
 			return error_usage(err, "--matrix and --set both set %s; keep one", key);
-	if (base->sweep && same_key(key, base->sweep))
+	if (base->sweep && dimension_clashes(dimension, base->sweep))
 		return error_usage(err, "--matrix and --sweep both set %s; keep one", key);
 	if (base->duration && streq(key, "scenario.duration"))
 		return error_usage(err, "--duration would undo --matrix %s; keep one", key);
@@ -37,8 +41,12 @@ static void add_cell(struct batch *batch, const struct run_spec *base, const str
 	spec = batch_add(batch, base, text_str(&name), folder.data ?: variant);
 	label = xasprintf("%s%s%s", base->label ?: "", base->label ? "/" : "", text_str(&name));
 	replace_string(&spec->label, label);
-	strv_for_each(setting, settings)
-		overrides_replace(&spec->overrides, setting);
+	strv_for_each(setting, settings) {
+		if (same_key(setting, HOST_SET))
+			overrides_add(&spec->overrides, setting);
+		else
+			overrides_replace(&spec->overrides, setting);
+	}
 	if (variant) {
 		auto_free char *choice = xasprintf("scenario.variant=%s", variant);
 
@@ -120,7 +128,7 @@ int cells_list(struct batch *batch, const struct run_spec *base, const struct st
 			result = result ?: matrix_add(&matrix, text, err);
 	}
 	list_for_each(dimension, &matrix.dimensions)
-		result = result ?: check_clashes(base, dimension->key, err);
+		result = result ?: check_clashes(base, dimension, err);
 	if (mmu)
 		result = result ?: add_mmu_modes(&matrix, base, err);
 	for (size_t i = 0; !result && i < matrix_cells(&matrix); i++)

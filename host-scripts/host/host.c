@@ -77,7 +77,7 @@ int host_prepare(struct host *host, const struct scenario *scenario, const struc
 	    thp_set(&host->journal, scenario->host.thp, err))
 		return -1;
 	if ((scenario->guest.count || pressure_is_asked(scenario)) &&
-	    tuning_apply(&host->journal, keep, warnings, err))
+	    tuning_apply(&host->journal, keep, scenario->host.set, warnings, err))
 		return -1;
 	if (ballast && oomd_pause(&host->journal, keep, warnings, err))
 		return -1;

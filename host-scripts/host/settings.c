@@ -20,7 +20,8 @@ static int check_reads(const char *path, const char *value, struct error *err)
 
 int setting_restore(const char *path, const char *value, struct error *err)
 {
-	if (file_write(AT_FDCWD, path, value, err))
+	/* A write of no bytes would not reach the kernel. */
+	if (file_write(AT_FDCWD, path, *value ? value : "\n", err))
 		return -1;
 	/* cgroup.subtree_control takes "-memory", and then lists what is left. */
 	return value[0] == '-' ? 0 : check_reads(path, value, err);

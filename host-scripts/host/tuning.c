@@ -3,6 +3,7 @@
 #include "host/tuning.h"
 
 #include "host/settings.h"
+#include "scenario/host-set.h"
 
 static const struct obstacle {
 	const char *path;
@@ -36,10 +37,12 @@ static int remove_obstacle(struct journal *journal, const struct obstacle *it, b
 	return setting_change(journal, it->path, it->good, err);
 }
 
-int tuning_apply(struct journal *journal, bool keep, struct strv *warnings, struct error *err)
+int tuning_apply(struct journal *journal, bool keep, const char *set, struct strv *warnings,
+		 struct error *err)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(obstacles); i++)
-		if (remove_obstacle(journal, &obstacles[i], keep, warnings, err))
+		if (!host_set_names(set, obstacles[i].path) &&
+		    remove_obstacle(journal, &obstacles[i], keep, warnings, err))
 			return -1;
 	return 0;
 }

@@ -6,7 +6,11 @@
 #include "common/strv.h"
 #include "host/journal.h"
 
-/* Changes each one that it finds for the run, unless @keep. Either way it gets a warning. */
-int tuning_apply(struct journal *journal, bool keep, struct strv *warnings, struct error *err);
+/*
+ * Changes each one that it finds for the run, unless @keep. Either way it gets a warning. It passes
+ * over those in @set, which is the value of host.set.
+ */
+int tuning_apply(struct journal *journal, bool keep, const char *set, struct strv *warnings,
+		 struct error *err);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include <elf.h>
 #include <glob.h>
+#include <inttypes.h>
 #include <numa.h>
 #include <sys/sysmacros.h>
 
@@ -12,6 +13,7 @@
 #include "common/units.h"
 #include "kernelfs/kernelfs.h"
 #include "kernelfs/mm-settings.h"
+#include "kernelfs/pagemap.h"
 #include "support/file-hash.h"
 
 #define CPU_FOLDER "/sys/devices/system/cpu/"
@@ -153,6 +155,13 @@ static void describe_device(json_t *swap, const struct swap_area *area)
 	}
 }
 
+static void describe_setting(json_t *object, const char *key, const char *path)
+{
+	auto_free char *value = setting_read(path);
+
+	json_set_text(object, key, value);
+}
+
 static json_t *describe_swaps(void)
 {
 	auto_free struct facts *now = xcalloc(1, sizeof(*now));
@@ -161,6 +170,8 @@ static json_t *describe_swaps(void)
 	facts_read_swaps(now);
 	for (size_t i = 0; i < now->swap_count; i++) {
 		const struct swap_area *area = &now->swaps[i];
+		auto_free char *zram =
+			xasprintf("/sys/block/%s/comp_algorithm", basename(area->path));
 		json_t *swap = json_pack("{s:o, s:s, s:i}", "path", json_text(area->path), "type",
 					 area->partition ? "partition" : "file", "priority",
 					 area->priority);
@@ -168,16 +179,45 @@ static json_t *describe_swaps(void)
 		json_set_count(swap, "size_bytes", area->size);
 		json_set_count(swap, "used_bytes", area->used);
 		describe_device(swap, area);
+		if (area->partition)
+			describe_setting(swap, "compressor", zram);
 		json_array_append_new(swaps, swap);
 	}
 	return swaps;
 }
 
-static void describe_setting(json_t *host, const char *key, const char *path)
+/* The mode in @file of each size, the smallest first. A kernel without mTHP has none. */
+static json_t *describe_sizes(const char *file)
 {
-	auto_free char *value = setting_read(path);
+	json_t *sizes = json_object();
 
-	json_set_text(host, key, value);
+	for (uint64_t size = getpagesize(); size <= huge_page_size(); size *= 2) {
+		auto_free char *name = xasprintf("%" PRIu64 "kB", size / KIB);
+		auto_free char *path = thp_size_path(size, file);
+
+		describe_setting(sizes, name, path);
+	}
+	return sizes;
+}
+
+static void describe_thp(json_t *host)
+{
+	describe_setting(host, "thp", THP_ENABLED);
+	describe_setting(host, "thp_defrag", THP_DEFRAG);
+	describe_setting(host, "thp_shmem", THP_FOLDER "shmem_enabled");
+	if (json_object_get(host, "thp"))
+		json_set_count(host, "thp_bytes", huge_page_size());
+	json_object_set_new(host, "mthp", describe_sizes("enabled"));
+	json_object_set_new(host, "mthp_shmem", describe_sizes("shmem_enabled"));
+}
+
+static void describe_zswap(json_t *host)
+{
+	json_t *parameters = json_child(host, "zswap_parameters");
+
+	host_add_files(parameters, ZSWAP_FOLDER, "*");
+	json_object_set_new(host, "zswap",
+			    json_boolean(streq(json_get_text(parameters, "enabled"), "Y")));
 }
 
 json_t *host_describe(const struct facts *facts)
@@ -195,14 +235,13 @@ json_t *host_describe(const struct facts *facts)
 	describe_kernel(host);
 	describe_setting(host, "lru_gen", LRU_GEN_ENABLED);
 	describe_setting(host, "lru_gen_min_ttl_ms", LRU_GEN_MIN_TTL);
-	describe_setting(host, "thp", THP_ENABLED);
-	describe_setting(host, "thp_defrag", THP_DEFRAG);
+	describe_thp(host);
 	describe_setting(host, "swappiness", "/proc/sys/vm/swappiness");
 	describe_setting(host, "page_cluster", "/proc/sys/vm/page-cluster");
 	describe_setting(host, "numa_balancing", "/proc/sys/kernel/numa_balancing");
 	describe_setting(host, "ksm", "/sys/kernel/mm/ksm/run");
 	json_object_set_new(host, "memory_controller", json_boolean(memcg));
-	json_object_set_new(host, "zswap", json_boolean(facts->zswap));
+	describe_zswap(host);
 	json_object_set_new(host, "swaps", describe_swaps());
 	json_object_set_new(host, "nodes", describe_nodes(facts));
 	json_object_set_new(host, "cpu", describe_cpu(facts->arch));

@@ -2,7 +2,10 @@
 /* Reads the settings of MGLRU and THP. */
 #include "kernelfs/mm-settings.h"
 
+#include <inttypes.h>
+
 #include "common/file.h"
+#include "common/units.h"
 
 char *setting_read(const char *path)
 {
@@ -12,6 +15,11 @@ char *setting_read(const char *path)
 	if (chosen)
 		return xasprintf("%.*s", (int)strcspn(chosen + 1, "]"), chosen + 1);
 	return text ? xstrdup(text) : NULL;
+}
+
+char *thp_size_path(uint64_t bytes, const char *file)
+{
+	return xasprintf(THP_FOLDER "hugepages-%" PRIu64 "kB/%s", bytes / KIB, file);
 }
 
 unsigned long lru_gen_bits(void)

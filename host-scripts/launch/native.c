@@ -7,6 +7,7 @@
 
 #include "driver/kdamond.h"
 #include "host/hugetlb.h"
+#include "host/own-settings.h"
 #include "kernelfs/host-description.h"
 #include "kernelfs/kernelfs.h"
 #include "kernelfs/requirements.h"
@@ -132,6 +133,7 @@ static int reserve_huge_pages(struct run *run, struct error *err)
 static int prepare_host(struct run *run, struct error *err)
 {
 	const struct plan *plan = run->plan;
+	const char *set = plan->scenario->host.set;
 	auto_free char *swap = plan_describe_swap(plan);
 	auto_strv struct strv warnings = {};
 	int result;
@@ -143,9 +145,12 @@ static int prepare_host(struct run *run, struct error *err)
 	result = result ?: reserve_huge_pages(run, err);
 	if (!result && plan->scenario->guest.count)
 		result = damon_pause(&run->host.journal, &warnings, err);
+	result = result ?: own_settings_apply(&run->host.journal, set, &warnings, err);
 	strv_for_each(warning, &warnings)
 		record_warning(run->record, "%s", warning);
 	describe_host(run);
+	if (!result)
+		json_object_set_new(run->record->result.host, "set", own_settings_read(set));
 	check_kvm_parameters(run);
 	check_lab_cpus(run);
 	if (!result && scenario_is_published(plan->scenario))
@@ -164,6 +169,20 @@ static void save_counters(struct run *run)
 		verdict_add_error(run->findings, &err);
 }
 
+/* A daemon such as tuned may have set them back. */
+static void check_own_settings(struct run *run)
+{
+	auto_json json_t *now = own_settings_read(run->plan->scenario->host.set);
+	const char *path;
+	json_t *before;
+
+	json_object_foreach(json_object_get(run->record->result.host, "set"), path, before)
+		if (!json_equal(before, json_object_get(now, path)))
+			record_warning(run->record,
+				       "host.set: %s changed from %s to %s during the run", path,
+				       json_string_value(before), json_get_text(now, path));
+}
+
 static void work(struct run *run)
 {
 	struct error err;
@@ -173,6 +192,7 @@ static void work(struct run *run)
 		pressure_explain(run, &err);
 		verdict_add_error(run->findings, &err);
 	}
+	check_own_settings(run);
 	/* What was measured is on disk before a teardown that a broken kernel may not survive. */
 	record_save(run->record, &err);
 	if (run->guest_count)

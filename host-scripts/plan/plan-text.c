@@ -9,6 +9,7 @@
 #include "plan/lab-plan.h"
 #include "plan/places.h"
 #include "probe/probes.h"
+#include "scenario/host-set.h"
 #include "scenario/variants.h"
 
 #define LINE "%-12s"
@@ -43,9 +44,13 @@ static void add_host(struct text *out, const struct plan *plan)
 	};
 	const struct scenario *scenario = plan->scenario;
 	auto_free char *swap = plan_describe_swap(plan);
+	auto_host_entries host_entry_list entries = {};
 
 	text_addf(out, LINE "%s on %s; lru_gen %s, THP %s\n", "host", plan->facts->arch->name,
 		  machines[plan->facts->runs_on], scenario->host.lru_gen, scenario->host.thp);
+	host_set_list(&entries, scenario->host.set);
+	list_for_each(entry, &entries)
+		text_addf(out, LINE "%s = %s\n", "set", entry->path, entry->value);
 	text_addf(out, LINE "%s; up to %s is needed", "swap", swap,
 		  format_size(plan->swap.needed).s);
 	if (plan->swap_writes)

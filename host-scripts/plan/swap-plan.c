@@ -5,6 +5,8 @@
 #include <math.h>
 
 #include "common/units.h"
+#include "kernelfs/mm-settings.h"
+#include "scenario/host-set.h"
 
 #define QEMU_OWN_MEMORY (128 * MIB)
 #define WEARING_WRITES (1024 * GIB)
@@ -43,10 +45,11 @@ static void warn_of_compression(struct plan *plan)
 				plan,
 				"%s is zram, which hides the cost of swapping; to swap to disk: --set host.swap=" STATE_FOLDER,
 				facts->swaps[i].path);
-	if (facts->zswap)
+	if (facts->zswap && !host_set_names(plan->scenario->host.set, ZSWAP_ENABLED))
 		plan_warn(
 			plan,
-			"zswap is on, which hides the cost of swapping; to turn it off: echo N > /sys/module/zswap/parameters/enabled");
+			"zswap is on, which hides the cost of swapping; to turn it off: --set host.set=" ZSWAP_ENABLED
+			"=N");
 }
 
 static int check_size(const struct plan *plan, struct error *err)

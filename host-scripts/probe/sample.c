@@ -65,7 +65,8 @@ int sample_get(const struct sample *sample, const char *name, uint64_t *value, s
 
 /*
  * memory.stat has pswpin only from Linux 6.13. Before that, workingset_refault_anon misses most of
- * them on 6.1 with MGLRU, and pgmajfault misses readahead. Both err low, so take the larger.
+ * them on 6.1 with MGLRU, and pgmajfault misses readahead. zswpin counts only those from
+ * zswap. All three err low, so take the largest.
  */
 const char *sample_swap_ins(const struct sample *sample, uint64_t *pages)
 {
@@ -76,13 +77,17 @@ const char *sample_swap_ins(const struct sample *sample, uint64_t *pages)
 	sample_get(sample, "cgroup.zswpin", &from_zswap, &absent);
 	if (!sample_get(sample, "cgroup.pswpin", pages, &absent)) {
 		*pages += from_zswap;
-		return "pswpin";
+		return from_zswap ? "pswpin+zswpin" : "pswpin";
 	}
 	counted = !sample_get(sample, "cgroup.workingset_refault_anon", &refaults, &absent);
 	counted |= !sample_get(sample, "cgroup.pgmajfault", &faults, &absent);
 	sample_get(sample, "cgroup.workingset_refault_file", &file, &absent);
 	faults -= MIN(faults, file);
 	*pages = MAX(refaults, faults);
+	if (from_zswap > *pages) {
+		*pages = from_zswap;
+		return "zswpin";
+	}
 	return !counted ? NULL : refaults >= faults ? "workingset_refault_anon" : "pgmajfault";
 }
 

@@ -11,6 +11,7 @@
 #include "report/words.h"
 #include "report/wrap.h"
 #include "result/checks.h"
+#include "result/host-settings.h"
 
 /* A large series must still fit on the page. */
 #define MOST_NAMES 24
@@ -115,6 +116,7 @@ static void add_checks(struct text *out, const struct series_result *result,
 	const struct series_mode *first = series_first_mode(arch);
 	const json_t *host = first->steps.items[0]->result.host;
 	auto_free char *tested = describe_tested(arch);
+	auto_free char *settings = host_settings_describe(series_tip(first)->result.host);
 
 	wrap_prose(out, "", "Checks on %s (Linux %s, %s):", arch->name,
 		   json_get_text(host, "kernel"),
@@ -123,6 +125,8 @@ static void add_checks(struct text *out, const struct series_result *result,
 		add_steps(out, result, mode);
 	add_skipped(out, &series_tip(first)->result);
 	add_unmet(out, arch);
+	if (settings)
+		wrap_prose(out, "  ", "The host had %s.", settings);
 	if (series_changes_nothing(first))
 		text_addf(out, "  The patches change nothing in this kernel.\n");
 	else if (tested)

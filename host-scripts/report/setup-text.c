@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Lists the findings of a comparison, and the machines and limits of its runs. */
 #include "report/words.h"
+#include "result/host-settings.h"
 
 static const struct fact {
 	const char *section, *title, *path;
@@ -66,15 +67,26 @@ static char *fact_of(const struct label *label, const char *path)
 	return xstrdup(number.known ? show_number(number.value).s : json_string_value(json) ?: "");
 }
 
+static char *setting_of(const struct label *label, const char *name)
+{
+	auto_host_settings host_setting_list settings = {};
+	const struct host_setting *setting;
+
+	host_settings_list(&settings, label_first_run(label, NULL)->result.host);
+	setting = list_find(&settings, name);
+	return xstrdup(setting ? setting->value : "");
+}
+
 static void add_fact(const struct comparison *comparison, struct strv *lines, const char *title,
+		     char *(*value_of)(const struct label *label, const char *path),
 		     const char *path)
 {
-	auto_free char *first = fact_of(comparison->labels.items[0], path);
+	auto_free char *first = value_of(comparison->labels.items[0], path);
 	auto_strv struct strv each = {};
 	bool same = true;
 
 	list_for_each(label, &comparison->labels) {
-		auto_free char *value = fact_of(label, path);
+		auto_free char *value = value_of(label, path);
 
 		same &= streq(value, first);
 		if (*value)
@@ -84,6 +96,38 @@ static void add_fact(const struct comparison *comparison, struct strv *lines, co
 		strv_concat(lines, &each);
 	else if (*first)
 		strv_addf(lines, "%s: %s", title, first);
+}
+
+static bool is_off_for_all(const struct comparison *comparison, const char *name)
+{
+	list_for_each(label, &comparison->labels) {
+		auto_free char *value = setting_of(label, name);
+
+		if (!streq(value, SETTING_OFF))
+			return false;
+	}
+	return true;
+}
+
+static void add_settings(const struct comparison *comparison, struct strv *lines)
+{
+	auto_host_settings host_setting_list settings = {};
+	auto_strv struct strv off = {};
+	auto_free char *names = NULL;
+
+	list_for_each(label, &comparison->labels)
+		host_settings_list(&settings, label_first_run(label, NULL)->result.host);
+	list_for_each(setting, &settings) {
+		if (setting != list_find(&settings, setting->name))
+			continue;
+		if (is_off_for_all(comparison, setting->name))
+			strv_add(&off, setting->name);
+		else
+			add_fact(comparison, lines, setting->name, setting_of, setting->name);
+	}
+	names = strv_join_prose(&off);
+	if (off.count)
+		strv_addf(lines, "Turned off: %s", names);
 }
 
 void setup_kernel(const struct label *label, struct strv *lines)
@@ -129,7 +173,9 @@ void setup_section(const struct comparison *comparison, const char *section, str
 		add_limits(comparison, lines);
 	for (const struct fact *fact = facts; fact->section; fact++)
 		if (streq(fact->section, section))
-			add_fact(comparison, lines, fact->title, fact->path);
+			add_fact(comparison, lines, fact->title, fact_of, fact->path);
+	if (streq(section, "Software"))
+		add_settings(comparison, lines);
 	if (streq(section, "Notes"))
 		words_caveats(comparison, lines);
 }

@@ -174,6 +174,7 @@ static const struct key keys[] = {
 	{ "host.lru_gen", set_lru_gen, AT(host.lru_gen), "keep" },
 	{ "host.thp", set_choice, AT(host.thp), "keep",
 	  CHOICES("never", "madvise", "always", "keep") },
+	{ "host.set", set_text, AT(host.set), "" }, /* each part is checked as it is added */
 	{ "host.tuning", set_choice, AT(host.tuning), "auto", CHOICES("auto", "keep") },
 	{ "host.swap", set_swap, AT(host.swap), "auto", CHOICES("auto", "keep") },
 	{ "host.swap_size", set_size, AT(host.swap_size), NULL, MIB, .zero = "auto" },

@@ -18,8 +18,13 @@ struct matrix {
 	LIST_OF(struct dimension) dimensions;
 };
 
-/* Adds KEY=A,B as --matrix gives it. "\," is a comma within a value. */
+/*
+ * Adds KEY=A,B as --matrix gives it. "\," is a comma within a value. host.set=PATH=A,B is short
+ * for host.set=PATH=A,PATH=B, and each file of that key may be a dimension.
+ */
 int matrix_add(struct matrix *matrix, const char *text, struct error *err);
+/* Whether any value of @dimension would undo the KEY=VALUE in @setting. */
+bool dimension_clashes(const struct dimension *dimension, const char *setting);
 
 size_t matrix_cells(const struct matrix *matrix);
 

@@ -3,6 +3,7 @@
 #include "scenario/overrides.h"
 
 #include "common/list.h"
+#include "scenario/host-set.h"
 
 bool same_key(const char *a, const char *b)
 {
@@ -17,8 +18,8 @@ bool same_key(const char *a, const char *b)
 /* What stands between two values of a key that holds a list. NULL for any other key. */
 static const char *separator_of(const char *setting)
 {
-	for_each_entry(key,
-		       STRINGS("lab.append", "lab.qemu_args", "guest.qemu_args", "memcached.args"))
+	for_each_entry(key, STRINGS("lab.append", "lab.qemu_args", "guest.qemu_args",
+				    "memcached.args", HOST_SET))
 		if (same_key(setting, key))
 			return " ";
 	return same_key(setting, "probe.trace") || same_key(setting, "scenario.judge") ? "," : NULL;
@@ -29,6 +30,12 @@ static const char *value_of(const char *setting)
 	const char *value = strchr(setting, '=');
 
 	return value ? value + 1 + strspn(value + 1, " \t") : NULL;
+}
+
+bool settings_clash(const char *a, const char *b)
+{
+	return same_key(a, b) &&
+	       (!same_key(a, HOST_SET) || host_sets_overlap(value_of(a) ?: "", value_of(b) ?: ""));
 }
 
 /* One without a value stays as it is, for the scenario's parser to refuse. */

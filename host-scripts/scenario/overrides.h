@@ -7,6 +7,8 @@
 
 /* Whether two of KEY or KEY=VALUE name the same key. */
 bool same_key(const char *a, const char *b);
+/* Whether one of two KEY=VALUE would undo the other. In host.set, that takes the same file. */
+bool settings_clash(const char *a, const char *b);
 
 /* Puts @setting at the end, in place of any other for its key. */
 void overrides_replace(struct strv *overrides, const char *setting);

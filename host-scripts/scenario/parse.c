@@ -4,8 +4,10 @@
 
 #include "common/json.h"
 #include "common/text.h"
+#include "scenario/host-set.h"
 #include "scenario/ini.h"
 #include "scenario/keys.h"
+#include "scenario/overrides.h"
 #include "scenario/variants.h"
 
 #define MAX_NAME 32
@@ -67,6 +69,21 @@ static int add_variant(struct scenario *scenario, const char *name, struct error
 	return 0;
 }
 
+/* The entries of host.set add up, wherever they come from. Any other key has one value. */
+static int put(setting_list *settings, const char *key, const char *value, const char *origin,
+	       struct error *err)
+{
+	const struct setting *earlier = list_find(settings, key);
+	auto_free char *joined = NULL;
+
+	if (streq(key, HOST_SET) && host_set_check(value, err))
+		return error_wrap(err, HOST_SET);
+	if (streq(key, HOST_SET) && earlier)
+		joined = trim(xasprintf("%s %s", earlier->value, value));
+	setting_put(settings, key, joined ?: value, origin);
+	return 0;
+}
+
 static int add_variant_key(struct scenario *scenario, const char *name, const char *key,
 			   const char *value, const char *origin, struct error *err)
 {
@@ -75,15 +92,14 @@ static int add_variant_key(struct scenario *scenario, const char *name, const ch
 
 	if (streq(key, "scenario.variant"))
 		return error_usage(err, "a variant cannot choose another");
-	if (earlier)
+	if (earlier && !streq(key, HOST_SET))
 		return error_usage(err, "%.60s is set already, at %s; keep one", key,
 				   earlier->origin);
 	if (!is_utf8(key) || !is_utf8(value))
 		return error_usage(err, "the line is not UTF-8; save the file as that");
 	if (settings->count == MAX_VARIANT_KEYS)
 		return error_usage(err, "a variant holds at most %d keys", MAX_VARIANT_KEYS);
-	setting_put(settings, key, value, origin);
-	return 0;
+	return put(settings, key, value, origin, err);
 }
 
 /* Fails unless scenario.variant is one of them, "all" or "none". */
@@ -125,8 +141,7 @@ static int store(struct scenario *scenario, const char *key, const char *value, 
 		value = lower = to_lower_case(xstrdup(value));
 	if (!is_utf8(value))
 		return error_usage(err, "%s: the value is not UTF-8; save the file as that", key);
-	setting_put(&scenario->settings, key, value, origin);
-	return 0;
+	return put(&scenario->settings, key, value, origin, err);
 }
 
 /* The name in [@kind NAME], or NULL for a section of another kind. */
@@ -152,7 +167,7 @@ static int take_entry(void *context, const struct ini_entry *entry, struct error
 	if (!entry->key)
 		return phase ? add_phase(scenario, phase, err) :
 			       keys_check_section(scenario, entry->section, err);
-	if (scenario_sets(scenario, key))
+	if (scenario_sets(scenario, key) && !streq(key, HOST_SET))
 		return error_usage(err, "%s is set already, at %s; keep one", key,
 				   list_get(&scenario->settings, key)->origin);
 	return store(scenario, key, entry->value, origin, err);
@@ -170,6 +185,16 @@ static int take_override(struct scenario *scenario, const char *override, struct
 	return store(scenario, to_lower_case(trim(key)), trim(value), OVERRIDE_ORIGIN, err);
 }
 
+static bool is_undone(const struct scenario *scenario, const struct setting *setting)
+{
+	auto_free char *whole = xasprintf("%s=%s", setting->key, setting->value);
+
+	strv_for_each(override, &scenario->overrides)
+		if (settings_clash(override, whole))
+			return true;
+	return false;
+}
+
 /* The keys of every variant are checked, and those of the chosen one are stored. */
 static int take_variants(struct scenario *scenario, struct error *err)
 {
@@ -179,7 +204,7 @@ static int take_variants(struct scenario *scenario, struct error *err)
 		return scenario_blame(scenario, "scenario.variant", err);
 	list_for_each(variant, &scenario->variants) {
 		list_for_each(it, &variant->settings) {
-			if (variant == chosen && scenario_overrides(scenario, it->key))
+			if (variant == chosen && is_undone(scenario, it))
 				return error_usage(
 					err, "%s: --set would undo %s of the variant %s; keep one",
 					it->origin, it->key, variant->name);

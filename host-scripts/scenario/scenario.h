@@ -80,7 +80,7 @@ struct scenario {
 	const char *description, *judge, *fit, *published, *variant;
 	uint64_t duration;
 	struct {
-		const char *lru_gen, *thp, *tuning, *swap, *qemu;
+		const char *lru_gen, *thp, *set, *tuning, *swap, *qemu;
 		uint64_t swap_size;
 	} host;
 	struct {

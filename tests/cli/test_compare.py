@@ -149,6 +149,35 @@ class Results(ResultsCase):
         self.assertEqual(self.output["warnings"],
                          ["a and b differ in more than one thing: host.thp and the kernel"])
 
+    def test_a_single_difference_in_the_hosts_settings_is_told_with_its_values(self):
+        self.results("a", STEADY, host={"zswap": False, "mthp": {"64kB": "never"}, "ksm": "0"})
+        self.results("b", STEADY, host={"zswap": True, "mthp": {"64kB": "always"}, "ksm": "0"})
+        self.compared(".")
+        differ, swap_ins = self.output["warnings"]
+        self.assertEqual(differ, "the hosts of a and b differ in mTHP (off against 64K always)"
+                                 " and zswap (off against on)")
+        self.assertIn("host.zswpin", swap_ins)
+        self.assertIn("mTHP [a]: off\nmTHP [b]: 64K always\nzswap [a]: off\nzswap [b]: on\n"
+                      "Turned off: KSM\n", self.kvmpress("report", ".").stdout)
+
+    def test_a_setting_that_was_not_recorded_is_unknown(self):
+        self.results("old", STEADY)
+        self.results("off", STEADY, host={"mthp": {}})
+        self.results("on", STEADY, host={"mthp": {"64kB": "madvise"}})
+        self.compared("old", "off", "on")
+        self.assertEqual(self.output["warnings"],
+                         ["the hosts of old and on differ in mTHP (unknown against 64K madvise)"])
+        self.assertNotIn("Turned off", self.kvmpress("report", "old", "off").stdout)
+
+    def test_host_set_and_what_it_decides_are_one_difference(self):
+        path = "/proc/sys/vm/swappiness"
+        for value in ("10", "90"):
+            self.results(value, STEADY, host={"swappiness": value, "set": {path: value}},
+                         settings={"host.set": f"{path}={value}"})
+        self.compared(".")
+        self.assertEqual(self.output["warnings"],
+                         [f"the hosts of 10 and 90 differ in {path} (10 against 90)"])
+
     def test_each_point_of_a_sweep_is_compared_by_itself(self):
         for vcpus, rates in ((1, STEADY), (2, SLOWER)):
             point = {"sweep": f"guest.vcpus={vcpus}", "settings": {"guest.vcpus": str(vcpus)}}

@@ -4,7 +4,7 @@ from lab.results import ScriptCase
 from support import full_only
 
 CASES = ("no_swapping:auto thp_sizes:never thp_sizes:always few_pages skipped damon_taken"
-         " memory_max taint_during:512 taint_before:512 taint_before:32").split()
+         " memory_max set set_refused taint_during:512 taint_before:512 taint_before:32").split()
 SLOW_CASES = "no_swapping:keep vcpu_offline ballast:comes ballast:goes".split()
 MIB = 1 << 20
 
@@ -40,6 +40,23 @@ class Host(ScriptCase):
         self.tuned("thp_sizes:always", 143)
         self.assertEqual(self.file["thp"].split(),
                          ["[always]", "[inherit]", "[madvise]", "[always]"])
+
+    def test_host_set_wins_is_recorded_and_zswap_counts_as_pressure(self):
+        result = self.tuned("set", 0, "pass")
+        self.assertEqual(list(result["host"]["set"].values())[:3], ["Y", "always", "16777216"])
+        self.assertIn("THP never\nmTHP: 64K always; zswap: on;", self.file["stdout"])
+        self.assertRegex(self.file["stdout"], r"\n  zswpin +\d+ +[1-9]")
+        self.assertPressed(result)
+        warning, = (text for text in result["warnings"] if "host.set" in text)
+        self.assertRegex(warning, r"ratio was set to 128 128 and reads back as 128\s128\s\d")
+
+    def test_host_set_refuses_what_the_kernel_lacks_or_could_not_restore(self):
+        self.case("set_refused", None)
+        self.assertRegex(self.file["stdout"], "(?s)" + ".*".join((
+            'cannot write "often"', "the file reads: .?always", "exit 4", "has no /sys/kernel/mm/",
+            "exit 4", "is read-only", "cannot be read back", "another file system",
+            "leads elsewhere by a link", "is a folder")))
+        self.assertEqual(self.file["stdout"].count("exit 5"), 5)
 
     def test_memory_stat_shows_a_few_pages_at_once(self):
         result = self.case("few_pages", 0, "pass")

@@ -9,6 +9,7 @@
 #include "report/table/tabulate.h"
 #include "report/wrap.h"
 #include "result/checks.h"
+#include "result/host-settings.h"
 
 #define NAME_WIDTH 26
 #define VALUE_WIDTH 12
@@ -19,6 +20,7 @@ enum table {
 	GUESTLESS = 4, /* takes the place of HOST in a run without guests */
 	COSTS = 8,     /* of aging and probes; a row is shown only if some phase has its metric */
 	EFFECTS = 16,  /* joins COSTS in a brief summary, which has no other table */
+	ZSWAP = 32,    /* joins HOST or GUESTLESS if zswap is on */
 };
 
 static const struct table_row {
@@ -40,6 +42,8 @@ static const struct table_row {
 
 	{ HOST | GUESTLESS, "pswpin", "host.pswpin" },
 	{ HOST | GUESTLESS, "pswpout", "host.pswpout" },
+	{ ZSWAP, "zswpin", "host.zswpin" },
+	{ ZSWAP, "zswpout", "host.zswpout" },
 	{ HOST, "pgscan_anon", "host.pgscan_anon" },
 	{ HOST, "pgsteal_anon", "host.pgsteal_anon" },
 	{ HOST, "kvm_age_hva", "host.kvm_age_hva" },
@@ -203,6 +207,7 @@ static void add_notes(struct text *out, const struct phase_result *phase)
 static void add_host(struct text *out, const struct result *result)
 {
 	const json_t *host = result->host;
+	auto_free char *settings = host_settings_describe(host);
 
 	if (!json_object_get(host, "page_size"))
 		return;
@@ -211,6 +216,8 @@ static void add_host(struct text *out, const struct result *result)
 		  json_get_text(host, "arch"), json_get_text(host, "runs_on"),
 		  json_string_value(json_object_get(host, "lru_gen")) ?: "absent",
 		  json_string_value(json_object_get(host, "thp")) ?: "absent");
+	if (settings)
+		wrap_prose(out, "", "%s", settings);
 	if (result_is_counted(result))
 		wrap_prose(out, "", COUNTED_CAPTION);
 	else if (result_is_emulated(result))
@@ -306,7 +313,8 @@ static char *summarise(const struct result *result, bool os_tables)
 	if (loads)
 		add_table(&out, result, guests > 1 ? "In the guests, together" : "In the guest",
 			  GUEST);
-	add_table(&out, result, "In the host kernel", guests ? HOST : GUESTLESS);
+	add_table(&out, result, "In the host kernel",
+		  (guests ? HOST : GUESTLESS) | (json_get_bool(result->host, "zswap") ? ZSWAP : 0));
 	add_table(&out, result, "Aging and probes", COSTS);
 	add_locks_and_profiles(&out, result);
 	list_for_each(phase, &result->phases)
