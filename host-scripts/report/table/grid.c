@@ -101,6 +101,20 @@ static void lay_out(struct layout *layout, size_t count, int width)
 	layout->gap = MIN(1 + (width - used - layout->name) / taken, 3);
 }
 
+static bool has_cells(const struct strv *cells, size_t first, size_t end)
+{
+	while (first < end)
+		if (*cells->items[first++])
+			return true;
+	return false;
+}
+
+/* Whether all that the line says is in the columns of another block. */
+static bool is_elsewhere(const struct strv *cells, const struct layout *layout)
+{
+	return !has_cells(cells, layout->first, layout->end) && has_cells(cells, 1, cells->count);
+}
+
 static void add_lines(struct text *out, const struct grid *grid, int width)
 {
 	size_t count = grid->lines.items[0]->count;
@@ -112,7 +126,8 @@ static void add_lines(struct text *out, const struct grid *grid, int width)
 	while (layout.end < count) {
 		lay_out(&layout, count, width);
 		for (size_t i = 0; i < grid->lines.count; i++)
-			add_line(out, grid->lines.items[i], &layout, !i);
+			if (!is_elsewhere(grid->lines.items[i], &layout))
+				add_line(out, grid->lines.items[i], &layout, !i);
 	}
 }
 
