@@ -7,6 +7,7 @@
 #include "common/file.h"
 #include "common/units.h"
 #include "kernelfs/pagemap.h"
+#include "scenario/host-set.h"
 
 static int check_reads(const char *path, const char *value, struct error *err)
 {
@@ -106,6 +107,21 @@ static int thp_set_sizes(struct journal *journal, const char *file, bool never, 
 	}
 	globfree(&found);
 	return result;
+}
+
+int thp_offer_size(struct journal *journal, uint64_t bytes, bool shmem, const char *set,
+		   struct error *err)
+{
+	const char *on_request = shmem ? "advise" : "madvise";
+
+	for (uint64_t size = bytes; size <= huge_page_size(); size *= 2) {
+		auto_free char *path = thp_size_path(size, shmem ? "shmem_enabled" : "enabled");
+
+		if (!access(path, F_OK) && !host_set_names(set, path) &&
+		    thp_change(journal, path, size == bytes ? on_request : "never", err))
+			return -1;
+	}
+	return 0;
 }
 
 static int thp_turn_off_shmem(struct journal *journal, struct error *err)

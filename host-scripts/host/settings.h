@@ -18,5 +18,11 @@ int thp_set(struct journal *journal, const char *value, struct error *err);
 int lru_gen_guard(struct journal *journal, struct error *err);
 /* Only memory that asks for THPs gets them, and its faults wait for compaction if they must. */
 int thp_set_on_request(struct journal *journal, struct error *err);
+/*
+ * Makes folios of @bytes the largest that anonymous memory, or else @shmem, gets when it asks. It
+ * passes over the files that the kernel lacks, and those in @set, which is the value of host.set.
+ */
+int thp_offer_size(struct journal *journal, uint64_t bytes, bool shmem, const char *set,
+		   struct error *err);
 
 #endif

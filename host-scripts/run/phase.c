@@ -3,6 +3,8 @@
 #include "run/phase.h"
 
 #include "driver/drivers.h"
+#include "host/settings.h"
+#include "host/undo.h"
 #include "run/aging.h"
 #include "run/machines.h"
 #include "run/pressure-evidence.h"
@@ -67,6 +69,23 @@ static int run_unrecorded(struct jobs jobs, struct error *err)
 	return result;
 }
 
+/* The sizes of THP are changed only while a phase needs it. It finds out itself what it got. */
+static int run_with_folios(struct jobs *jobs, struct error *err)
+{
+	const struct scenario *scenario = jobs->run->plan->scenario;
+	struct journal *journal = &jobs->run->host.journal;
+	const struct phase *phase = jobs->phase;
+	size_t changes = journal->changes.count;
+
+	if (!phase->mthp.bytes || streq(scenario->host.thp, "never"))
+		return jobs_run(jobs, err);
+	if (thp_offer_size(journal, phase->mthp.bytes, phase->mthp.shmem, scenario->host.set,
+			   err) ||
+	    jobs_run(jobs, err))
+		return -1;
+	return undo_changes(journal, changes, NULL, err);
+}
+
 static int run_recorded(struct jobs jobs, struct error *err)
 {
 	const struct phase *phase = jobs.phase;
@@ -81,7 +100,7 @@ static int run_recorded(struct jobs jobs, struct error *err)
 	if (phase->warm_up)
 		about->warm_up_seconds = number_count(phase->warm_up->seconds);
 	progress_step(&run->record->progress, "phase %s", phase->name);
-	result = probes_prepare(&run->probes, phase->name, err) ?: jobs_run(&jobs, err);
+	result = probes_prepare(&run->probes, phase->name, err) ?: run_with_folios(&jobs, err);
 	if (jobs.released) {
 		record_metrics(&jobs, about);
 		about->complete = judge_data(&jobs);

@@ -15,6 +15,7 @@
 #define USUAL_ROUNDS 3
 /* The plan cannot see the host's THPs. Where they are larger, the phase says they do not fit. */
 #define USUAL_THP (2 * MIB)
+#define MEMORIES "small, huge, mthp, shmem or shmem-mthp"
 #define INTO(member) FLAG_INTO(struct cost_options, member)
 
 static const struct flag flags[] = {
@@ -28,6 +29,29 @@ static const struct flag_parser parser = {
 	flags, .hint = " (try --pages, --rounds, --no-aging or --no-eviction)"
 };
 
+static const struct cost_memory memories[] = {
+	{ "small", "small pages", FOLIO_SMALL },
+	{ "huge", "huge pages", FOLIO_PMD },
+	{ "mthp", "pages in mTHPs", FOLIO_MTHP },
+	{ "shmem", "small pages of shmem", FOLIO_SMALL, .shmem = true },
+	{ "shmem-mthp", "pages in mTHPs of shmem", FOLIO_MTHP, .shmem = true },
+};
+
+static bool is_plain(const struct cost_memory *memory)
+{
+	return memory->folio == FOLIO_SMALL && !memory->shmem;
+}
+
+static int choose_memory(struct cost_options *options, const char *word, struct error *err)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(memories); i++) {
+		options->memory = &memories[i];
+		if (!strcasecmp(word, memories[i].name))
+			return 0;
+	}
+	return error_usage(err, "give " MEMORIES ", as in: small --pages 4096");
+}
+
 int cost_options_parse(struct cost_options *options, char *const *args, struct error *err)
 {
 	auto_command_line struct command_line line = {};
@@ -37,12 +61,17 @@ int cost_options_parse(struct cost_options *options, char *const *args, struct e
 	if (flags_parse(&parser, args, options, &line, err))
 		return -1;
 	word = line.words.count == 1 && !line.rest ? line.words.items[0] : "";
-	options->huge = !strcasecmp(word, "huge");
-	if (!options->huge && strcasecmp(word, "small") != 0)
-		return error_usage(err, "give small or huge, as in: small --pages 4096");
-	options->pages = options->pages ?: options->huge ? USUAL_HUGE_PAGES : USUAL_PAGES;
-	/* Eviction would split a THP. */
-	options->no_eviction |= options->huge;
+	if (choose_memory(options, word, err))
+		return -1;
+	if (!options->pages)
+		options->pages =
+			options->memory->folio == FOLIO_PMD ? USUAL_HUGE_PAGES : USUAL_PAGES;
+	if (options->memory->folio == FOLIO_MTHP && options->pages % MTHP_PAGES)
+		return error_usage(err,
+				   "an mTHP has %d pages, so --pages must be a multiple of that",
+				   MTHP_PAGES);
+	/* A large folio would come back in pieces, and shmem would drop its copy in swap. */
+	options->no_eviction |= !is_plain(options->memory);
 	if (options->no_aging && options->no_eviction)
 		return error_usage(err, "this leaves nothing to measure; drop --no-aging");
 	return 0;
@@ -53,7 +82,9 @@ static int check_quiet(const struct scenario *scenario, struct error *err)
 	const char *driver = scenario_value(scenario, "aging.driver");
 
 	if (scenario_backing(scenario) != BACKING_ANON)
-		return error_usage(err, "it measures anonymous memory; set guest.backing = anon");
+		return error_usage(
+			err,
+			"it maps anonymous memory or shmem by itself; set guest.backing = anon");
 	if (scenario->guest.count > 1)
 		return error_usage(err, "guests would disturb each other; set guest.count = 1");
 	if (pressure_is_asked(scenario) || scenario->pressure.limit ||
@@ -76,10 +107,16 @@ static int plan(struct workplan *work, struct phase *phase, const char *line, st
 		return -1;
 	if (work->scenario->duration && !work->undisturbed)
 		strv_add(&work->warnings, "--duration does nothing for cost; use its --rounds");
-	/* A host may lack THPs. The run then rests on the phases before. */
-	options->may_find_nothing = options->huge && work->undisturbed;
+	/* A host may lack such memory. The run then rests on the phases before. */
+	options->may_find_nothing = !is_plain(options->memory) && work->undisturbed;
 	phase->measured = phase->uses_damon = work->undisturbed = true;
-	phase->footprint = options->pages * (options->huge ? USUAL_THP : work->facts->page_size);
+	phase->footprint =
+		options->pages *
+		(options->memory->folio == FOLIO_PMD ? USUAL_THP : work->facts->page_size);
+	if (options->memory->folio == FOLIO_MTHP) {
+		phase->mthp.bytes = MTHP_PAGES * work->facts->page_size;
+		phase->mthp.shmem = options->memory->shmem;
+	}
 	if (!options->no_eviction)
 		work->own_swap = MAX(work->own_swap, phase->footprint);
 	if (phase->footprint <= memory)
@@ -93,11 +130,11 @@ static void describe(const struct workplan *work, const struct phase *phase, str
 {
 	const struct cost_options *options = phase->own;
 
-	text_addf(out, "the cost of %s %" PRIu64 " %s pages",
+	text_addf(out, "the cost of %s %" PRIu64 " %s",
 		  options->no_aging    ? "evicting" :
 		  options->no_eviction ? "aging" :
 					 "aging and evicting",
-		  options->pages, options->huge ? "huge" : "small");
+		  options->pages, options->memory->pages);
 }
 
 /* The bare guest's program is part of the launcher. */
@@ -145,7 +182,7 @@ static void judge_work(const struct job *job, struct verdict *verdict, evidence_
 
 const struct workload cost_workload = {
 	.keys = { { "phase.cost", key_check_words } },
-	.value = "small or huge",
+	.value = MEMORIES,
 	.guest_only = "it needs a bare guest; drop this",
 	.for_bare_guests = true,
 	.stalled = "it has measured nothing",

@@ -32,8 +32,12 @@ struct phase {
 	bool disturbed;	     /* a probe that slows the kernel watches it; the planner sets this */
 	uint64_t footprint;
 	uint64_t requests, seconds; /* what it is to do, and for how long; each is 0 if not fixed */
-	struct phase *warm_up;	    /* runs first, and is not counted; may be NULL */
-	void *own;		    /* is freed with the phase */
+	struct {
+		uint64_t bytes; /* of the folios that the host must offer it; 0 if it needs none */
+		bool shmem;
+	} mthp;
+	struct phase *warm_up; /* runs first, and is not counted; may be NULL */
+	void *own;	       /* is freed with the phase */
 };
 
 /* The part of a plan that the workloads make. */

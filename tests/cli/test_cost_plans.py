@@ -49,7 +49,9 @@ class Plans(Case):
                 ("aging-cost --set guest.backing=memfd", "anonymous memory"),
                 ("aging-cost --set guest.memory=64M", "take 128M"),
                 ("aging-cost --set probe.profile=lock", 'no phase "lock"'),
-                (cost % "tiny", "give small or huge"),
+                (cost % "tiny", "give small, huge, mthp, shmem or shmem-mthp"),
+                (cost % "mthp --pages 100", "must be a multiple"),
+                (cost % "shmem --no-aging", "nothing to measure"),
                 (cost % "huge --no-aging", "nothing to measure"),
                 (cost % "small --pages 0", "--pages"),
                 ("bare --set 'phase.read.touch=read --discard'", "goes with write")):

@@ -29,7 +29,7 @@ class CostCase(ResultCase):
         """As Linux 6.12 does on x86-64."""
         self.assertCounted(result)
         figures = judged(result)
-        self.assertEqual(len(figures), 2 * (6 + 5) + 2 * 6)
+        self.assertEqual(len(figures), 2 * (6 + 5) + 5 * 6)
         self.assertIn("IDLE_PAGE_TRACKING", result["unmeasured"]["small-512.page_idle_old"])
         self.assertLess(figures["small-2048.lru_gen_unmapped"], figures["small-2048.lru_gen_young"])
         # The probe slows its own phase, which is not judged, and no other.

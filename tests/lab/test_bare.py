@@ -3,7 +3,7 @@
 from lab.results import ScriptCase
 
 CASES = ("two_guests pinned hugetlb misplaced interrupted check_gets:STOP check_gets:KILL exact"
-         " classic_only contention cost")
+         " classic_only contention cost_folios cost")
 
 
 class Bare(ScriptCase):
@@ -81,6 +81,13 @@ class Bare(ScriptCase):
         self.assertLessEqual(fault["latency_p50_us"], fault["latency_max_us"])
         profile = result["phases"][0]["profile"]
         self.assertEqual(profile["functions"]["lru_gen_seq_write"]["children"], profile["samples"])
+
+    def test_cost_leaves_out_folios_of_another_size_and_restores_the_sizes(self):
+        result = self.case("cost_folios", 0, "pass")
+        self.assertGreater(self.value(result, "shmem-mthp.damon_young"), 0)
+        self.assertNotIn("mthp.damon_young", result["metrics"])
+        self.assertIn("no anonymous folios of 64K", result["unmeasured"]["mthp.damon_young"])
+        self.assertEqual(self.file["sizes-after"], self.file["sizes-before"])
 
     def test_cost_is_a_time_without_a_counted_clock_and_leaves_no_kdamond(self):
         result = self.case("cost", 143, "interrupted")

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 
 #include "bare/wrong-pages.h"
+#include "common/file.h"
 #include "support/bind.h"
 
 const char *const page_state_names[PAGE_STATES] = { "unmapped", "young", "old" };
@@ -91,27 +92,85 @@ ssize_t bench_find_frames(struct bench *bench, uint64_t *frames, struct error *e
 	return mapped;
 }
 
-static int check_sizes(struct bench *bench, const uint64_t *frames, struct error *err)
+static bool is_as_asked(const struct cost_memory *memory, size_t page, uint64_t flags)
 {
+	uint64_t part = flags & (PAGE_FLAG(COMPOUND_HEAD) | PAGE_FLAG(COMPOUND_TAIL));
+
+	if (memory->shmem && ((flags & PAGE_FLAG(ANON)) || !(flags & PAGE_FLAG(SWAPBACKED))))
+		return false;
+	if (memory->folio == FOLIO_PMD)
+		return flags & PAGE_FLAG(THP);
+	if (memory->folio == FOLIO_MTHP)
+		return part ==
+		       (page % MTHP_PAGES ? PAGE_FLAG(COMPOUND_TAIL) : PAGE_FLAG(COMPOUND_HEAD));
+	return !part;
+}
+
+static int say_lacking(const struct cost_memory *memory, struct error *err)
+{
+	if (memory->folio == FOLIO_PMD)
+		return error_set(err, STATUS_SKIP,
+				 "the host gave the guest no THPs; try host.thp = madvise");
+	if (memory->folio == FOLIO_SMALL)
+		return error_set(
+			err, STATUS_SKIP,
+			"the host gave the guest no small pages of shmem, which takes CONFIG_SHMEM");
+	return error_set(
+		err, STATUS_SKIP,
+		"the host gave the guest no %s folios of %s, which takes Linux %s with THP, and a host.thp and host.set that allow them",
+		memory->shmem ? "shmem" : "anonymous",
+		format_size((uint64_t)MTHP_PAGES * getpagesize()).s,
+		memory->shmem ? "6.11" : "6.8");
+}
+
+/* The flags of a folio's last page do not say that it is the last, so the next frame is asked. */
+static int check_end(struct bench *bench, uint64_t frame, struct error *err)
+{
+	uint64_t flags;
+
+	if (pagemap_flags(&bench->pagemap, frame + 1, &flags, err) ||
+	    !(flags & PAGE_FLAG(COMPOUND_TAIL)))
+		return 0;
+	return say_lacking(bench->options.memory, err);
+}
+
+static int check_folios(struct bench *bench, const uint64_t *frames, struct error *err)
+{
+	const struct cost_memory *memory = bench->options.memory;
+
+	if (memory->folio == FOLIO_SMALL && !memory->shmem)
+		return 0;
 	for (size_t page = 0; page < bench->options.pages; page++) {
 		uint64_t flags;
 
 		if (pagemap_flags(&bench->pagemap, frames[page], &flags, err))
 			return -1;
-		if (bench->options.huge && !(flags & PAGE_FLAG(THP)))
-			return error_set(err, STATUS_SKIP,
-					 "the host gave the guest no THPs; try host.thp = madvise");
+		if (!is_as_asked(memory, page, flags))
+			return say_lacking(memory, err);
 	}
-	return 0;
+	return memory->folio == FOLIO_MTHP ?
+		       check_end(bench, frames[bench->options.pages - 1], err) :
+		       0;
+}
+
+static bool has_memfd(void)
+{
+	auto_close int fd = memfd_create("probe", MFD_CLOEXEC);
+
+	return fd >= 0 || errno != ENOSYS;
 }
 
 int bench_new_pages(struct bench *bench, struct error *err)
 {
 	auto_free uint64_t *frames = xcalloc(bench->options.pages, sizeof(*frames));
+	const struct cost_memory *memory = bench->options.memory;
 	struct ram *ram = bench->vm->ram;
 	ssize_t mapped;
 
-	ram->slots->huge = bench->options.huge;
+	if (memory->shmem && !has_memfd())
+		return say_lacking(memory, err);
+	ram->slots->huge = memory->folio != FOLIO_SMALL;
+	ram->slots->backing = memory->shmem ? BACKING_MEMFD : BACKING_ANON;
 	if (bench_bytes(bench) > ram->pages * ram->page_size)
 		return error_set(err, STATUS_SKIP, "the pages take %s, so raise guest.memory",
 				 format_size(bench_bytes(bench)).s);
@@ -125,7 +184,7 @@ int bench_new_pages(struct bench *bench, struct error *err)
 	for (int i = 0; i < 2; i++)
 		madvise(bench_page(bench, 0), bench_bytes(bench), MADV_COLD);
 	mapped = bench_find_frames(bench, frames, err);
-	if (mapped < 0 || (bench->options.huge && check_sizes(bench, frames, err)))
+	if (mapped < 0 || check_folios(bench, frames, err))
 		return -1;
 	bench->resident = mapped;
 	/* KVM builds the root of its page tables when a vCPU first runs. */
@@ -151,7 +210,8 @@ static int work(struct bench *bench, struct error *err)
 	keep_to_one_cpu();
 	if (!bench->ticks.period)
 		ticks_measure(&bench->ticks);
-	bench->stride = bench->options.huge ? huge_page_size() / getpagesize() : 1;
+	bench->stride =
+		bench->options.memory->folio == FOLIO_PMD ? huge_page_size() / getpagesize() : 1;
 	return pagemap_open(&bench->pagemap, getpid(), err) ||
 	       (!bench->options.no_aging && bench_aging(bench, err)) ||
 	       (!bench->options.no_eviction && bench_eviction(bench, err));
@@ -162,12 +222,13 @@ static void *measure(void *context)
 {
 	struct bench *bench = context;
 	struct ram *ram = bench->vm->ram;
-	bool huge = ram->slots->huge;
+	const struct slot before = *ram->slots;
 	struct error err;
 
 	if (work(bench, &err) && err.status != STATUS_INTERRUPTED)
 		bench->error = err;
-	ram->slots->huge = huge;
+	ram->slots->huge = before.huge;
+	ram->slots->backing = before.backing;
 	if (ram_renew(ram, &err) && !bench->error.status)
 		bench->error = err;
 	pagemap_close(&bench->pagemap);
