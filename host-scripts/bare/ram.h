@@ -37,8 +37,8 @@ struct ram {
 	uint32_t *writes;   /* how often each was written, so that no version comes twice */
 };
 
-#define for_each_slot(slot, ram) \
-	for (const struct slot *(slot) = (ram)->slots; (slot)->pages; (slot)++)
+#define for_each_slot(it, ram) \
+	for (const struct slot *(it) = (ram)->slots; (it)->pages; (it)++)
 
 /* Call ram_unmap() afterwards, whether this fails or not. */
 int ram_map(struct ram *ram, struct error *err);

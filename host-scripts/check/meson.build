@@ -5,7 +5,7 @@ launcher_sources += files(
   'exact/access-paths.c', 'exact/aging-users.c', 'exact/death.c', 'exact/dirty-log.c',
   'exact/discard.c', 'exact/eviction.c', 'exact/exact.c', 'exact/huge-pages.c',
   'exact/large-folios.c', 'exact/memslots.c', 'exact/migration.c', 'exact/nested.c',
-  'exact/own-settings.c', 'exact/protection.c', 'exact/races.c', 'exact/remapping.c',
+  'exact/changes.c', 'exact/protection.c', 'exact/races.c', 'exact/remapping.c',
   'exact/sequences.c', 'exact/sharing.c', 'exact/stale-tlb.c', 'exact/young-and-old.c',
   'exact/aging/by-classic-lru.c', 'exact/aging/by-damon.c', 'exact/aging/by-khugepaged.c',
   'exact/aging/by-page-idle.c', 'exact/aging/by-rmap.c', 'exact/aging/by-walk.c',

@@ -4,7 +4,7 @@
 
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "kernelfs/mm-settings.h"
 
 /* What the guest has done to a folio or, for REACH_TABLE, to a page table. */

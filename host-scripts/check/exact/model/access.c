@@ -4,7 +4,7 @@
 
 #include "bare/dirty.h"
 #include "check/exact/model/oracle.h"
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "kernelfs/mm-settings.h"
 
 /* So few that they fit into a dirty ring, even if KVM logs each store. */

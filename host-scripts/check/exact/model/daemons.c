@@ -4,7 +4,7 @@
 
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "common/file.h"
 #include "kernelfs/mm-settings.h"
 

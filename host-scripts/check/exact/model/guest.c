@@ -10,7 +10,7 @@
 
 #include "bare/linux-abi.h"
 #include "check/exact/model/access.h"
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "common/file.h"
 #include "host/zram.h"
 

@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "kernelfs/mm-settings.h"
 
 /* The PMD's size follows the general setting, in kernels that have one for each size too. */

@@ -6,7 +6,7 @@
 #include "check/exact/model/access.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "check/exact/step/step.h"
 #include "common/file.h"
 #include "support/bind.h"

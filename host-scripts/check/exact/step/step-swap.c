@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Chooses where evicted pages go from now on. To turn zram off reads its pages back in. */
 #include "check/exact/model/lru.h"
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 #include "check/exact/step/step.h"
 #include "common/file.h"
 #include "host/zram.h"

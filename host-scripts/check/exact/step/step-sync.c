@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The host writes a file's pages back. The guest's next write must make them dirty again. */
+#include <fcntl.h>
+
 #include "check/exact/step/step.h"
 
 static bool fits(const struct model *model, const struct step *step, size_t page)

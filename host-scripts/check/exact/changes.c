@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Changes a setting from the check's process, and remembers what it was. */
-#include "check/exact/own-settings.h"
+#include "check/exact/changes.h"
 
 #include "common/file.h"
 #include "kernelfs/mm-settings.h"

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The settings of the host that an exact check changes as it goes. The launcher journals each. */
-#ifndef CHECK_EXACT_OWN_SETTINGS_H
-#define CHECK_EXACT_OWN_SETTINGS_H
+#ifndef CHECK_EXACT_CHANGES_H
+#define CHECK_EXACT_CHANGES_H
 
 #include "check/exact/exact.h"
 
