@@ -7,7 +7,7 @@
 
 static _Thread_local volatile sig_atomic_t in_kvm_run, met_poison;
 
-/* KVM tells of a poisoned page with this signal. Any other is to kill us as usual. */
+/* KVM tells of a poisoned page with this signal. A fault of our own comes again, and kills us. */
 static void take_bus_error(int number)
 {
 	met_poison = true;

@@ -95,7 +95,7 @@ static inline void vcpu_add(struct vcpu *vcpu, uint64_t address, uint64_t value)
  * for the guest itself, or the number of a nested guest. A guest that crashes gives STATUS_FAIL.
  */
 int vcpu_run(struct vcpu *vcpu, unsigned int level, struct error *err);
-/* From now on, the SIGBUS for a poisoned page counts as a refused access. */
+/* The SIGBUS for a poisoned page then counts as a refused access. Outside KVM_RUN, one passes. */
 void vcpu_expect_poison(void);
 
 #endif

@@ -9,7 +9,7 @@ launcher_sources += files(
   'exact/sequences.c', 'exact/sharing.c', 'exact/stale-tlb.c', 'exact/young-and-old.c',
   'exact/aging/by-classic-lru.c', 'exact/aging/by-damon.c', 'exact/aging/by-khugepaged.c',
   'exact/aging/by-page-idle.c', 'exact/aging/by-rmap.c', 'exact/aging/by-walk.c',
-  'exact/aging/damon-sample.c', 'exact/aging/methods.c', 'exact/aging/mglru.c',
+  'exact/aging/damon-sample.c', 'exact/aging/methods.c', 'exact/aging/eligible.c', 'exact/aging/mglru.c',
   'exact/aging/question.c', 'exact/aging/survivors.c',
   'exact/list/draw.c', 'exact/list/list-format.c', 'exact/list/list-parse.c',
   'exact/list/reboots.c', 'exact/list/shrink.c', 'exact/list/step-list.c',

@@ -19,43 +19,46 @@
 #define KEYS_FOR_EACH_HOT_ONE 5
 #define GUEST_OWN_MEMORY (256 * MIB)
 
-/* Some parts of the exact checks need a file system on a disk, and some a second node. */
-#define HOST(nodes)          \
-	"[host]\n"           \
-	"lru_gen = y\n"      \
-	"thp = never\n"      \
-	"[pressure]\n"       \
-	"limit = 16M\n"      \
-	"[lab]\n"            \
-	"cpus = 2\n"         \
-	"nodes = " nodes "\n" \
-	"scratch = 64M\n"    \
+/* Some parts of the exact checks need a file system on a disk. */
+#define HOST              \
+	"[host]\n"        \
+	"lru_gen = y\n"   \
+	"thp = never\n"   \
+	"[pressure]\n"    \
+	"limit = 16M\n"   \
+	"[lab]\n"         \
+	"cpus = 2\n"      \
+	"scratch = 64M\n" \
 	"swap = ssd\n"
 
+/* Others need a second node. The guest is on that, and so off the first CPU. */
+#define ANY_NODES HOST "[guest]\n"
+#define TWO_NODES HOST "nodes = 2\n[guest]\nnodes = 1\n"
+
 /* The exact checks make their own guests. This only gives them a host, a place and swap. */
-#define BARE "[guest]\nkind = bare\n[phase read]\ntouch = read\n"
+#define BARE "kind = bare\n[phase read]\ntouch = read\n"
 
 #define PHASE(name, load) "[phase " name "]\nload = " load "\n"
 #define PHASES PHASE("fill", FILL("1024")) PHASE("read", READ("1024")) PHASE("hot", HOT("200"))
 
-#define LINUX "[guest]\nmemory = 256M\n" PHASES
+#define LINUX "memory = 256M\n" PHASES
 
-/* Two nodes might not go with the CPUs or the memory that the user asks for. */
+/* Two nodes might not go with what the user asks for, and a real host has those that it has. */
 static bool has_own_shape(const struct run_spec *spec)
 {
 	strv_for_each(override, &spec->overrides)
-		for_each_entry(key, STRINGS("lab.cpus", "lab.threads", "lab.memory", "guest.vcpus",
+		for_each_entry(key, STRINGS("lab.cpus", "lab.nodes", "lab.threads", "lab.memory", "guest.vcpus",
 					    "guest.nodes"))
 			if (same_key(override, key))
 				return true;
-	return false;
+	return spec->native && !spec->own_boot;
 }
 
 const char *stress_scenario(const struct run_spec *spec)
 {
 	if (checks_need_linux(spec))
-		return has_own_shape(spec) ? HOST("1") LINUX : HOST("2") LINUX;
-	return has_own_shape(spec) ? HOST("1") BARE : HOST("2") BARE;
+		return has_own_shape(spec) ? ANY_NODES LINUX : TWO_NODES LINUX;
+	return has_own_shape(spec) ? ANY_NODES BARE : TWO_NODES BARE;
 }
 
 /*

@@ -10,8 +10,10 @@
 #include "check/stress-scenario.h"
 #include "driver/kdamond.h"
 #include "host/undo.h"
+#include "kernelfs/mm-settings.h"
 #include "result/checks.h"
 #include "run/pressure.h"
+#include "scenario/host-set.h"
 
 static int run_with_probes(struct checker *checker, const struct check *check, struct error *err)
 {
@@ -131,6 +133,18 @@ static int refuse_own_keys(const struct scenario *scenario, struct error *err)
 		"the checks set this themselves, and their bounds depend on it", err);
 }
 
+static int refuse_own_files(const struct scenario *scenario, struct error *err)
+{
+	for_each_entry(path, STRINGS(THP_ENABLED, THP_DEFRAG, LRU_GEN_ENABLED)) {
+		if (!host_set_names(scenario->host.set, path))
+			continue;
+		error_usage(err, "the checks set %s themselves", path);
+		error_fix(err, streq(path, LRU_GEN_ENABLED) ? "use host.lru_gen" : "leave it out");
+		return scenario_blame(scenario, "host.set", err);
+	}
+	return 0;
+}
+
 static int check_backing(const struct scenario *scenario, struct error *err)
 {
 	if (scenario_is_bare(scenario) || !scenario_backing(scenario))
@@ -146,7 +160,7 @@ static int prepare(const struct run_spec *spec, const struct scenario *scenario,
 	uint64_t seconds, seed;
 
 	if (checks_choose(spec, names, err) || refuse_own_keys(scenario, err) ||
-	    check_backing(scenario, err))
+	    refuse_own_files(scenario, err) || check_backing(scenario, err))
 		return -1;
 	return parse_flags(spec, &seconds, &seed, err);
 }

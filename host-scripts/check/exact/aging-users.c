@@ -68,14 +68,14 @@ static void try_kswapd(struct exact *exact)
 
 static int run(struct exact *exact, struct error *err)
 {
-	const struct aging_method *const flag_users[] = { &page_idle_method, &damon_method, NULL };
+	const struct aging_method *const flag_users[] = { &page_idle_method, &damon_physical_method, NULL };
 	const struct aging_method *const all_users[] = { &walk_method,	    &rmap_method,
 							 &classic_method,   &page_idle_method,
 							 &damon_method,	    NULL };
 
 	for_each_entry(first, all_users)
 		for_each_entry(second, flag_users)
-			if (first != second)
+			if (first->user != second->user)
 				try_pair(exact, first, second);
 	part_run(exact,
 		 &(struct part){ "aging beside the dirty log",

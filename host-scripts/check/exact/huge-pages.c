@@ -40,7 +40,10 @@ static void add_round(struct script *script, const enum touch *phases, unsigned 
 		script->all[page] = asked[page] = true;
 		reads[page] = touch == BY_READ;
 		writes[page] = touch == BY_WRITE;
-		if (thp_kind_of(first) == THP_SPLIT)
+		/* A split THP leaves its page table too empty for a walk that is not forced. */
+		if (thp_kind_of(first) == THP_SPLIT && script->method == &unforced_method)
+			asked[page] = false;
+		else if (thp_kind_of(first) == THP_SPLIT)
 			memcpy(asked + first, script->all + first, thp_span());
 	}
 	layout_build_thps(script);

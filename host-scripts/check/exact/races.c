@@ -20,12 +20,14 @@
 /* After the time that was asked for, how long the slowest operation gets to reach that. */
 #define OVERTIME_SECONDS 120
 #define MOMENT_MS 50
+#define LONGEST_REST_NS NS_PER_SEC
 
 typedef LIST_OF(struct racer) racer_list;
 
 static void rest(struct racer *racer, uint64_t took_ns)
 {
-	uint64_t ns = dice_roll(&racer->dice, racer->operation->rest * took_ns), start = clock_ns();
+	uint64_t ns = dice_roll(&racer->dice, MIN(racer->operation->rest * took_ns, LONGEST_REST_NS));
+	uint64_t start = clock_ns();
 
 	while (!racer->race->stop && clock_ns() - start < ns)
 		usleep(MIN(ns, MOMENT_MS * NS_PER_MS) / 1000);

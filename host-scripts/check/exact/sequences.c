@@ -10,7 +10,7 @@
 #include "check/exact/list/shrink.h"
 #include "result/checks.h"
 
-#define LEAST_LISTS 8
+#define LEAST_LISTS 10
 #define SHRINK_SECONDS 300
 
 struct search {

@@ -9,6 +9,7 @@
 
 #include "check/exact/aging/method.h"
 #include "check/exact/aging/survivors.h"
+#include "check/exact/model/access.h"
 #include "check/exact/model/lru.h"
 #include "common/file.h"
 
@@ -66,10 +67,17 @@ static int scan_once(struct model *model, struct error *err)
 	return result;
 }
 
-/* Only the inactive list is scanned, and a scan takes the young pages off it. */
+/*
+ * Only the inactive list is scanned. A scan takes the young pages off it, and so may a fault, of
+ * which there is another if MADV_COLD has split a folio.
+ */
 static int clear(struct model *model, bool *chosen, struct error *err)
 {
-	lru_make_cold(model);
+	for (int turn = 0; turn < 2; turn++) {
+		if (guest_access(model, chosen, PLAIN_READ, err))
+			return -1;
+		lru_make_cold(model);
+	}
 	if (survivors_use_up(model, chosen, scan_once, err))
 		return -1;
 	lru_make_cold(model);

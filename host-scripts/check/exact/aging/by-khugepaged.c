@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* khugepaged, which collapses the small pages of a page table only if one of them is young. */
 #include "check/exact/aging/method.h"
+#include "check/exact/model/access.h"
 #include "check/exact/model/daemons.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
@@ -18,13 +19,8 @@ static int check(struct exact *exact, struct error *err)
 /* The pages of its page table, or none if khugepaged would not go by KVM's answer there. */
 static struct span table_of(const struct model *model, size_t page)
 {
-	size_t within = (uintptr_t)model_address(model, page) / model->ram.page_size % thp_span();
-	struct span table = { page - within, thp_span() };
+	struct span table = model_block(model, page, thp_span());
 
-	if (within > page || ram_run_length(&model->ram, table.first, table.count) < table.count ||
-	    model_address(model, table.first) + within * model->ram.page_size !=
-		    model_address(model, page))
-		return (struct span){};
 	for (size_t other = table.first; other < table.first + table.count; other++)
 		if (!model_is_open(model, other) || ram_slot(&model->ram, other)->huge ||
 		    model->pages[other].content.or_zero)
@@ -75,19 +71,34 @@ static int scan(struct model *model, const bool *chosen, bool *collapsed, struct
 	return 0;
 }
 
-/* A collapse may fail for many reasons. It is KVM's only if the VMM's own access then helps. */
+/* Returns how many of the pages that the guest has touched are not collapsed. */
+static size_t list_missed(const struct model *model, const bool *chosen, const bool *collapsed,
+			  bool *missed)
+{
+	for_each_chosen(page, model, chosen)
+		missed[page] = !collapsed[page] && model->pages[page].touched & 1 << USER_RECLAIM;
+	return model_count(model, missed);
+}
+
+/*
+ * khugepaged asks again after it has had KVM unmap the pages, when the answer is gone. So the guest
+ * reads once more, which faults only if that has happened. A collapse may also fail for many other
+ * reasons, and it is KVM's fault only if the VMM's own access then helps.
+ */
 static int ask(struct model *model, bool *chosen, bool *young, struct error *err)
 {
 	auto_free bool *missed = model_array(model, bool), *later = model_array(model, bool);
 
 	if (scan(model, chosen, young, err))
 		return -1;
-	for_each_chosen(page, model, chosen) {
-		missed[page] = !young[page] && model->pages[page].touched & 1 << USER_RECLAIM;
-		if (missed[page])
-			(void)*(volatile uint8_t *)model_address(model, page);
-	}
-	if (model_count(model, missed) && scan(model, missed, later, err))
+	if (!model->pedantic && list_missed(model, chosen, young, missed) &&
+	    (guest_access(model, missed, PLAIN_READ, err) || scan(model, missed, young, err)))
+		return -1;
+	if (!list_missed(model, chosen, young, missed))
+		return 0;
+	for_each_chosen(page, model, missed)
+		(void)*(volatile uint8_t *)model_address(model, page);
+	if (scan(model, missed, later, err))
 		return -1;
 	for_each_chosen(page, model, missed)
 		chosen[page] = later[page];

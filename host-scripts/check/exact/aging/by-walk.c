@@ -19,13 +19,40 @@ static int check(struct exact *exact, struct error *err)
 	return lru_gen_driver.check(exact->cgroup.path, err);
 }
 
-/* Other users save an access for reclaim in a flag, which no walk clears, but MADV_COLD does. */
+/*
+ * GUP does not mark a THP's folio as accessed, but a fault in KVM does, and the next walk then puts
+ * it in the working set. So KVM is made to give up each THP, and the guest reads it again.
+ */
+static int refault_thps(struct model *model, const bool *chosen, struct error *err)
+{
+	auto_free bool *thps = model_array(model, bool);
+	struct folio folio = {};
+
+	for_each_chosen(page, model, chosen) {
+		uint8_t *address = model_address(model, page);
+		uint8_t *start = address - (uintptr_t)address % huge_page_size();
+
+		if (folio_find(model, page, model_frame(model, page), &folio, err))
+			return -1;
+		thps[page] = folio.pages == thp_span() &&
+			     (model_frame(model, page) - folio.head) * model->ram.page_size ==
+				     (uint64_t)(address - start) &&
+			     model_block(model, page, thp_span()).count;
+		if (!thps[page])
+			continue;
+		mprotect(start, huge_page_size(), PROT_READ);
+		mprotect(start, huge_page_size(), PROT_READ | PROT_WRITE);
+	}
+	if (!model_count(model, thps))
+		return 0;
+	model_forget_mappings(model);
+	return guest_access(model, chosen, PLAIN_READ, err);
+}
+
 static int clear_forced(struct model *model, bool *chosen, struct error *err)
 {
-	if (model->young_flags) {
-		lru_make_cold(model);
-		model->young_flags = false;
-	}
+	if (refault_thps(model, chosen, err))
+		return -1;
 	mglru_make_working_set(model, chosen);
 	lru_drain(model->exact);
 	return mglru_advance(model->exact, MAX_GENERATIONS + 1, err);

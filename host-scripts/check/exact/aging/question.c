@@ -2,9 +2,10 @@
 /* Chooses the pages that a method can be asked about, and judges its answers. */
 #include "check/exact/aging/question.h"
 
+#include "check/exact/aging/eligible.h"
+#include "check/exact/changes.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
-#include "check/exact/changes.h"
 #include "kernelfs/mm-settings.h"
 
 /* What the guest has done to a folio or, for REACH_TABLE, to a page table. */
@@ -42,51 +43,6 @@ void questions_drop(struct model *model)
 {
 	for (enum bit_user user = 0; user < BIT_USERS; user++)
 		drop(model, user);
-}
-
-/* A copy on write, or a part that aging passes over, would change the answer for a whole folio. */
-static bool trusts_large_folios(const struct model *model)
-{
-	for_each_page(page, model)
-		if (!model_is_open(model, page) || model->pages[page].content.or_zero)
-			return false;
-	return !model->shared && !model->merged;
-}
-
-static bool is_plain(const struct model *model, const struct aging_method *method, size_t page)
-{
-	const struct page *state = &model->pages[page];
-	uint64_t flags = 0;
-	struct error unused;
-
-	if (!(method->stores & 1 << model_store(model, page)) || model_forbids(model, page, false) ||
-	    state->trap || state->content.or_zero || !model_frame(model, page) ||
-	    !(model->entries[page] & PAGEMAP_EXCLUSIVE))
-		return false;
-	if (model->merged)
-		pagemap_flags(&model->exact->pagemap, model_frame(model, page), &flags, &unused);
-	return !(flags & PAGE_FLAG(KSM)) &&
-	       !(method->needs_home && model->strayed &&
-		 page_node(model, page) != (int)model->exact->target.node);
-}
-
-static int choose(struct model *model, const struct aging_method *method, bool *chosen,
-		  struct error *err)
-{
-	bool large_too = !method->small_only && trusts_large_folios(model);
-	struct folio folio = {};
-
-	if (lru_settle(model, chosen, err))
-		return -1;
-	for_each_chosen(page, model, chosen) {
-		chosen[page] = is_plain(model, method, page);
-		if (!chosen[page] || large_too)
-			continue;
-		if (folio_find(model, page, model_frame(model, page), &folio, err))
-			return -1;
-		chosen[page] = folio.pages == 1;
-	}
-	return 0;
 }
 
 /* Reclaim that we did not ask for uses up accessed bits too. */
@@ -145,14 +101,20 @@ int question_open(struct model *model, const struct aging_method *method, const 
 
 	if (method->user == USER_RECLAIM)
 		questions_drop(model);
+	/* DAMON clears KVM's bit for the next page too, and gives reclaim the wrong one's. */
+	if (method->reach == REACH_PAGE && !model->pedantic)
+		drop(model, USER_RECLAIM);
 	drop(model, method->user);
 	write_files_back(model);
-	if (question_prepare(model->exact, method, err) || choose(model, method, chosen, err))
+	/* The others save an access for reclaim in a flag, which MADV_COLD is sure to clear. */
+	if (method->user == USER_RECLAIM && model->young_flags)
+		lru_make_cold(model);
+	if (question_prepare(model->exact, method, err) || eligible_keep(model, method, chosen, err))
 		return -1;
 	if (!model_count(model, chosen))
 		return error_set(err, STATUS_SKIP, NO_FIT "%s can be asked about none of these pages",
 				 method->form.words);
-	model->young_flags |= method->user != USER_RECLAIM;
+	model->young_flags = method->user != USER_RECLAIM;
 	if (method->clear(model, chosen, err) || model_look(model, err)) {
 		questions_drop(model);
 		model_forget_mappings(model);
@@ -230,7 +192,7 @@ static int foresee(const struct model *model, const struct aging_method *method,
 		bsearch(&(struct group){ key_of(model, method, page, folio) }, groups->all,
 			groups->count, sizeof(*group), compare_groups);
 	bool one_address = method->reach == REACH_PAGE ||
-			   (method->reach == REACH_HEAD && folio->pages == thp_span());
+			   (method->reach == REACH_HEAD && folio->pages == thp_span() && !model->pedantic);
 
 	if (!group)
 		return 0;
@@ -286,11 +248,10 @@ static int judge(struct model *model, const bool *chosen, const int *due, const 
 		       0;
 }
 
-/* Look-around uses up the bits of a large folio's neighbours, and tells nobody. */
 static void end(struct model *model, const struct aging_method *method)
 {
 	model->questions[method->user].method = NULL;
-	if (!method->tells_others || (method->user == USER_RECLAIM && model->made_large))
+	if (!model->pedantic && (!method->tells_others || (method->user == USER_RECLAIM && !reclaim_is_tidy(model))))
 		questions_drop(model);
 	if (method->needs_home)
 		model_forget_mappings(model);

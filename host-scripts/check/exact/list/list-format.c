@@ -8,10 +8,10 @@
 
 static void add_guest(struct text *out, const struct guest_plan *guest)
 {
-	if (guest->log || guest->nests || guest->aliases)
-		text_addf(out, "guest%s%s%s%s\n", guest->log ? " log=" : "",
+	if (guest->log || guest->nests || guest->aliases || guest->pedantic)
+		text_addf(out, "guest%s%s%s%s%s\n", guest->log ? " log=" : "",
 			  guest->log ? log_names[guest->log] : "", guest->nests ? " nested" : "",
-			  guest->aliases ? " aliases" : "");
+			  guest->aliases ? " aliases" : "", guest->pedantic ? " pedantic" : "");
 	for_each_slot(slot, guest) {
 		uint64_t page = getpagesize(), base = (slot->address + MOST_BELOW * page) / GIB;
 		int64_t apart = (int64_t)(slot->address - base * GIB) / (int64_t)page;

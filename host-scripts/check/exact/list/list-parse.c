@@ -30,10 +30,12 @@ static int parse_guest(struct guest_plan *guest, char *const *words, struct erro
 			guest->nests = true;
 		else if (streq(*words, "aliases"))
 			guest->aliases = true;
+		else if (streq(*words, "pedantic"))
+			guest->pedantic = true;
 		else
 			return error_usage(
 				err,
-				"a guest cannot be \"%.40s\" (try log=bitmap, log=manual, log=ring, nested or aliases)",
+				"a guest cannot be \"%.40s\" (try log=bitmap, log=manual, log=ring, nested, aliases or pedantic)",
 				*words);
 	}
 	return 0;

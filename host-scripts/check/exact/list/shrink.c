@@ -47,7 +47,7 @@ static void add_cut_step(struct step_list *to, const struct step_list *from, str
 static bool attempt(struct shrinker *shrinker, struct guest_plan guest, struct cut cut)
 {
 	struct step_list *list = shrinker->list;
-	struct step_list candidate = { { .log = guest.log, guest.nests, guest.aliases } };
+	struct step_list candidate = { { .log = guest.log, guest.nests, guest.aliases, guest.pedantic } };
 
 	for (size_t i = 0; guest.slots[i].pages; i++)
 		if (&list->guest.slots[i] != cut.slot)

@@ -142,7 +142,7 @@ static int map_ram(struct model *model, const struct guest_plan *plan, struct er
 int guest_start(struct model *model, struct exact *exact, const struct guest_plan *plan,
 		uint64_t room, struct error *err)
 {
-	*model = (struct model){ exact, .ram.page_size = getpagesize(), .busy = -1 };
+	*model = (struct model){ exact, .pedantic = plan->pedantic, .ram.page_size = getpagesize(), .busy = -1 };
 	if (map_ram(model, plan, err))
 		return -1;
 	model->pages = model_array(model, struct page);

@@ -9,6 +9,7 @@ struct guest_plan {
 	struct slot slots[MAX_SLOTS + 1]; /* as in struct ram, and with their first pages */
 	enum log_kind log;
 	bool nests, aliases;
+	bool pedantic; /* the faults that Linux is known to have count too */
 };
 
 /* As a list of steps names them. LOG_ANY is "", and they end with NULL. */

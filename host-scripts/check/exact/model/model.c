@@ -22,6 +22,16 @@ bool model_next_span(const struct model *model, const bool *chosen, struct span 
 	return true;
 }
 
+struct span model_block(const struct model *model, size_t page, size_t size)
+{
+	const struct ram *ram = &model->ram;
+	size_t within = size == 1 ? 0 : ram_file_offset(ram, page) / ram->page_size % size;
+
+	if (within > page || (size > 1 && ram_run_length(ram, page - within, size) < size))
+		return (struct span){};
+	return (struct span){ page - within, size };
+}
+
 size_t model_count(const struct model *model, const bool *chosen)
 {
 	size_t count = 0;
@@ -95,7 +105,7 @@ void model_expect_remapped(struct model *model, size_t page)
 		model_expect_discarded(model, page);
 	state->access = MAY_WRITE;
 	state->trap = TRAP_NONE;
-	state->marked = false;
+	state->marked = state->moved_from = state->moved_to = false;
 }
 
 static void expect_fault(struct model *model, size_t page, uint8_t route)

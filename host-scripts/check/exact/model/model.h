@@ -67,6 +67,7 @@ struct page {
 	bool unlogged;	  /* it has been written since the dirty log was collected */
 	bool was_evicted; /* and has not been discarded since */
 	bool marked;	  /* its VMA has a flag that keeps it apart from those without */
+	bool moved_from, moved_to; /* mremap() has given another VMA the same place in the rmap */
 	/* A bit for each route on which such an access surely causes no fault. */
 	uint8_t readable, writable;
 	/* A bit for each user: it has made the page old; the guest has touched it since; may have. */
@@ -92,6 +93,7 @@ struct aging_method;
 struct model {
 	struct exact *exact;
 	bool strict; /* a step that does not have its full effect has failed */
+	bool pedantic; /* as in its plan */
 	bool restless; /* the host takes pages back all the time, so its entries tell nothing */
 	struct ram ram;
 	struct vm vm;
@@ -105,7 +107,7 @@ struct model {
 	bool needs_flush; /* accessed bits have been cleared, and a TLB may not know */
 
 	/* Each says that something has happened to some page, once. */
-	bool made_large, shared, merged, strayed, soft_dirty, young_flags;
+	bool made_large, shared, merged, freed, strayed, soft_dirty, young_flags;
 
 	struct {
 		const struct aging_method *method; /* NULL unless that user's answer is awaited */
@@ -135,6 +137,9 @@ struct span {
 bool model_next_span(const struct model *model, const bool *chosen, struct span *span);
 #define for_each_span(span, model, chosen) \
 	for (struct span span = {}; model_next_span(model, chosen, &(span));)
+
+/* The aligned @size pages around that one, or none unless all are there, side by side. */
+struct span model_block(const struct model *model, size_t page, size_t size);
 
 size_t model_count(const struct model *model, const bool *chosen);
 

@@ -22,6 +22,7 @@ static void expect(struct model *model, const struct step *step, size_t page)
 /* The kernel passes over a page that is on its way to an LRU list. */
 static int run(struct model *model, const struct step *step, bool *chosen, struct error *err)
 {
+	model->freed = true;
 	lru_drain(model->exact);
 	return step_apply(model, step, chosen, err);
 }

@@ -43,8 +43,14 @@ static int by_mremap(struct model *model, struct span from, size_t distance, str
 	if (mremap_all(model_address(model, from.first), model_address(model, from.first + distance),
 		       model_size(model, from), model->ram.page_size, MREMAP_DONTUNMAP))
 		return error_sys(err, "mremap() fails");
-	for (size_t page = from.first; page < from.first + from.count; page++)
-		model->pages[page + distance].marked = model->pages[page].marked;
+	for (size_t page = from.first; page < from.first + from.count; page++) {
+		struct page *source = &model->pages[page], *target = source + distance;
+
+		target->marked = source->marked;
+		target->moved_to = true;
+		target->moved_from |= source->moved_from;
+		source->moved_from = true;
+	}
 	expect_moved(model, from, distance);
 	return 0;
 }

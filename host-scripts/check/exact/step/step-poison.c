@@ -52,12 +52,14 @@ static int lose(struct model *model, const bool *one, struct span span, struct e
 {
 	int result;
 
+	/* The kernel signals the caller too. */
 	vcpu_expect_poison();
 	if (ram_advise(&model->ram, span.first, 1, MADV_HWPOISON)) {
 		result = error_sys_as(err, STATUS_INVALID, "MADV_HWPOISON fails");
 	} else {
 		for (size_t i = 0; i < span.count; i++)
 			model->pages[span.first + i].access = MAY_NOT;
+		vcpu_expect_poison();
 		result = guest_try(model, one, err);
 	}
 	for (size_t i = 0; i < span.count; i++)

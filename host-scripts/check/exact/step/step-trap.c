@@ -34,6 +34,8 @@ static bool fits(const struct model *model, const struct step *step, size_t page
 
 	if (!trap_of(step))
 		return model->pages[page].trap;
+	if (trap_of(step) == TRAP_ACCESS && model->pages[page].access == MAY_NOT)
+		return false;
 	if (store == STORE_DISK)
 		return trap_of(step) == TRAP_ASYNC;
 	return store != STORE_GUEST_MEMFD &&

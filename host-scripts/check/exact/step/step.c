@@ -55,16 +55,12 @@ static size_t block_size(const struct model *model, const struct step *step, siz
 /* The block of that page, or none unless all of it is there, side by side, and fits. */
 static struct span find_block(const struct model *model, const struct step *step, size_t page)
 {
-	const struct ram *ram = &model->ram;
-	size_t size = block_size(model, step, page);
-	size_t within = size == 1 ? 0 : ram_file_offset(ram, page) / ram->page_size % size;
+	struct span block = model_block(model, page, block_size(model, step, page));
 
-	if (within > page || (size > 1 && ram_run_length(ram, page - within, size) < size))
-		return (struct span){};
-	for (size_t i = 0; step->kind->fits && i < size; i++)
-		if (!step->kind->fits(model, step, page - within + i))
+	for (size_t i = 0; step->kind->fits && i < block.count; i++)
+		if (!step->kind->fits(model, step, block.first + i))
 			return (struct span){};
-	return (struct span){ page - within, size };
+	return block;
 }
 
 static int choose(const struct model *model, const struct step *step, bool *chosen,
