@@ -4,9 +4,9 @@ cmocka = dependency('cmocka')
 scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scripts/scenarios')
 
 foreach name : ['bare', 'checks', 'coverage', 'drivers', 'file-hash', 'fit', 'host-set',
-                'kernel-files', 'matrix', 'micro', 'outcome', 'places', 'plan', 'probes',
+                'kernel-files', 'matrix', 'micro', 'oracle', 'outcome', 'places', 'plan', 'probes',
                 'published', 'real-host', 'relay', 'scenario', 'selftest', 'series', 'statistics',
-                'summaries', 'totals', 'verdict']
+                'steps', 'summaries', 'totals', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))
 endforeach
@@ -23,7 +23,7 @@ endforeach
 
 # Only clang can link these. Any compiler builds them, for its warnings and for clang-tidy.
 fuzzers = {}
-foreach name : ['channel', 'csv', 'kernel-files', 'scenario']
+foreach name : ['channel', 'csv', 'kernel-files', 'scenario', 'steps']
   fuzzers += {name: [name + '.c', []]}
 endforeach
 foreach name : ['binary', 'meta', 'text']

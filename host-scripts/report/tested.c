@@ -5,15 +5,14 @@
 #include "arch/arch.h"
 #include "common/text.h"
 #include "common/units.h"
+#include "result/checks.h"
+#include "scenario/backing.h"
 
 static void add_list(struct text *out, const struct strv *items)
 {
-	for (size_t i = 0; i < items->count; i++)
-		text_addf(out, "%s%s",
-			  !i		       ? "" :
-			  i + 1 < items->count ? ", " :
-						 " and ",
-			  items->items[i]);
+	auto_free char *list = strv_join_prose(items);
+
+	text_addf(out, "%s", list);
 }
 
 static void add_cpu(struct text *out, const struct arch *arch, const json_t *host)
@@ -53,9 +52,26 @@ static bool has_judged(const struct result *result, const char *const *names)
 	return false;
 }
 
-/* The exact checks with small pages have a memslot in a memfd, whatever guest.backing says. */
+static bool has_left_out(const struct result *result, const char *part)
+{
+	auto_free char *start = xasprintf(LEFT_OUT_NOTE "%s:", part);
+
+	list_for_each(check, &result->checks)
+		strv_for_each(note, &check->notes)
+			if (skip_prefix(note, start))
+				return true;
+	return false;
+}
+
+/* The checks of small pages have a memfd, and those of the host's steps each kind that it has. */
 static void add_memory(struct text *out, const struct result *tip)
 {
+	static const struct {
+		const char *name;
+		enum backing backing;
+	} others[] = { { "files", BACKING_FILE },
+		       { "hugetlb", BACKING_HUGETLB },
+		       { "guest_memfd", BACKING_GUEST_MEMFD } };
 	const struct named_text *set = list_find(&tip->scenario.settings, "guest.backing");
 	const char *backing = set && *set->text ? set->text : "anon";
 	bool anonymous = !strcasecmp(backing, "anon");
@@ -65,10 +81,15 @@ static void add_memory(struct text *out, const struct result *tip)
 		  format_size((uint64_t)json_number_at(tip->host, "page_size").value).s);
 	if (has_judged(tip, STRINGS("huge-pages")))
 		strv_add(&kinds, "PMD-sized THPs");
+	if (has_judged(tip, STRINGS("large-folios")) && !has_left_out(tip, "mTHP"))
+		strv_add(&kinds, "mTHP");
 	if (anonymous && has_judged(tip, STRINGS("young-and-old", "eviction", "discard")))
 		strv_add(&kinds, "a memfd");
+	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
+		if (has_judged(tip, STRINGS("sharing")) &&
+		    !has_left_out(tip, backings[others[i].backing].words))
+			strv_add(&kinds, others[i].name);
 	add_list(out, &kinds);
-	text_addf(out, ", but no other folio sizes");
 }
 
 char *describe_tested(const struct series_arch *done)

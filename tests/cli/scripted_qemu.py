@@ -15,6 +15,7 @@ from pathlib import Path
 
 CHECKS = ("young-and-old huge-pages eviction migration dirty-log discard nested death races"
           " kernel-log-clean").split()
+STEPS = "memslot a anon 4\nwrite a\nfork\nread a\nevict a\nread a\n"
 SPLAT = "WARNING: CPU: 0 PID: 9 at mm/age.c:1 age+0x1/0x2"
 
 
@@ -76,9 +77,25 @@ def describe_host():
                                "kvm_amd/parameters/npt": switch("npt")}}
 
 
+def shrink(mood, spec, result):
+    """A list with a fork crashes the lab. Each boot gets one step further before it does."""
+    check = result["checks"][0]
+    lines = spec.get("steps", STEPS).splitlines(keepends=True)
+    if spec.get("shrink") and mood == "elusive" and len(lines) == 4:
+        return end(result, check, "invalid", "the steps do not fail again")
+    if spec.get("shrink") and len(lines) > 3:
+        del lines[-1]
+    check["steps"] = "".join(lines)
+    report(result)
+    panic()
+
+
 def stress(mood, spec, result):
     result["checks"] = [{"name": name} for name in spec.get("only") or CHECKS]
     report(result)
+    if mood in ("forking", "elusive"):
+        result["checks"] = [{"name": "sequences"}, {"name": CHECKS[-1]}]
+        return shrink(mood, spec, result)
     for check in result["checks"]:
         if mood == "crashing" and check["name"] == "eviction":
             panic()

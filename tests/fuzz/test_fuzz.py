@@ -29,6 +29,9 @@ SEEDS = {
     "text": ["VALUE k 0 2\r\nhi\r\nEND\r\nSTORED\r\nNOT_STORED\r\nSERVER_ERROR out of memory\r\n"],
     "meta": ["VA 2\r\nhi\r\nEN\r\nHD\r\nNS\r\nSERVER_ERROR object too large\r\n"],
     "scenario": SCENARIOS + [text.replace("format = 1", "fit = shrink") for text in SCENARIOS],
+    "steps": ["guest log=ring nested aliases pedantic\nmemslot a anon 8 guest=1G-3 host=2 huge\n"
+              "memslot b file 4 skew=1 logged\n> write nested a:0-3, 7 b # why\nfork busy=a:1\n"
+              "allocate 64K all\nmove userfaultfd +2 a:0\nclear damon-paddr b\n"],
     "channel": [json.dumps(message) + "\n" for message in MESSAGES] + ["[ 1.0] BUG: x\n"],
     "csv": [ROME_CSV, 'Title\r\nLabel;Metric;Value;Sweep\r\na;"m ""x""";1.234,5;k=1\r\nb;m;2;\r\n'],
     "kernel-files": [

@@ -3,7 +3,7 @@
 from lab.results import ScriptCase
 
 CASES = ("two_guests pinned hugetlb misplaced interrupted check_gets:STOP check_gets:KILL exact"
-         " classic_only contention cost_folios cost")
+         " steps steps_for_the_lab_only pedantic classic_only contention cost_folios cost")
 
 
 class Bare(ScriptCase):
@@ -59,10 +59,24 @@ class Bare(ScriptCase):
         # KVM flushes whenever it has called this, which must be before each round of each method.
         self.assertGreaterEqual(result["probes"]["kvm_arch_mmu_enable_log_dirty_pt_masked"], 5 * 6)
 
+    def test_a_replay_does_its_steps_and_leaves_the_host_as_found(self):
+        result = self.case("steps", 0, "pass")
+        self.assertEqual(self.figures(result)["steps that were done"], 10)
+        self.assertIn("step 11 did nothing", self.file["stdout"])
+
+    def test_a_replay_that_would_harm_a_real_host_is_invalid(self):
+        self.case("steps_for_the_lab_only", 3, "invalid", "step 1, .* done only in the lab")
+
+    def test_a_failing_replay_names_its_step_and_its_pages(self):
+        self.case("pedantic", 1, "fail", r"(?s)step 5, .*page 1 of the 2 .* was read, but is old")
+        self.assertIn("# sequences: | clear damon a:0 ", self.file["stdout"])
+
     def test_with_mglru_off_its_methods_are_left_out(self):
         result = self.case("classic_only", 0, "pass")
         self.assertEqual(list(self.figures(result)),
-                         ["right answers from DAMON", "right answers from the classic LRU"])
+                         [f"right answers from {name}" for name in
+                          ("DAMON", "DAMON on physical addresses", "the classic LRU",
+                           "DAMON on hugetlb")])
         self.assertIn("left out, rmap: MGLRU is off", self.file["stdout"])
 
     def test_faults_and_aging_meet_at_the_lock(self):

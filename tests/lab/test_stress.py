@@ -4,16 +4,19 @@ import re
 from lab.results import RUN_SECONDS, ResultCase
 from support import PLAIN, full_only, run
 
-EXACT = ("young-and-old huge-pages eviction migration dirty-log discard nested death"
+EXACT = ("young-and-old huge-pages large-folios aging-users eviction migration dirty-log discard"
+         " protection remapping sharing memslots access-paths stale-tlb nested sequences death"
          " races").split()
 CHECKS = ("aging-reaches-kvm hot-pages-stay-young idle-pages-grow-old hot-set-survives-reclaim"
           " bystander-survives-reclaim data-survives teardown-under-aging kernel-log-clean").split()
-METHODS = ["MGLRU's walk", "DAMON", "rmap", "look-around", "the classic LRU"]
+METHODS = ["MGLRU's walk", "a walk that is not forced", "DAMON", "DAMON on physical addresses",
+           "rmap", "look-around", "the classic LRU"]
 ALL = EXACT + CHECKS
 EXACT_TIER = EXACT + CHECKS[-1:]
 WITH_ONE_BOOT = EXACT + [CHECKS[0], CHECKS[-1]]
 NEED_A_WALK = [CHECKS[1], CHECKS[2], CHECKS[4]]
 ASK_THE_WALK = ["young-and-old", "huge-pages", "nested"]
+ALSO_ASK_IT = ["large-folios", "aging-users", "memslots", "access-paths", "sequences"]
 BUG_OF_6_1 = [CHECKS[0], CHECKS[1], CHECKS[4]]
 PROBES = ["--set=probe.mmu_lock=y", "--set=probe.require=kvm_age_gfn,kvm:kvm_age_hva"]
 UNTIL_STOPPED = "stop() { echo bye; exit; }; trap stop INT; while :; do busybox sleep 1; done"
@@ -57,7 +60,7 @@ class Stress(ResultCase):
         self.assertEqual(self.methods(), METHODS)
         self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
                       self.done.stdout)
-        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 4 + 9)
+        self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 5 + 11)
 
     @full_only
     def test_data_survives_and_the_probes_see_what_it_cost(self):
@@ -101,16 +104,18 @@ class Stress(ResultCase):
                                only=ASK_THE_WALK + CHECKS[-1:])
         self.assertEqual(outcomes, {"not ok": ASK_THE_WALK, "ok": CHECKS[-1:]}, self.done.stdout)
         self.assertRegex(self.done.stdout,
-                         r"MGLRU's walk: not exactly the touched pages are young: \d+ pages are"
+                         r"MGLRU's walk: step \d+, in which MGLRU's walk is asked which pages are"
+                         r" young: not exactly the touched pages are young: \d+ pages are"
                          r" wrong\n# young-and-old: +guest 0x\w+, host 0x\w+ \(page \d+ of the"
-                         r" \d+ in memslot 0\) [a-z ]+, was idle, but is young\n")
+                         r" \d+ in memslot 0\) [a-z ,]+, was idle, but is young\n")
         self.assertEqual((self.methods(), self.result()["seed"]), (["rmap"], 7))
         self.assertIn("--seed 7 repeats its choices", self.done.stdout)
+        self.assertRegex((self.tmp / "out/young-and-old.steps").read_text(), r"\nask walk .*\n\Z")
 
     def test_power9_answers_through_the_methods_that_it_has_and_ages_a_linux_guest(self):
         self.assertEqual(self.stress(0, "--arch", "ppc64le", only=WITH_ONE_BOOT)["skip"],
-                         ["huge-pages", "nested"])
-        self.assertEqual(self.methods(), METHODS[1:])
+                         ["nested"])
+        self.assertEqual(self.methods(), METHODS[2:])
 
     def test_arm64_answers_through_every_method_and_ages_a_linux_guest(self):
         only = [EXACT[0], CHECKS[0], CHECKS[-1]]
@@ -130,7 +135,7 @@ class Stress(ResultCase):
             done = run(PLAIN / "kvmpress", "stress", "--tier=exact", "--matrix", matrix,
                        "-o", self.tmp / str(n), timeout=RUN_SECONDS)
             self.assertExit(done, 0)
-            self.assertEqual(done.stdout.count("\n  ok 3 eviction\n"), 3 - n)
+            self.assertEqual(done.stdout.count("\n  ok 5 eviction\n"), 3 - n)
 
     @full_only
     def test_linux_6_1_has_the_bug(self):
@@ -159,7 +164,8 @@ class Stress(ResultCase):
 
     @full_only
     def test_linux_6_1_fails_nothing_else(self):
-        self.assertEqual(self.stress(1, "--kernel", "apt:6.1")["not ok"], ASK_THE_WALK + BUG_OF_6_1)
+        failed = {*self.stress(1, "--kernel", "apt:6.1")["not ok"]}
+        self.assertEqual(failed - {*ALSO_ASK_IT}, {*ASK_THE_WALK, *BUG_OF_6_1})
 
     @full_only
     def test_a_matrix_with_and_without_the_walk(self):
@@ -187,7 +193,7 @@ class Stress(ResultCase):
     @full_only
     def test_power9_skips_what_needs_a_walk(self):
         self.assertEqual(self.stress(0, "--arch", "ppc64le")["skip"],
-                         ["huge-pages", "nested"] + NEED_A_WALK)
+                         ["nested"] + NEED_A_WALK)
         self.assertIn("SKIP MGLRU walks no page tables here", self.done.stdout)
 
     @full_only

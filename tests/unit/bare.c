@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: MIT
 /* The bare guest's memory, its layouts, and how wrong pages are named. None of it needs KVM. */
-#include "check/exact/guest.h"
+#include "check/exact/model/folios.h"
+#include "check/exact/script/layout.h"
 #include "tests/unit/unit.h"
 
-static struct exact exact;
-static struct ram *const ram = &exact.ram;
+static struct exact exact = { .has_thp = true };
+static struct script script;
+static struct ram memory, *const ram = &memory;
 static struct error err;
 
-static void map(enum layout layout, enum backing backing)
+static void map(enum layout layout)
 {
+	script_free(&script);
+	script = (struct script){ &exact };
+	assert_int_equal(layout_begin(&script, layout, WITH_SWAP, &err), 0);
 	ram_unmap(ram);
-	layout_plan(ram, layout, backing);
+	memcpy(ram->slots, script.list.guest.slots, sizeof(ram->slots));
+	ram->page_size = getpagesize();
 	assert_int_equal(ram_map(ram, &err), 0);
 }
 
@@ -31,7 +37,7 @@ static void the_wide_layout_takes_every_place_in_both_page_tables(void **state)
 {
 	bool in_guest[512] = {}, in_host[512] = {};
 
-	map(LAYOUT_WIDE, BACKING_ANON);
+	map(LAYOUT_WIDE);
 	for (size_t page = 0; page < ram->pages; page++) {
 		in_guest[ram_guest_address(ram, page) / ram->page_size % 512] = true;
 		in_host[(uintptr_t)ram_host_address(ram, page) / ram->page_size % 512] = true;
@@ -44,7 +50,7 @@ static void the_wide_layout_takes_every_place_in_both_page_tables(void **state)
 
 static void only_the_unaligned_thps_are_unaligned(void **state)
 {
-	map(LAYOUT_HUGE, BACKING_ANON);
+	map(LAYOUT_HUGE);
 	assert_int_equal(ram->pages, THPS * thp_span());
 	for (size_t page = 0; page < ram->pages; page += thp_span()) {
 		bool unaligned = thp_kind_of(page) == THP_UNALIGNED;
@@ -69,7 +75,7 @@ static void assert_named(size_t page, uint64_t expected, const char *text)
 
 static void a_stale_lost_misplaced_or_torn_page_is_named(void **state)
 {
-	map(LAYOUT_NARROW, BACKING_ANON);
+	map(LAYOUT_NARROW);
 	write_page(12);
 	write_page(13);
 	assert_int_equal(ram_read(ram, 12, due(12)), due(12));
@@ -88,7 +94,7 @@ static void many_wrong_pages_are_counted_and_the_first_are_named(void **state)
 {
 	struct wrong_pages wrong = {};
 
-	map(LAYOUT_NARROW, BACKING_ANON);
+	map(LAYOUT_NARROW);
 	for (size_t page = 0; page < 100; page++)
 		wrong_add(&wrong, ram, page, "is odd");
 	assert_int_equal(wrong_check(&wrong, &err, "here"), -1);
@@ -97,27 +103,32 @@ static void many_wrong_pages_are_counted_and_the_first_are_named(void **state)
 	assert_int_equal(wrong_check(&wrong, &err, "here"), 0);
 }
 
+static void assert_covered_once(enum layout layout)
+{
+	auto_free bool *first = NULL;
+	size_t count;
+
+	exact.dice = dice_new(7, 0);
+	map(layout);
+	first = memcpy(script_array(&script, bool), script.range, script.pages);
+	exact.dice = dice_new(7, 0);
+	map(layout);
+	assert_memory_equal(first, script.range, script.pages);
+	count = script.list.steps.count;
+	script_add(&script, "discard range");
+	script_flip(&script);
+	script_add(&script, "discard range");
+	assert_int_equal(script.list.steps.count, count + 2);
+	for (size_t page = 0; page < script.pages; page++)
+		assert_int_equal(script.list.steps.items[count]->pages[page] +
+					 script.list.steps.items[count + 1]->pages[page],
+				 1);
+}
+
 static void a_pattern_and_its_complement_cover_each_page_once(void **state)
 {
-	auto_free unsigned int *times = NULL;
-	auto_free bool *pattern = NULL, *again = NULL;
-	size_t runs = 0;
-
-	map(LAYOUT_WIDE, BACKING_ANON);
-	times = guest_array(&exact, unsigned int);
-	exact.dice = dice_new(7, 0);
-	pattern = pattern_of_runs(&exact, 40);
-	exact.dice = dice_new(7, 0);
-	again = pattern_of_runs(&exact, 40);
-	assert_memory_equal(pattern, again, ram->pages);
-	for (int turn = 0; turn < 2; turn++, pattern_complement(&exact, pattern))
-		for (size_t first = 0, count; (count = pattern_next_run(&exact, pattern, &first));
-		     runs++)
-			while (count--)
-				times[first++]++;
-	for (size_t page = 0; page < ram->pages; page++)
-		assert_int_equal(times[page], 1);
-	assert_in_range(runs, ram->pages / 40, ram->pages / 2);
+	assert_covered_once(LAYOUT_WIDE);
+	assert_covered_once(LAYOUT_MIXED);
 }
 
 RUN_TESTS(T(the_wide_layout_takes_every_place_in_both_page_tables),
