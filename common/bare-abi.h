@@ -39,8 +39,8 @@ struct bare_order {
 	uint64_t doorbell; /* has no memory, for a CPU that stops by writing there */
 	uint64_t nested;   /* a nested guest that is to do the work instead, or 0 */
 	uint64_t first, count;
-	uint64_t done;	/* rises with each access */
-	uint64_t timed; /* unless it is 0, each access leaves its time in @cycles */
+	uint64_t done;	      /* rises with each access */
+	uint64_t timed;	      /* unless it is 0, each access leaves its time in @cycles */
 	uint64_t code, entry; /* for BARE_FURNISH */
 	/* For BARE_WALK: an unused entry of the guest's own tables, and what it then maps. */
 	uint64_t link, link_bits, window;

@@ -99,7 +99,9 @@ static int handle_request(struct agent *agent, const json_t *request, struct err
 		return use_disk(agent, err);
 	if (message_is(request, "use-scratch"))
 		return scratch_mount(json_get_text(request, "path"), err) &&
-		       !json_get_bool(request, "optional") ? -1 : 0;
+				       !json_get_bool(request, "optional") ?
+			       -1 :
+			       0;
 	if (message_is(request, "switch-root"))
 		return switch_root(json_object_get(request, "env"), err);
 	if (message_is(request, "become-host"))

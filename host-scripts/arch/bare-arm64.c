@@ -35,7 +35,7 @@ static int prepare(const struct bare_board *board)
 
 static int restart(const struct bare_cpu *cpu)
 {
-	return bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack) ?:
+	return bare_set_register(cpu, CORE_REGISTER(sp_el1), cpu->stack)	  ?:
 		       bare_set_register(cpu, CORE_REGISTER(regs.pc), cpu->entry) ?:
 		       bare_set_register(cpu, CORE_REGISTER(regs.regs[0]), cpu->argument);
 }
@@ -44,13 +44,13 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 {
 	struct kvm_vcpu_init init;
 
-	return ioctl(board->vm, KVM_ARM_PREFERRED_TARGET, &init)		  ?:
-		       ioctl(cpu->fd, KVM_ARM_VCPU_INIT, &init)			  ?:
-		       bare_set_register(cpu, MAIR_EL1, MAIR_WRITE_BACK)	  ?:
-		       bare_set_register(cpu, TCR_EL1, TCR_FLAT)		  ?:
-		       bare_set_register(cpu, TTBR0_EL1, board->tables)		  ?:
-		       bare_set_register(cpu, SCTLR_EL1, SCTLR_ON)		  ?:
-		       restart(cpu);
+	return ioctl(board->vm, KVM_ARM_PREFERRED_TARGET, &init)	 ?:
+		       ioctl(cpu->fd, KVM_ARM_VCPU_INIT, &init)		 ?:
+		       bare_set_register(cpu, MAIR_EL1, MAIR_WRITE_BACK) ?:
+		       bare_set_register(cpu, TCR_EL1, TCR_FLAT)	 ?:
+		       bare_set_register(cpu, TTBR0_EL1, board->tables)	 ?:
+		       bare_set_register(cpu, SCTLR_EL1, SCTLR_ON)	 ?:
+									   restart(cpu);
 }
 
 static int request_steal_time(const struct bare_cpu *cpu, uint64_t address, bool again)
@@ -68,9 +68,11 @@ const struct bare_arch native_bare_arch = {
 	.stop_exit = KVM_EXIT_MMIO,
 	.flush_needs_ring = true,
 	.restart = restart,
+	.steps_that_warn = (const char *const[]){ "trap async", "trap scan", NULL },
 	.return_code = 0xd65f03c0,
 	.walk = { 0, TABLE_BITS, BLOCK_BITS },
-	.records = (const struct kvm_record[]){ { "steal-time", request_steal_time, NULL, -1, true },
-						{} },
+	.records =
+		(const struct kvm_record[]){ { "steal-time", request_steal_time, NULL, -1, true },
+					     {} },
 };
 #endif

@@ -40,7 +40,7 @@ struct kvm_record {
 	int (*request)(const struct bare_cpu *cpu, uint64_t address, bool again);
 	int (*cancel)(const struct bare_cpu *cpu); /* may be NULL; the vCPU then runs again */
 	int counter;				   /* the offset of 32 bits that change, or -1 */
-	bool stays; /* it can be neither cancelled nor moved */
+	bool stays;				   /* it can be neither cancelled nor moved */
 };
 
 /* For BARE_WALK. The top table's last entry maps the window through the page's third. */
@@ -69,6 +69,10 @@ struct bare_arch {
 	const char *emulation_switch;	  /* turns BARE_EMULATED on; may be NULL */
 	/* In debugfs, how many of KVM's entries are small, and as large as a THP; may be NULL. */
 	const char *small_entries, *huge_entries;
+	/* Known faults of Linux; see docs/sequences.md. The steps are not drawn, and may be NULL.
+	 */
+	const char *const *steps_that_warn;
+	bool warns_of_soft_dirty;
 	/* May be NULL. From then on, the vCPU sees the memslots of address space 1. */
 	int (*enter_smm)(const struct bare_cpu *cpu);
 	/* Both may be NULL. The first fails with STATUS_SKIP; the other gives bare_order.nested. */

@@ -10,7 +10,6 @@
 #define MSR_REAL_MODE 0x8000000000001001
 #define GUEST_RADIX (UINT64_C(1) << 63)
 #define LEAST_FRAME 128
-#define YIELD_COUNT 256
 
 /* KVM rewrites the partition table's entry, which flushes all that the partition has cached. */
 static int configure_mmu(const struct bare_board *board)
@@ -36,7 +35,7 @@ static int start(const struct bare_board *board, const struct bare_cpu *cpu)
 		       restart(cpu);
 }
 
-/* KVM pins the page of a virtual processor area, and counts the vCPU's dispatches in it. */
+/* KVM pins the page of a virtual processor area, and counts the vCPU's dispatches in it anew. */
 static int request_vpa(const struct bare_cpu *cpu, uint64_t address, bool again)
 {
 	return bare_set_register(cpu, KVM_REG_PPC_VPA_ADDR, address);
@@ -54,8 +53,9 @@ const struct bare_arch native_bare_arch = {
 	.stop_exit = KVM_EXIT_PAPR_HCALL,
 	.flush = configure_mmu,
 	.restart = restart,
+	.warns_of_soft_dirty = true,
 	.return_code = 0x4e800020,
-	.records = (const struct kvm_record[]){ { "vpa", request_vpa, cancel_vpa, YIELD_COUNT }, {} },
+	.records = (const struct kvm_record[]){ { "vpa", request_vpa, cancel_vpa, -1 }, {} },
 	.huge_entries = "num_2M_pages",
 };
 #elif !defined(__x86_64__) && !defined(__aarch64__)

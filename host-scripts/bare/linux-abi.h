@@ -30,6 +30,7 @@ struct abi_pre_fault {
 	uint64_t address, size, unused[6];
 };
 
+#define ABI_CAP_RING_WITH_BITMAP 225
 #define ABI_CAP_PRE_FAULT 236
 #define ABI_CAP_GUEST_MEMFD_FLAGS 244
 #define ABI_MEM_GUEST_MEMFD 0x4

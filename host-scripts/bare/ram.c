@@ -27,9 +27,9 @@ int ram_size_file(const struct ram *ram, enum backing backing, struct error *err
 {
 	int file = ram->files[backing];
 
-	if (file < 0 || (backings[backing].store == STORE_DISK ?
-				 fallocate(file, 0, 0, file_size(ram)) :
-				 ftruncate(file, file_size(ram))))
+	if (file < 0 ||
+	    (backings[backing].store == STORE_DISK ? fallocate(file, 0, 0, file_size(ram)) :
+						     ftruncate(file, file_size(ram))))
 		return error_sys(err, "cannot create %s of %s for the guest",
 				 format_size(ram->size).s, backings[backing].name);
 	return 0;

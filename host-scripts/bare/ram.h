@@ -33,12 +33,11 @@ struct ram {
 	uint8_t *start;
 	uint64_t size;
 	int files[BACKINGS]; /* -1 until a slot needs one; a guest_memfd must come from the VM */
-	uint32_t *versions; /* 0 while a page is all zeroes */
-	uint32_t *writes;   /* how often each was written, so that no version comes twice */
+	uint32_t *versions;  /* 0 while a page is all zeroes */
+	uint32_t *writes;    /* how often each was written, so that no version comes twice */
 };
 
-#define for_each_slot(it, ram) \
-	for (const struct slot *(it) = (ram)->slots; (it)->pages; (it)++)
+#define for_each_slot(it, ram) for (const struct slot *(it) = (ram)->slots; (it)->pages; (it)++)
 
 /* Call ram_unmap() afterwards, whether this fails or not. */
 int ram_map(struct ram *ram, struct error *err);

@@ -85,7 +85,8 @@ static int add_guest_memfd(struct vm *vm, const struct slot *slot, struct error 
 			      &(struct abi_create_guest_memfd){ vm->ram->size,
 								ABI_GUEST_MEMFD_MAPPABLE });
 	if (*file < 0)
-		return error_sys_as(err, STATUS_SKIP, "KVM makes no guest_memfd that can be mapped");
+		return error_sys_as(err, STATUS_SKIP,
+				    "KVM makes no guest_memfd that can be mapped");
 	return ram_map_anew(vm->ram, slot->first, slot->pages, err);
 }
 
@@ -126,10 +127,15 @@ static bool enable(struct vm *vm, uint32_t capability, uint64_t argument)
 		      &(struct kvm_enable_cap){ capability, .args = { argument } });
 }
 
+/* Where there can be a bitmap beside the ring, QEMU has one. arm64 loses writes without it. */
 static bool enable_ring(struct vm *vm)
 {
-	return enable(vm, KVM_CAP_DIRTY_LOG_RING_ACQ_REL, RING_SIZE) ||
-	       enable(vm, KVM_CAP_DIRTY_LOG_RING, RING_SIZE);
+	if (!enable(vm, KVM_CAP_DIRTY_LOG_RING_ACQ_REL, RING_SIZE) &&
+	    !enable(vm, KVM_CAP_DIRTY_LOG_RING, RING_SIZE))
+		return false;
+	if (!vm->ring_alone)
+		enable(vm, ABI_CAP_RING_WITH_BITMAP, 0);
+	return true;
 }
 
 /* A kernel that is too old for the ring is also too old to flush less than the whole VM. */
@@ -173,7 +179,8 @@ static int add_vcpu(struct vm *vm, size_t index, struct error *err)
 	vcpu->order->doorbell = DOORBELL;
 	vcpu->order->code = native_bare_arch.return_code;
 	vcpu->order->entry = native_bare_arch.walk.entry;
-	vcpu->order->link = TABLES + native_bare_arch.walk.table + BARE_LINK_INDEX * sizeof(uint64_t);
+	vcpu->order->link =
+		TABLES + native_bare_arch.walk.table + BARE_LINK_INDEX * sizeof(uint64_t);
 	vcpu->order->link_bits = native_bare_arch.walk.link_bits;
 	vcpu->order->window = BARE_WINDOW;
 	if (vcpu->cpu.fd < 0 || !(vcpu->run = map_vcpu(vcpu, vm->run_size, 0)) ||
@@ -243,7 +250,8 @@ void vm_destroy(struct vm *vm)
 {
 	if (!vm->vcpus)
 		return;
-	for (struct vcpu *vcpu = vm->vcpus; vcpu < vm->vcpus + vm->vcpu_count + SPARE_VCPUS; vcpu++) {
+	for (struct vcpu *vcpu = vm->vcpus; vcpu < vm->vcpus + vm->vcpu_count + SPARE_VCPUS;
+	     vcpu++) {
 		if (!vcpu->vm)
 			continue;
 		if (vcpu->run)

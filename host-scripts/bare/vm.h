@@ -56,6 +56,7 @@ struct vm {
 	bool aliases;	 /* as in QEMU, memslots overlap in the host, and are there for SMM too */
 	uint64_t room;	 /* how far up a memslot may be moved */
 	bool *dirty;	 /* may be NULL; vm_flush() notes here what it finds in the dirty log */
+	bool ring_alone; /* a ring has no bitmap beside it */
 
 	struct bare_board board;
 	bool has_smm;

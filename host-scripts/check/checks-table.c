@@ -2,10 +2,11 @@
 /* Lists the checks, and sorts them into tiers. */
 #include "check/checks-table.h"
 
-extern const struct check young_and_old, huge_pages, large_folios, aging_users, eviction, migration, dirty_log, discard,
-	protection, remapping, sharing, memslots, access_paths, stale_tlb, nested, sequences, death, races, aging_reaches_kvm, hot_pages_stay_young, idle_pages_grow_old,
-	hot_set_survives_reclaim, bystander_survives_reclaim, data_survives, teardown_under_aging,
-	kernel_log_clean;
+extern const struct check young_and_old, huge_pages, large_folios, aging_users, eviction, migration,
+	dirty_log, discard, protection, remapping, sharing, memslots, access_paths, stale_tlb,
+	nested, sequences, death, races, aging_reaches_kvm, hot_pages_stay_young,
+	idle_pages_grow_old, hot_set_survives_reclaim, bystander_survives_reclaim, data_survives,
+	teardown_under_aging, kernel_log_clean;
 
 /* In the order in which they run. Add a row for a new one, above the last. */
 static const struct check *const checks[] = {
@@ -85,8 +86,10 @@ int checks_choose(const struct run_spec *spec, struct strv *names, struct error 
 	if (spec->steps && !wanted.count)
 		strv_add_all(&wanted, sequences.name, kernel_log_clean.name);
 	if (spec->steps && !strv_contains(&wanted, sequences.name))
-		return error_usage(err, "--replay is for the check %s, and --only leaves that out; drop --only",
-				   sequences.name);
+		return error_usage(
+			err,
+			"--replay is for the check %s, and --only leaves that out; drop --only",
+			sequences.name);
 	strv_for_each(name, &wanted)
 		if (check_wanted(name, exact_only, err))
 			return -1;

@@ -47,8 +47,8 @@
 static bool has_own_shape(const struct run_spec *spec)
 {
 	strv_for_each(override, &spec->overrides)
-		for_each_entry(key, STRINGS("lab.cpus", "lab.nodes", "lab.threads", "lab.memory", "guest.vcpus",
-					    "guest.nodes"))
+		for_each_entry(key, STRINGS("lab.cpus", "lab.nodes", "lab.threads", "lab.memory",
+					    "guest.vcpus", "guest.nodes"))
 			if (same_key(override, key))
 				return true;
 	return spec->native && !spec->own_boot;

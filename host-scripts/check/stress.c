@@ -170,4 +170,5 @@ const struct task stress_task = { "stress",
 				  .judges_boot = true,
 				  .prepare = prepare,
 				  .fit = stress_scenario_fit,
-				  .work = run_checks, .follow_up = shrink_through_reboots };
+				  .work = run_checks,
+				  .follow_up = shrink_through_reboots };

@@ -54,5 +54,6 @@ int zram_remove(const char *device, const char *unused, struct error *err)
 	if (access(device, F_OK))
 		return 0;
 	return zram_swap_off(device, err) ?:
-		       file_write(AT_FDCWD, CONTROL "hot_remove", skip_prefix(device, DEVICE) ?: "", err);
+		       file_write(AT_FDCWD, CONTROL "hot_remove", skip_prefix(device, DEVICE) ?: "",
+				  err);
 }

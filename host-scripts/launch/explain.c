@@ -32,7 +32,8 @@ static const struct check_result *first_culprit(const struct result *result)
 	return NULL;
 }
 
-char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result, const char *folder)
+char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result,
+			    const char *folder)
 {
 	const struct check_result *culprit = first_culprit(result);
 	auto_free char *seed = xasprintf("%.0f", result->seed.value);

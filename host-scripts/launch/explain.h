@@ -10,6 +10,7 @@
 void explain_traces(struct record *record, const char *tree);
 
 /* Returns the shortest command that repeats the failure of @result, which @spec gave. */
-char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result, const char *folder);
+char *explain_how_to_repeat(const struct run_spec *spec, const struct result *result,
+			    const char *folder);
 
 #endif

@@ -347,7 +347,8 @@ void agent_tell_job(struct agent *agent, const char *job, json_t *message)
 
 void agent_order_scratch(struct agent *agent, const char *path, bool needed)
 {
-	send_order(agent, json_pack("{s:s, s:s, s:b}", "type", "use-scratch", "path", path, "optional", !needed));
+	send_order(agent, json_pack("{s:s, s:s, s:b}", "type", "use-scratch", "path", path,
+				    "optional", !needed));
 }
 
 void agent_order_disk(struct agent *agent)

@@ -55,7 +55,10 @@ static int start(struct machine *lab, struct error *err)
 	bool files = lab_has_scratch_disk(plan->scenario);
 	auto_close int swap = disk_create(lab_swap_size(plan), err);
 	auto_close int scratch =
-		files && swap >= 0 ? disk_create(MAX(plan->work.scratch_size, plan->scenario->lab.scratch), err) : -1;
+		files && swap >= 0 ?
+			disk_create(MAX(plan->work.scratch_size, plan->scenario->lab.scratch),
+				    err) :
+			-1;
 	struct agent *agent = &lab->agent;
 	auto_strv struct strv argv = {};
 
@@ -111,7 +114,8 @@ static void become_host(struct machine *lab)
 	agent_order_host(&lab->agent, lab_has_systemd(scenario) ? "" : LAB_SWAP_DEVICE,
 			 streq(scenario->lab.swap, "ssd"));
 	if (lab_has_scratch_disk(scenario))
-		agent_order_scratch(&lab->agent, STATE_FOLDER, workloads_need_files(scenario, true));
+		agent_order_scratch(&lab->agent, STATE_FOLDER,
+				    workloads_need_files(scenario, true));
 	/* Waiting for the answer makes an oops part of the boot, which can be repeated. */
 	if (can_die_of_patching(lab))
 		agent_order_keys(&lab->agent);

@@ -29,9 +29,9 @@ static const char *judge(uint64_t flags, uint64_t value)
 {
 	struct wrong_pages wrong = {};
 
-	assert_int_equal(
-		oracle_judge_access(&model, 0, &(struct bare_access){ GIB | flags, value }, &wrong, &err),
-		0);
+	assert_int_equal(oracle_judge_access(&model, 0, &(struct bare_access){ GIB | flags, value },
+					     &wrong, &err),
+			 0);
 	return wrong_check(&wrong, &err, "it") ? err.text : "";
 }
 
@@ -57,7 +57,8 @@ static void exactly_what_is_forbidden_must_be_refused(void **state)
 	pages[0].access = MAY_READ;
 	assert_string_equal(judge(BARE_WRITE | BARE_REFUSED, VALUE), "");
 	assert_string_equal(judge(0, 0), "");
-	assert_contains(judge(BARE_WRITE, VALUE), "can be written, although the host maps it read-only");
+	assert_contains(judge(BARE_WRITE, VALUE),
+			"can be written, although the host maps it read-only");
 	pages[0].access = MAY_WRITE;
 	model.vm.read_only[0] = true;
 	assert_contains(judge(BARE_WRITE, VALUE), "although its memslot is read-only");

@@ -62,7 +62,8 @@ static void every_form_is_drawn_unless_it_is_too_slow(void **state)
 
 		draw(&list, seed);
 		list_for_each(step, &list.steps) {
-			auto_free char *name = xasprintf("%s %s", step->kind->name, step->form->word);
+			auto_free char *name =
+				xasprintf("%s %s", step->kind->name, step->form->word);
 
 			if (!strv_contains(&seen, name))
 				strv_add(&seen, name);
@@ -73,7 +74,8 @@ static void every_form_is_drawn_unless_it_is_too_slow(void **state)
 			auto_free char *name = xasprintf("%s %s", kind->name, form->word);
 
 			if (strv_contains(&seen, name) == form->by_hand)
-				fail_msg("\"%s\" is %s drawn", name, form->by_hand ? "wrongly" : "never");
+				fail_msg("\"%s\" is %s drawn", name,
+					 form->by_hand ? "wrongly" : "never");
 		}
 	}
 }
@@ -161,7 +163,8 @@ static bool loses_a_write(struct step_list *list, void *trials)
 	++*(size_t *)trials;
 	assert_same_when_read(list);
 	list_for_each(step, &list->steps) {
-		bool forks = streq(step->kind->name, "fork"), writes = streq(step->kind->name, "write");
+		bool forks = streq(step->kind->name, "fork"),
+		     writes = streq(step->kind->name, "write");
 
 		for (size_t page = 0; page < pages && (forks || writes); page++) {
 			stage[page] += stage[page] % 2 ? forks : writes && step->pages[page];

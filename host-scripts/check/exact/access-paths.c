@@ -6,7 +6,7 @@
 #include "check/exact/script/parts.h"
 
 /* The first time it finds a read-only entry, and then none. */
-#define PATH(step)                                                                               \
+#define PATH(step)                                                                                 \
 	"write all; log on all; collect;" step " all; collect; evict range;" step " all; collect;" \
 	"read all; read vmm all; log off all;"
 #define AND_AGING(step) "write all;" step " all; clear METHOD all;" step " some; ask METHOD all"
@@ -33,16 +33,20 @@ static int run(struct exact *exact, struct error *err)
 {
 	const struct bare_arch *arch = &native_bare_arch;
 
-	try_path(exact, "atomic writes", PATH("write atomic") AND_AGING("write atomic"));
+	part_run(exact,
+		 &(struct part){ "atomic writes", PATH("write atomic") AND_AGING("write atomic"),
+				 .backings = WITH(ANON), LAYOUT_SMALL });
 	try_path(exact, "instruction fetches", PATH("read fetch") AND_AGING("read fetch"));
 	if (arch->walk.entry)
 		try_path(exact, "page-table walks", PATH("read walk"));
 	if (arch->emulation_switch) {
 		try_path(exact, "emulated instructions",
-			 PATH("read emulated") PATH("write emulated") PATH("write emulated-atomic"));
-		try_path(exact, "KVM_PRE_FAULT_MEMORY",
-			 "write vmm all; log on all; prefault all; write some; collect; discard range;"
-			 "prefault all; write vmm some; read all; log off all");
+			 PATH("read emulated") PATH("write emulated")
+				 PATH("write emulated-atomic"));
+		try_path(
+			exact, "KVM_PRE_FAULT_MEMORY",
+			"write vmm all; log on all; prefault all; write some; collect; discard range;"
+			"prefault all; write vmm some; read all; log off all");
 	}
 	for (const struct kvm_record *record = arch->records; record->name; record++)
 		try_record(exact, record);

@@ -22,12 +22,14 @@ static void try_pair(struct exact *exact, const struct aging_method *first,
 	    second->check(exact, &noted_by_young_and_old))
 		return;
 	if (first->user == USER_RECLAIM)
-		text_addf(&steps, "write all; clear METHOD all; read some; clear %s all; ask METHOD all;",
+		text_addf(&steps,
+			  "write all; clear METHOD all; read some; clear %s all; ask METHOD all;",
 			  word);
 	if (first->tells_others)
-		text_addf(&steps,
-			  "write all; clear METHOD all; clear %s all; read some; ask METHOD all; ask %s %s",
-			  word, word, first->user == USER_RECLAIM ? "some" : "all");
+		text_addf(
+			&steps,
+			"write all; clear METHOD all; clear %s all; read some; ask METHOD all; ask %s %s",
+			word, word, first->user == USER_RECLAIM ? "some" : "all");
 	part_run(exact, &(struct part){ name, steps.data, TALLY_ANSWERS, WITH_SWAP, LAYOUT_SMALL,
 					.method = first });
 }
@@ -68,19 +70,22 @@ static void try_kswapd(struct exact *exact)
 
 static int run(struct exact *exact, struct error *err)
 {
-	const struct aging_method *const flag_users[] = { &page_idle_method, &damon_physical_method, NULL };
-	const struct aging_method *const all_users[] = { &walk_method,	    &rmap_method,
-							 &classic_method,   &page_idle_method,
-							 &damon_method,	    NULL };
+	const struct aging_method *const flag_users[] = { &page_idle_method, &damon_physical_method,
+							  NULL };
+	const struct aging_method *const all_users[] = { &walk_method,	  &rmap_method,
+							 &classic_method, &page_idle_method,
+							 &damon_method,	  NULL };
 
 	for_each_entry(first, all_users)
 		for_each_entry(second, flag_users)
 			if (first->user != second->user)
 				try_pair(exact, first, second);
-	part_run(exact,
-		 &(struct part){ "aging beside the dirty log",
-				 "log on all; write all; clear METHOD all; write some; collect; ask METHOD all",
-				 TALLY_ANSWERS, WITH_SWAP, LAYOUT_SMALL });
+	part_run(
+		exact,
+		&(struct part){
+			"aging beside the dirty log",
+			"log on all; write all; clear METHOD all; write some; collect; ask METHOD all",
+			TALLY_ANSWERS, WITH_SWAP, LAYOUT_SMALL });
 	try_khugepaged(exact);
 	if (exact->thorough)
 		try_kswapd(exact);

@@ -68,7 +68,8 @@ static int live(struct exact *exact, struct life *life, struct error *err)
 	for_each_page(page, &model)
 		life->shared_pages += ram_backing(&model.ram, page)->shared;
 	for (; !life->due || (life->death != EXITS && life->death != CLOSED); life->rounds++) {
-		if (guest_access(&model, script.all, life->rounds % 2 ? PLAIN_READ : PLAIN_WRITE, err) &&
+		if (guest_access(&model, script.all, life->rounds % 2 ? PLAIN_READ : PLAIN_WRITE,
+				 err) &&
 		    !life->due)
 			return -1;
 	}

@@ -56,8 +56,9 @@ static void try_log(struct exact *exact, enum log_kind log, enum layout layout, 
 		add_round(&script, fates);
 		for_each_used(page, &script)
 			if (round >= PLAIN_ROUNDS)
-				fates[page] = round == PLAIN_ROUNDS ? dice_roll(&exact->dice, FATES) :
-								      (fates[page] + 1) % FATES;
+				fates[page] = round == PLAIN_ROUNDS ?
+						      dice_roll(&exact->dice, FATES) :
+						      (fates[page] + 1) % FATES;
 	}
 	script_report(&script, name, TALLY_LOGGED);
 }
@@ -68,10 +69,12 @@ static int run(struct exact *exact, struct error *err)
 	try_log(exact, LOG_MANUAL, LAYOUT_NARROW, "the bitmap with manual clearing");
 	try_log(exact, LOG_RING, LAYOUT_NARROW, "the ring");
 	try_log(exact, LOG_BITMAP, LAYOUT_HUGE, "the bitmap over THPs");
-	part_run(exact, &(struct part){
-				"the bitmap over other memory",
-				"write all; log on all; write some; collect; read all; write all; collect; log off all",
-				TALLY_LOGGED, WITH_ALL & ~WITH(GUEST_MEMFD), .log = LOG_BITMAP });
+	part_run(
+		exact,
+		&(struct part){
+			"the bitmap over other memory",
+			"write all; log on all; write some; collect; read all; write all; collect; log off all",
+			TALLY_LOGGED, WITH_ALL & ~WITH(GUEST_MEMFD), .log = LOG_BITMAP });
 	return 0;
 }
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Is an evicted page gone from KVM too, and does it return with its last value? Each page is written
- * anew first, so that an earlier copy of it in swap is out of date.
+ * Is an evicted page gone from KVM too, and does it return with its last value? Each page is
+ * written anew first, so that an earlier copy of it in swap is out of date.
  */
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
@@ -14,7 +14,8 @@ static const struct part parts[] = {
 	  WITH_SWAP | WITH(FILE) | WITH(PRIVATE_FILE) },
 	{ "pages in zram", "swap zram;" IN_PART "write all; evict every; swap disk; read all",
 	  TALLY_EVICTED, WITH_SWAP },
-	{ "pages in zswap", "swap zswap;" IN_PART ALL_THE_WAY, TALLY_EVICTED, WITH_SWAP, LAYOUT_SMALL },
+	{ "pages in zswap", "swap zswap;" IN_PART ALL_THE_WAY, TALLY_EVICTED, WITH_SWAP,
+	  LAYOUT_SMALL },
 	{ "pages that were written after MADV_FREE",
 	  "write all; free every; write some; evict every; read all", TALLY_EVICTED, WITH(ANON) },
 	{},

@@ -371,8 +371,9 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 		 follow(checker, &helper, start.exact.mailbox, err);
 	munmap(start.exact.mailbox, sizeof(struct exact_mailbox));
 	cgroup_close(&start.exact.cgroup);
-	if (!start.exact.spec->steps && (check->racy || check->random || check_has_failed(checker) ||
-	    (result && err->status == STATUS_FAIL)))
+	if (!start.exact.spec->steps &&
+	    (check->racy || check->random || check_has_failed(checker) ||
+	     (result && err->status == STATUS_FAIL)))
 		check_note(checker, "--seed %" PRIu64 " repeats its choices", seed);
 	checker->any_pressure |=
 		result ? err->status != STATUS_SKIP : checker->result->figures.count;

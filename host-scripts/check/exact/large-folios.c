@@ -39,7 +39,8 @@ static size_t plan_sizes(const struct exact *exact, enum backing backing, size_t
 			 size_t largest, struct folios *folios)
 {
 	for (size_t pages = largest; pages > 1; pages /= 2)
-		for (int i = 0; i < (pages <= 16 && pages < thp_span() / 2 ? 2 : 1); i++, first += pages)
+		for (int i = 0; i < (pages <= 16 && pages < thp_span() / 2 ? 2 : 1);
+		     i++, first += pages)
 			if (has_size(exact, backing, pages))
 				folios->all[folios->count++] = (struct planned){ first, pages };
 	return first;
@@ -50,7 +51,8 @@ static void plan_anonymous(struct script *script, struct folios *folios)
 {
 	uint64_t page = getpagesize();
 	size_t span = thp_span(), end = 2 * span + ODD_PAGES, cuts[4] = { 0, span / 4 + 1, 0, end };
-	size_t odd = ROUND_UP(plan_sizes(script->exact, BACKING_ANON, 0, span / 2, folios), ODD_PAGES);
+	size_t odd =
+		ROUND_UP(plan_sizes(script->exact, BACKING_ANON, 0, span / 2, folios), ODD_PAGES);
 
 	cuts[2] = odd + 1;
 	for (int i = 0; i < 3; i++)
@@ -59,7 +61,8 @@ static void plan_anonymous(struct script *script, struct folios *folios)
 	if (!has_size(script->exact, BACKING_ANON, ODD_PAGES))
 		return;
 	folios->all[folios->count++] = (struct planned){ odd, ODD_PAGES };
-	folios->all[folios->count++] = (struct planned){ odd + ODD_PAGES, ODD_PAGES, .holed = true };
+	folios->all[folios->count++] =
+		(struct planned){ odd + ODD_PAGES, ODD_PAGES, .holed = true };
 	folios->all[folios->count++] = (struct planned){ odd + 2 * ODD_PAGES, ODD_PAGES,
 							 2 * span - odd - 2 * ODD_PAGES - 1 };
 }
@@ -71,7 +74,8 @@ static void plan_file(struct script *script, enum backing backing, struct folios
 	size_t end = plan_sizes(script->exact, backing, first, largest, folios);
 	struct slot slot = { 4 * GIB, 3 * huge_page_size(), end - first, backing };
 
-	/* A file's folios need not be aligned in memory, so its first lies across two page tables. */
+	/* A file's folios need not be aligned in memory, so its first lies across two page tables.
+	 */
 	if (backing == BACKING_FILE) {
 		slot.offset -= (largest - 1) * getpagesize();
 		slot.skew = largest - 1;
@@ -101,17 +105,30 @@ static void add_oddities(struct script *script, const struct planned *folio)
 		script_add_on(script, pages, "move +%zu", folio->distance);
 }
 
+/* A walk that is not forced would pass over the second page table, which is nearly empty. */
+static void add_filling(struct script *script)
+{
+	auto_free bool *pages = script_array(script, bool);
+
+	memset(pages + thp_span() * 3 / 2, true, thp_span() / 3);
+	script_add_on(script, pages, "write vmm");
+}
+
 static void add_rounds(struct script *script, const struct folios *folios)
 {
 	struct dice *dice = &script->exact->dice;
+	bool on_disk = script->list.guest.slots->backing == BACKING_FILE;
 	size_t phase = dice_roll(dice, 2);
 
 	for (size_t round = 0; round < 2; round++) {
 		memset(script->all, false, script->pages);
 		add_allocations(script, folios);
+		if (script->method == &unforced_method)
+			add_filling(script);
 		for (size_t i = 0; i < folios->count; i++) {
 			const struct planned *folio = &folios->all[i];
-			bool head = script->method->reach == REACH_HEAD && folio->pages == thp_span();
+			bool head =
+				script->method->reach == REACH_HEAD && folio->pages == thp_span();
 			size_t page = folio->first + folio->distance +
 				      (head ? 0 : 1 + dice_roll(dice, folio->pages - 1));
 
@@ -119,8 +136,10 @@ static void add_rounds(struct script *script, const struct folios *folios)
 			script->all[page] = true;
 			script->range[page] = (i + round + phase) % 2;
 		}
-		script_add(script, "write all; clear METHOD all");
-		script_add(script, dice_roll(dice, 2) ? "read some" : "write some");
+		/* After its writeback, a write to a file's page would fault. */
+		script_add(script, on_disk ? "write all; sync all; read all" : "write all");
+		script_add(script, "clear METHOD all");
+		script_add(script, on_disk || dice_roll(dice, 2) ? "read some" : "write some");
 		script_add(script, "ask METHOD all");
 	}
 }
@@ -163,8 +182,8 @@ static int run(struct exact *exact, struct error *err)
 			exact_report(exact, store ? "mTHP of shmem" : "mTHP", err);
 	if (methods_run(exact, takes_large_folios, write_script, err))
 		return -1;
-	try_file(exact, page_idle_method.check(exact, err) ? &damon_physical_method :
-							     &page_idle_method);
+	try_file(exact,
+		 page_idle_method.check(exact, err) ? &damon_physical_method : &page_idle_method);
 	return 0;
 }
 

@@ -14,8 +14,9 @@ static const struct part parts[] = {
 	{ "deleting memslots",
 	  "write all; slot delete half; read all; write all; slot add half; read all; write all; read vmm all",
 	  TALLY_REFUSED },
-	{ "moving memslots", "write all; slot move half; read all; write all; discard range; read all",
-	  TALLY_REFUSED, MOVABLE, .aliases = true },
+	{ "moving memslots",
+	  "write all; slot move half; read all; write all; discard range; read all", TALLY_REFUSED,
+	  MOVABLE, .aliases = true },
 	{ "making memslots read-only",
 	  "write all; slot read-only half; read all; write all; write vmm some; evict range; read all;"
 	  "slot add half; write all; read vmm all",
@@ -28,9 +29,9 @@ static int run(struct exact *exact, struct error *err)
 {
 	parts_run(exact, parts);
 	if (native_bare_arch.enter_smm)
-		part_run(exact, &(struct part){ "the address space of SMM", SECOND_VIEW("smm"),
-						.backings = WITH_SWAP, LAYOUT_SMALL,
-						.aliases = true });
+		part_run(exact,
+			 &(struct part){ "the address space of SMM", SECOND_VIEW("smm"),
+					 .backings = WITH_SWAP, LAYOUT_SMALL, .aliases = true });
 	return 0;
 }
 

@@ -38,7 +38,8 @@ static int write_script(struct script *script, struct error *err)
 	for_each_used(page, script)
 		phases[page] = dice_roll(&script->exact->dice, TOUCHERS);
 	for (unsigned int round = 0; round < TOUCHERS; round++) {
-		script_add(script, round % 2 ? "write nested all; read all" : "write all; read nested all");
+		script_add(script,
+			   round % 2 ? "write nested all; read all" : "write all; read nested all");
 		script_add(script, "clear METHOD all");
 		add_touches(script, phases, PARENT, round);
 		add_touches(script, phases, NESTED, round);

@@ -26,7 +26,8 @@ typedef LIST_OF(struct racer) racer_list;
 
 static void rest(struct racer *racer, uint64_t took_ns)
 {
-	uint64_t ns = dice_roll(&racer->dice, MIN(racer->operation->rest * took_ns, LONGEST_REST_NS));
+	uint64_t ns =
+		dice_roll(&racer->dice, MIN(racer->operation->rest * took_ns, LONGEST_REST_NS));
 	uint64_t start = clock_ns();
 
 	while (!racer->race->stop && clock_ns() - start < ns)
@@ -97,6 +98,7 @@ static int check_operation(struct race *race, const struct operation *operation,
 {
 	struct step step = step_named(operation->step ?: "age");
 
+	step.busy = 0;
 	if (operation->needs_thps && exact_needs_thp(race->exact, err))
 		return -1;
 	return step.kind->check ? step.kind->check(&race->model, &step, err) : 0;
@@ -161,7 +163,8 @@ static void report(struct race *race, const racer_list *racers)
 			exact_report(exact, racer->operation->name, &racer->error);
 		failed |= racer->error.status;
 	}
-	exact_expect(exact, vm_count_accesses(&race->model.vm), 1, "pages", "accesses by the vCPUs");
+	exact_expect(exact, vm_count_accesses(&race->model.vm), 1, "pages",
+		     "accesses by the vCPUs");
 	list_for_each(racer, racers)
 		if (racer->operation != &vcpu_operation)
 			exact_expect(exact, racer->overlapped, failed ? 0 : LEAST_OVERLAPS,

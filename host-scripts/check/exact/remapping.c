@@ -11,10 +11,12 @@ static const struct part parts[] = {
 	{ "mmap() over the guest's memory", AROUND("unmap mmap range"), .backings = WITH_SWAP },
 	{ "guard pages", AROUND("unmap guard range"), TALLY_REFUSED, WITH(ANON) },
 	{ "mremap()", AROUND("remap range"), TALLY_REFUSED, WITH_A_VMA },
-	{ "truncation", AROUND("truncate range"), .backings = WITH(MEMFD) | WITH(FILE) | WITH(HUGETLB) },
+	{ "truncation", AROUND("truncate range"),
+	  .backings = WITH(MEMFD) | WITH(FILE) | WITH(HUGETLB) },
 	{ "UFFDIO_COPY", AROUND("post-copy some"), .backings = WITH_SWAP },
 	{ "UFFDIO_CONTINUE", AROUND("post-copy minor some"), .backings = WITH(MEMFD) },
-	{ "UFFDIO_POISON", AROUND("unmap userfaultfd range"), TALLY_REFUSED, WITH(ANON), LAYOUT_SMALL },
+	{ "UFFDIO_POISON", AROUND("unmap userfaultfd range"), TALLY_REFUSED, WITH(ANON),
+	  LAYOUT_SMALL },
 	{ "MADV_HWPOISON", AROUND("poison some"), TALLY_REFUSED, WITH(ANON), LAYOUT_SMALL },
 	{ "MADV_HWPOISON on hugetlb", AROUND("poison all"), TALLY_REFUSED, WITH(PRIVATE_HUGETLB) },
 	{},
@@ -25,7 +27,8 @@ static void try_moves(struct exact *exact, const char *part, const char *step)
 {
 	auto_script struct script script = { exact };
 	size_t span = MIN(thp_span(), 512);
-	auto_free char *move = xasprintf("%s +%zu range; read all; write all; read vmm all", step, 2 * span);
+	auto_free char *move =
+		xasprintf("%s +%zu range; read all; write all; read vmm all", step, 2 * span);
 	struct error no_thp;
 	bool thps = !exact_needs_any_thp(exact, &no_thp);
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Does the kernel keep to the model under steps that nobody has thought of? Lists of steps are drawn
- * at random, each for a new guest. One that fails is shrunk, and stored for --replay.
+ * Does the kernel keep to the model under steps that nobody has thought of? Lists of steps are
+ * drawn at random, each for a new guest. One that fails is shrunk, and stored for --replay.
  */
 #include <inttypes.h>
 
@@ -56,7 +56,8 @@ static bool fails(struct step_list *candidate, void *context)
 }
 
 /* If @unconfirmed, the list has failed only in another boot. It is then run last. */
-static int shrink(struct search *search, struct step_list *list, bool unconfirmed, struct error *err)
+static int shrink(struct search *search, struct step_list *list, bool unconfirmed,
+		  struct error *err)
 {
 	size_t steps = list->steps.count;
 	auto_free char *text = NULL;
@@ -68,7 +69,7 @@ static int shrink(struct search *search, struct step_list *list, bool unconfirme
 		return error_set(err, STATUS_INVALID, "the steps do not fail again");
 	text = step_list_format(list);
 	exact_store_steps(search->exact, text, true);
-	exact_note(search->exact, "a list of %zu steps failed, and %zu of them are enough", steps,
+	exact_note(search->exact, "a list of %zu steps failed, and shrank to %zu", steps,
 		   list->steps.count);
 	*err = search->failure;
 	return -1;
@@ -93,7 +94,8 @@ static void find_means(struct exact *exact, struct means *means)
 	for (enum backing backing = 0; backing < BACKINGS; backing++)
 		means->backings[backing] = !guest_check_backing(exact, backing, &why_not);
 	for (enum log_kind log = LOG_ANY; log <= LOG_RING; log++)
-		means->logs[log] = log <= LOG_BITMAP || can_start(exact, (struct guest_plan){ .log = log });
+		means->logs[log] =
+			log <= LOG_BITMAP || can_start(exact, (struct guest_plan){ .log = log });
 	means->nests = can_start(exact, (struct guest_plan){ .nests = true });
 	means->thps = !exact_needs_any_thp(exact, &why_not);
 }
@@ -168,7 +170,8 @@ static int run(struct exact *exact, struct error *err)
 	note_lacking(&search);
 	exact_expect(exact, search.lists, 1, "events", "lists of steps that were run");
 	exact_expect(exact, search.steps, 1, "events", "steps that were done");
-	exact_expect(exact, search.accesses, !exact->spec->steps, "pages", "accesses that were right");
+	exact_expect(exact, search.accesses, !exact->spec->steps, "pages",
+		     "accesses that were right");
 	exact_expect(exact, search.answers, 0, "pages", "answers of aging methods that were right");
 	return 0;
 }

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Does a write to a page that is shared, by the guest or by the VMM, reach only the writer's copy? */
+/* Does a write to a page that is shared, by the guest or by the VMM, reach only the writer's copy?
+ */
 #include "check/exact/script/parts.h"
 
-#define WRITE_APART "read all; write some; read all; write vmm rest; read all; write all; read vmm all"
+#define WRITE_APART \
+	"read all; write some; read all; write vmm rest; read all; write all; read vmm all"
 
 static const struct part parts[] = {
 	{ "a child",

@@ -14,11 +14,15 @@ static const struct part parts[] = {
 	{ "the dirty bitmap", COLLECTIONS, SMALL, LOG_BITMAP },
 	{ "the dirty bitmap with manual clearing", COLLECTIONS, SMALL, LOG_MANUAL },
 	{ "the dirty ring", COLLECTIONS, SMALL, LOG_RING },
-	{ "discards and evictions", OFTEN("discard one busy; write one; evict one busy; read one"), SMALL },
+	{ "discards and evictions", OFTEN("discard one busy; write one; evict one busy; read one"),
+	  SMALL },
 	{ "a fork and mprotect()",
-	  "write one; fork busy; read child one;" OFTEN("protect read one busy; protect write one"), SMALL },
-	{ "a THP", "write one; split one busy; collapse one busy; log on one busy; collect busy;"
-		   "collect; log off one busy; discard every busy",
+	  "write one; fork busy; read child one;" OFTEN("protect read one busy; protect write one"),
+	  SMALL },
+	{ "a guest_memfd", "write one; discard one busy", .backings = WITH(GUEST_MEMFD) },
+	{ "a THP",
+	  "write one; split one busy; collapse one busy; log on one busy; collect busy;"
+	  "collect; log off one busy; discard every busy",
 	  .backings = WITH(ANON), LAYOUT_ASKING },
 	{},
 };

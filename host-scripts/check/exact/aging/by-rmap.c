@@ -5,24 +5,34 @@
 #include "check/exact/aging/survivors.h"
 #include "check/exact/model/folios.h"
 
-/* Here the first young page that reclaim meets has its neighbours asked. */
-static int clear_around(struct model *model, bool *chosen, struct error *err)
+/* Look-around covers this many pages. */
+#define WINDOW 64
+
+static int clear(struct model *model, bool *chosen, size_t vma_pages, struct error *err)
 {
-	mglru_cut_into_vmas(model, chosen, 0);
+	if (mglru_cut_by_folios(model, vma_pages, err))
+		return -1;
 	mglru_make_working_set(model, chosen);
 	return survivors_use_up(model, chosen, mglru_scan_once, err);
 }
 
-/* With each small page in a VMA of its own, there is nothing to look around at. */
+/*
+ * Here the first young page that reclaim meets has its neighbours asked. If that met only a part of
+ * a large folio, the rest would stay young.
+ */
+static int clear_around(struct model *model, bool *chosen, struct error *err)
+{
+	bool large = false;
+
+	for_each_chosen(page, model, chosen)
+		large |= folio_may_be_large(model, page);
+	return clear(model, chosen, large ? WINDOW : SIZE_MAX, err);
+}
+
+/* With each folio in a VMA of its own, there is nothing to look around at. */
 static int clear_alone(struct model *model, bool *chosen, struct error *err)
 {
-	auto_free bool *small = model_array(model, bool);
-
-	for_each_page(page, model)
-		small[page] = !folio_may_be_large(model, page);
-	mglru_cut_into_vmas(model, small, 1);
-	mglru_make_working_set(model, chosen);
-	return survivors_use_up(model, chosen, mglru_scan_once, err);
+	return clear(model, chosen, 1, err);
 }
 
 static int ask(struct model *model, bool *chosen, bool *young, struct error *err)

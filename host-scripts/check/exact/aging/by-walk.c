@@ -38,10 +38,8 @@ static int refault_thps(struct model *model, const bool *chosen, struct error *e
 			     (model_frame(model, page) - folio.head) * model->ram.page_size ==
 				     (uint64_t)(address - start) &&
 			     model_block(model, page, thp_span()).count;
-		if (!thps[page])
-			continue;
-		mprotect(start, huge_page_size(), PROT_READ);
-		mprotect(start, huge_page_size(), PROT_READ | PROT_WRITE);
+		if (thps[page])
+			model_invalidate(model, page, huge_page_size());
 	}
 	if (!model_count(model, thps))
 		return 0;
@@ -103,12 +101,15 @@ static int touch_densely(struct model *model, bool *chosen, struct error *err)
 	return 0;
 }
 
+/* A walk that ignores KVM finds nothing young, so that the next stays away. That must show now. */
 static int clear_unforced(struct model *model, bool *chosen, struct error *err)
 {
 	if (clear_forced(model, chosen, err) || touch_densely(model, chosen, err) ||
-	    mglru_advance(model->exact, 1, err) || touch_densely(model, chosen, err))
+	    mglru_advance(model->exact, 1, err) || mglru_evict(model->exact, 2, err) ||
+	    touch_densely(model, chosen, err) || lru_new_generation_unforced(model->exact, err) ||
+	    mglru_evict(model->exact, 2, err))
 		return -1;
-	return lru_new_generation_unforced(model->exact, err);
+	return survivors_expect_all(model, chosen, err);
 }
 
 static int ask_unforced(struct model *model, bool *chosen, bool *young, struct error *err)

@@ -20,14 +20,15 @@ static bool is_plain(const struct model *model, const struct aging_method *metho
 	uint64_t flags = PAGE_FLAG(SWAPBACKED);
 	struct error unused;
 
-	if (!(method->stores & 1 << model_store(model, page)) || model_forbids(model, page, false) ||
-	    state->trap || state->content.or_zero || !model_frame(model, page) ||
-	    !(model->entries[page] & PAGEMAP_EXCLUSIVE))
+	if (!(method->stores & 1 << model_store(model, page)) ||
+	    model_forbids(model, page, false) || state->trap || state->content.or_zero ||
+	    !model_frame(model, page) || !(model->entries[page] & PAGEMAP_EXCLUSIVE))
 		return false;
 	if (model->merged || model->freed)
 		pagemap_flags(&model->exact->pagemap, model_frame(model, page), &flags, &unused);
 	/* After MADV_FREE, a page stays among the files' until reclaim finds it dirty. */
-	if (flags & PAGE_FLAG(KSM) || (!(flags & PAGE_FLAG(SWAPBACKED)) && !model_store(model, page)))
+	if (flags & PAGE_FLAG(KSM) ||
+	    (!(flags & PAGE_FLAG(SWAPBACKED)) && !model_store(model, page)))
 		return false;
 	return !method->needs_home || !model->strayed ||
 	       page_node(model, page) == (int)model->exact->target.node;
@@ -42,7 +43,8 @@ static int spare_within_folios(const struct model *model, bool *chosen, struct e
 		uint64_t frame = model_frame(model, page);
 		size_t first;
 
-		if (!frame || !(model->entries[page] & PAGEMAP_EXCLUSIVE) || !model_swaps(model, page))
+		if (!frame || !(model->entries[page] & PAGEMAP_EXCLUSIVE) ||
+		    !model_swaps(model, page))
 			continue;
 		if (folio_find(model, page, frame, &folio, err))
 			return -1;

@@ -18,10 +18,10 @@ struct aging_method {
 	struct form form; /* of the steps "clear" and "ask"; its words are its name */
 	enum bit_user user;
 	enum reach reach;
-	unsigned int stores;	   /* a bit for each that it can be asked about */
-	bool small_only;	   /* it can be asked about no large folio */
-	bool needs_home;	   /* the pages must be on the guest's own node */
-	bool tells_others;	   /* an access that its answer uses up stays known to the other users */
+	unsigned int stores; /* a bit for each that it can be asked about */
+	bool small_only;     /* it can be asked about no large folio */
+	bool needs_home;     /* the pages must be on the guest's own node */
+	bool tells_others;   /* an access that its answer uses up stays known to the other users */
 	unsigned long lru_gen_off; /* the bits of lru_gen/enabled that must be clear */
 
 	/* Fails with STATUS_SKIP if this host lacks the method. */

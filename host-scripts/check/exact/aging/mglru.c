@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
 #include "common/file.h"
 
@@ -67,16 +68,66 @@ size_t mglru_group_of(const struct model *model, size_t page, size_t size)
 }
 
 /* The flag matters to nothing else. */
-void mglru_cut_into_vmas(struct model *model, const bool *chosen, size_t size)
+static void mark(struct model *model, const bool *wanted)
 {
 	auto_free bool *marked = model_array(model, bool), *unmarked = model_array(model, bool);
 
-	for_each_chosen(page, model, chosen) {
-		bool mark = size && mglru_group_of(model, page, size) % 2;
-
-		(mark ? marked : unmarked)[page] = mark != model->pages[page].marked;
-		model->pages[page].marked = mark;
+	for_each_page(page, model) {
+		(wanted[page] ? marked : unmarked)[page] =
+			wanted[page] != model->pages[page].marked;
+		model->pages[page].marked = wanted[page];
 	}
 	model_advise(model, marked, MADV_DONTDUMP);
 	model_advise(model, unmarked, MADV_DODUMP);
+}
+
+void mglru_cut_into_vmas(struct model *model, const bool *chosen, size_t size)
+{
+	auto_free bool *wanted = model_array(model, bool);
+
+	for_each_page(page, model)
+		wanted[page] = chosen[page] ? mglru_group_of(model, page, size) % 2 :
+					      model->pages[page].marked;
+	mark(model, wanted);
+}
+
+/* Whether all of the folio is mapped from that page on, within one page table. */
+static bool is_whole(const struct model *model, size_t page, const struct folio *folio)
+{
+	for (size_t i = 0; i < folio->pages; i++)
+		if (page + i >= model->ram.pages ||
+		    model_frame(model, page + i) != folio->head + i ||
+		    mglru_group_of(model, page + i, thp_span()) !=
+			    mglru_group_of(model, page, thp_span()))
+			return false;
+	return true;
+}
+
+int mglru_cut_by_folios(struct model *model, size_t most, struct error *err)
+{
+	auto_free bool *wanted = model_array(model, bool);
+	size_t first = 0, limit = most;
+	struct folio folio = {};
+	bool flag = false;
+
+	for_each_page(page, model) {
+		uint64_t frame = model_frame(model, page);
+
+		if (frame && model->entries[page] & PAGEMAP_EXCLUSIVE &&
+		    frame - folio.head >= folio.pages) {
+			bool whole;
+
+			if (folio_find(model, page, frame, &folio, err))
+				return -1;
+			whole = is_whole(model, page, &folio);
+			if (!whole || page + folio.pages - first > limit) {
+				flag = !flag;
+				first = page;
+			}
+			limit = whole ? most : 0;
+		}
+		wanted[page] = flag && model_swaps(model, page);
+	}
+	mark(model, wanted);
+	return 0;
 }

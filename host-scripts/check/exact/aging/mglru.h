@@ -22,7 +22,9 @@ int mglru_scan_once(struct model *model, struct error *err);
 void mglru_make_working_set(const struct model *model, const bool *chosen);
 /* Which group of @size pages that page is in, going by its host address. */
 size_t mglru_group_of(const struct model *model, size_t page, size_t size);
-/* Cuts the chosen pages into VMAs of such groups, or with 0 joins them again. */
+/* Cuts the chosen pages into VMAs of such groups. */
 void mglru_cut_into_vmas(struct model *model, const bool *chosen, size_t size);
+/* Cuts all that goes to swap into VMAs of whole folios: one, or as many as fit in @most pages. */
+int mglru_cut_by_folios(struct model *model, size_t most, struct error *err);
 
 #endif

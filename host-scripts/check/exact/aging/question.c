@@ -57,7 +57,8 @@ static int excuse(const struct model *model, struct error *err)
 
 static void begin(struct model *model, const struct aging_method *method, const bool *chosen)
 {
-	/* DAMON and page_idle keep their answers in the same flag, and save reclaim's in another. */
+	/* DAMON and page_idle keep their answers in the same flag, and save reclaim's in another.
+	 */
 	uint8_t own = 1 << method->user, rivals = ALL_USERS & ~own & ~(1 << USER_RECLAIM);
 
 	for_each_page(page, model) {
@@ -109,10 +110,12 @@ int question_open(struct model *model, const struct aging_method *method, const 
 	/* The others save an access for reclaim in a flag, which MADV_COLD is sure to clear. */
 	if (method->user == USER_RECLAIM && model->young_flags)
 		lru_make_cold(model);
-	if (question_prepare(model->exact, method, err) || eligible_keep(model, method, chosen, err))
+	if (question_prepare(model->exact, method, err) ||
+	    eligible_keep(model, method, chosen, err))
 		return -1;
 	if (!model_count(model, chosen))
-		return error_set(err, STATUS_SKIP, NO_FIT "%s can be asked about none of these pages",
+		return error_set(err, STATUS_SKIP,
+				 NO_FIT "%s can be asked about none of these pages",
 				 method->form.words);
 	model->young_flags = method->user != USER_RECLAIM;
 	if (method->clear(model, chosen, err) || model_look(model, err)) {
@@ -175,8 +178,9 @@ static int list_groups(const struct model *model, const struct aging_method *met
 			if (folio_find(model, page, frames[i], &folio, err))
 				return -1;
 			groups->all[groups->count++] =
-				(struct group){ key_of(model, method, page, &folio), touched && !moved,
-						unsure, touched && frames[i] == folio.head };
+				(struct group){ key_of(model, method, page, &folio),
+						touched && !moved, unsure,
+						touched && frames[i] == folio.head };
 		}
 	}
 	merge_groups(groups);
@@ -191,13 +195,15 @@ static int foresee(const struct model *model, const struct aging_method *method,
 	const struct group *group =
 		bsearch(&(struct group){ key_of(model, method, page, folio) }, groups->all,
 			groups->count, sizeof(*group), compare_groups);
-	bool one_address = method->reach == REACH_PAGE ||
-			   (method->reach == REACH_HEAD && folio->pages == thp_span() && !model->pedantic);
+	bool one_address =
+		method->reach == REACH_PAGE ||
+		(method->reach == REACH_HEAD && folio->pages == thp_span() && !model->pedantic);
 
 	if (!group)
 		return 0;
 	/* The guest's own touch is no longer sure to be known once a rival has marked the page. */
-	if (!(state->touched & 1 << method->user) || state->unsure & state->touched & 1 << method->user)
+	if (!(state->touched & 1 << method->user) ||
+	    state->unsure & state->touched & 1 << method->user)
 		return -1;
 	if (!one_address)
 		return 1;
@@ -234,7 +240,8 @@ static int judge(struct model *model, const bool *chosen, const int *due, const 
 	struct wrong_pages wrong = {};
 
 	for_each_chosen(page, model, chosen) {
-		auto_free char *where = young[page] == due[page] ? NULL : model_describe(model, page);
+		auto_free char *where =
+			young[page] == due[page] ? NULL : model_describe(model, page);
 
 		if (where && due[page])
 			wrong_add(&wrong, &model->ram, page, "%s, was %s, but is old", where,
@@ -251,7 +258,8 @@ static int judge(struct model *model, const bool *chosen, const int *due, const 
 static void end(struct model *model, const struct aging_method *method)
 {
 	model->questions[method->user].method = NULL;
-	if (!model->pedantic && (!method->tells_others || (method->user == USER_RECLAIM && !reclaim_is_tidy(model))))
+	if (!model->pedantic &&
+	    (!method->tells_others || (method->user == USER_RECLAIM && !reclaim_is_tidy(model))))
 		questions_drop(model);
 	if (method->needs_home)
 		model_forget_mappings(model);
@@ -267,7 +275,8 @@ int question_ask(struct model *model, const struct aging_method *method, const b
 
 	if (model->questions[method->user].method != method)
 		return error_set(err, STATUS_SKIP,
-				 NO_FIT "%s has not made pages old, or a step has disturbed them since",
+				 NO_FIT
+				 "%s has not made pages old, or a step has disturbed them since",
 				 method->form.words);
 	if (foresee_all(model, method, named, due, err))
 		return -1;
@@ -278,8 +287,9 @@ int question_ask(struct model *model, const struct aging_method *method, const b
 	if (result || judge(model, chosen, due, young, err))
 		return -1;
 	if (model->strict && 4 * model_count(model, chosen) < 3 * model_count(model, named))
-		return error_set(err, STATUS_INVALID,
-				 "only %zu of %zu answers could be judged, as the host has moved or shared the pages",
-				 model_count(model, chosen), model_count(model, named));
+		return error_set(
+			err, STATUS_INVALID,
+			"only %zu of %zu answers could be judged, as the host has moved or shared the pages",
+			model_count(model, chosen), model_count(model, named));
 	return 0;
 }

@@ -14,21 +14,28 @@ int survivors_read(struct model *model, const bool *chosen, bool *young, struct 
 	return 0;
 }
 
-int survivors_use_up(struct model *model, const bool *chosen,
-		     int (*scan_once)(struct model *model, struct error *err), struct error *err)
+int survivors_expect_all(struct model *model, const bool *chosen, struct error *err)
 {
 	struct wrong_pages wrong = {};
 
-	model->needs_flush = true;
-	if (guest_access(model, chosen, PLAIN_READ, err) || scan_once(model, err) ||
-	    model_look(model, err))
+	if (model_look(model, err))
 		return -1;
 	for_each_chosen(page, model, chosen) {
-		auto_free char *where = model_frame(model, page) ? NULL : model_describe(model, page);
+		auto_free char *where =
+			model_frame(model, page) ? NULL : model_describe(model, page);
 
 		if (where)
 			wrong_add(&wrong, &model->ram, page, "%s, had just been read, but is old",
 				  where);
 	}
 	return wrong_check(&wrong, err, "young pages are evicted");
+}
+
+int survivors_use_up(struct model *model, const bool *chosen,
+		     int (*scan_once)(struct model *model, struct error *err), struct error *err)
+{
+	model->needs_flush = true;
+	if (guest_access(model, chosen, PLAIN_READ, err) || scan_once(model, err))
+		return -1;
+	return survivors_expect_all(model, chosen, err);
 }

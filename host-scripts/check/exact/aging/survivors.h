@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: MIT */
-/* For the methods of reclaim. No file shows their answer, so they evict, and what stays is young. */
+/* For the methods of reclaim. No file shows their answer, so they evict, and what stays is young.
+ */
 #ifndef CHECK_EXACT_AGING_SURVIVORS_H
 #define CHECK_EXACT_AGING_SURVIVORS_H
 
 #include "check/exact/model/model.h"
 
 int survivors_read(struct model *model, const bool *chosen, bool *young, struct error *err);
+/* The guest has just read them all, and reclaim has been over them. */
+int survivors_expect_all(struct model *model, const bool *chosen, struct error *err);
 
 /*
  * Makes pages old in the only way that such a method has: the guest reads them, and @scan_once has

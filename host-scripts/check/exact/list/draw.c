@@ -51,7 +51,8 @@ static void draw_slot(struct draw *draw, size_t index, uint64_t *end)
 	struct slot slot = { (index + 1) * GIB, .backing = draw_backing(draw) };
 	enum store store = backings[slot.backing].store;
 
-	if (store == STORE_HUGETLB || (draw->means->thps && store <= STORE_DISK && chance(draw, 3))) {
+	if (store == STORE_HUGETLB ||
+	    (draw->means->thps && store <= STORE_DISK && chance(draw, 3))) {
 		slot.pages = (1 + roll(draw, 2)) * thp_span();
 		slot.offset = ROUND_UP(*end, huge);
 		slot.huge = store <= STORE_SHMEM && chance(draw, 3);
@@ -138,6 +139,14 @@ static void draw_range(const struct draw *draw, bool *pages)
 	memset(pages + first, true, MIN(count, draw->pages - first));
 }
 
+static bool is_known_to_warn(const struct form *form)
+{
+	for_each_entry(head, native_bare_arch.steps_that_warn)
+		if (step_named(head).form == form)
+			return true;
+	return false;
+}
+
 static const struct form *draw_form(const struct draw *draw, const struct step_kind *kind)
 {
 	const struct form *form;
@@ -147,18 +156,20 @@ static const struct form *draw_form(const struct draw *draw, const struct step_k
 		count++;
 	do
 		form = step_form(kind, roll(draw, count));
-	while (form->by_hand);
+	while (form->by_hand || is_known_to_warn(form));
 	return form;
 }
 
 /* A move needs a place that is not among its pages. */
-static uint64_t draw_number(const struct draw *draw, const struct step_kind *kind, const bool *pages)
+static uint64_t draw_number(const struct draw *draw, const struct step_kind *kind,
+			    const bool *pages)
 {
 	size_t count = 0, orders = ffsl((long)thp_span()) - 1;
 
 	if (kind->number == A_SIZE)
-		return chance(draw, 3) ? huge_page_size() :
-					 (uint64_t)getpagesize() << (1 + roll(draw, MIN(orders, 5)));
+		return chance(draw, 3) ?
+			       huge_page_size() :
+			       (uint64_t)getpagesize() << (1 + roll(draw, MIN(orders, 5)));
 	for (size_t page = 0; page < draw->pages; page++)
 		count += pages[page];
 	return kind->number ? MIN(count + (chance(draw, 2) ? 0 : roll(draw, 8)), draw->pages) : 0;
@@ -209,9 +220,9 @@ static void add_questions(struct draw *draw, const struct step_kind *clear)
 	if (chance(draw, 4))
 		add_named(draw, "collect", NULL);
 	for (size_t i = 0, turn = roll(draw, 2); i < count; i++)
-		step_list_add(draw->list, (struct step){ step_named("ask walk").kind,
-							 methods[(i + turn) % count], 0, -1,
-							 draw->focus });
+		step_list_add(draw->list,
+			      (struct step){ step_named("ask walk").kind,
+					     methods[(i + turn) % count], 0, -1, draw->focus });
 }
 
 static void add_any(struct draw *draw)
@@ -238,7 +249,8 @@ static void add_first_steps(struct draw *draw)
 		auto_free bool *own = list_array(draw->list, bool);
 
 		memset(own + slot->first, true, slot->pages);
-		if (draw->means->thps && !(slot->pages % thp_span()) && !slot->huge && chance(draw, 2))
+		if (draw->means->thps && !(slot->pages % thp_span()) && !slot->huge &&
+		    chance(draw, 2))
 			add_named(draw, allocate, own);
 	}
 	add_named(draw, chance(draw, 4) ? "read" : "write", draw->focus);
@@ -252,11 +264,13 @@ void step_list_draw(struct step_list *list, const struct means *means, struct di
 	draw_guest(&draw);
 	while (!draw.total)
 		for (size_t i = 0; step_kinds[i]; i++)
-			draw.total += draw.weights[i] = chance(&draw, 3) ? step_kinds[i]->weight : 0;
+			draw.total += draw.weights[i] =
+				chance(&draw, 3) ? step_kinds[i]->weight : 0;
 	add_first_steps(&draw);
 	for (int i = 0; i < HOST_STEPS; i++)
 		add_any(&draw);
-	for_each_entry(head, STRINGS("read", "write", "collect", "read child", "read disk", "read vmm"))
+	for_each_entry(head,
+		       STRINGS("read", "write", "collect", "read child", "read disk", "read vmm"))
 		add_named(&draw, head, draw.focus);
 	free(draw.focus);
 }

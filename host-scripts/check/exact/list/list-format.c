@@ -53,8 +53,7 @@ static void add_step(struct text *out, const struct guest_plan *guest, const str
 	auto_free char *words = step_words(step);
 	size_t start = out->length;
 
-	text_addf(out, "%s%s%s", step->kind->name, *step->form->word ? " " : "",
-		  step->form->word);
+	text_addf(out, "%s%s%s", step->kind->name, *step->form->word ? " " : "", step->form->word);
 	if (step->kind->number == A_SIZE)
 		text_addf(out, " %" PRIu64 "K", step->number / KIB);
 	if (step->kind->number == A_COUNT)
@@ -65,8 +64,8 @@ static void add_step(struct text *out, const struct guest_plan *guest, const str
 		if ((size_t)step->busy - slot->first < slot->pages)
 			text_addf(out, " busy=%c:%zu", (char)('a' + (slot - guest->slots)),
 				  step->busy - slot->first);
-	text_addf(out, "%*s # %s\n", (int)(COMMENT_COLUMN - MIN(COMMENT_COLUMN, out->length - start)),
-		  "", words);
+	text_addf(out, "%*s # %s\n",
+		  (int)(COMMENT_COLUMN - MIN(COMMENT_COLUMN, out->length - start)), "", words);
 }
 
 char *step_list_format(const struct step_list *list)

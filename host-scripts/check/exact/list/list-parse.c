@@ -51,10 +51,12 @@ static int parse_address(const char *text, struct slot *slot, struct error *err)
 	if (sound && (*end == '+' || *end == '-') && isdigit(end[1]))
 		apart = strtol(end, &end, 10);
 	if (!sound || *end || base < 1 || base > HIGHEST_BASE)
-		return error_usage(err, "\"%.40s\" is no address (try 1G to 7G, or 1G-12 for 12 pages less)",
-				   text);
+		return error_usage(
+			err, "\"%.40s\" is no address (try 1G to 7G, or 1G-12 for 12 pages less)",
+			text);
 	if (apart < -MOST_BELOW || apart > MOST_ABOVE - (long)slot->pages)
-		return error_usage(err, "a memslot must lie between %d pages below %ldG and %d above it",
+		return error_usage(err,
+				   "a memslot must lie between %d pages below %ldG and %d above it",
 				   MOST_BELOW, base, MOST_ABOVE);
 	slot->address = base * GIB + apart * getpagesize();
 	return 0;
@@ -78,7 +80,8 @@ static int parse_attribute(const char *word, struct slot *slot, struct error *er
 		*(*word == 'l' ? &slot->logged : &slot->huge) = true;
 	} else {
 		return error_usage(
-			err, "a memslot cannot be \"%.40s\" (try guest=, host=, skew=, logged or huge)",
+			err,
+			"a memslot cannot be \"%.40s\" (try guest=, host=, skew=, logged or huge)",
 			word);
 	}
 	return result ? error_wrap(err, "%.*s", (int)strcspn(word, "="), word) : 0;
@@ -136,10 +139,13 @@ static int parse_slot(struct parser *parser, char *const *words, struct error *e
 	uint64_t pages;
 
 	if (!words[0] || !words[1] || !words[2] || !islower(words[0][0]) || words[0][1])
-		return error_usage(err, "a memslot needs a letter, a kind of memory and its pages, as in: memslot a anon 16");
+		return error_usage(
+			err,
+			"a memslot needs a letter, a kind of memory and its pages, as in: memslot a anon 16");
 	if (strchr(parser->names, *words[0]))
 		return error_usage(err, "there is a memslot %s already", words[0]);
-	if (parse_backing(words[1], &slot, err) || parse_count(words[2], 1, MOST_ABOVE, &pages, err))
+	if (parse_backing(words[1], &slot, err) ||
+	    parse_count(words[2], 1, MOST_ABOVE, &pages, err))
 		return -1;
 	slot.pages = pages;
 	for_each_slot(other, guest)
@@ -197,7 +203,8 @@ static int parse_number(struct step *step, const char *word, struct error *err)
 	if (step->kind->number == A_COUNT)
 		return word && *word == '+' ?
 			       parse_count(word + 1, 1, MAX_LIST_PAGES, &step->number, err) :
-			       error_usage(err, "\"%s\" needs a number, as in +16", step->kind->name);
+			       error_usage(err, "\"%s\" needs a number, as in +16",
+					   step->kind->name);
 	if (word && !parse_size(word, &step->number, err) && powerof2(step->number) &&
 	    step->number >= 8 * KIB && step->number <= LARGEST_FOLIO)
 		return 0;
@@ -242,8 +249,9 @@ static int parse_ranges(const char *text, const struct slot *slot, bool *pages, 
 		if (!sound || first > last || (*end && *end++ != ','))
 			return error_usage(err, "\"%.40s\" is no list of pages (try 0-3,7)", text);
 		if (last >= slot->pages)
-			return error_usage(err, "that memslot has the pages 0 to %zu, and no page %" PRIu64,
-					   slot->pages - 1, last);
+			return error_usage(
+				err, "that memslot has the pages 0 to %zu, and no page %" PRIu64,
+				slot->pages - 1, last);
 		memset(pages + slot->first + first, true, last - first + 1);
 	}
 	return 0;
@@ -264,7 +272,8 @@ static int parse_pages(const struct parser *parser, const char *word, const stru
 	}
 	if (!own || !isdigit(*word)) {
 		if (!name || (word[1] && word[1] != ':')) {
-			error_usage(err, "\"%.40s\" is neither a form of this step nor a memslot", word);
+			error_usage(err, "\"%.40s\" is neither a form of this step nor a memslot",
+				    word);
 			return error_fix(err, "pages are written as all, a or a:0-3,7");
 		}
 		own = &guest->slots[name - parser->names];
@@ -306,7 +315,8 @@ static int parse_step(struct parser *parser, char *const *words, struct error *e
 	if (step_parse_head(&step, &words, err))
 		return -1;
 	if (!count)
-		return error_usage(err, "a line such as \"memslot a anon 16\" must come before the steps");
+		return error_usage(
+			err, "a line such as \"memslot a anon 16\" must come before the steps");
 	for (; *words; words++)
 		if (skip_prefix(*words, "busy=") ?
 			    parse_busy(parser, *words + strlen("busy="), &step, err) :

@@ -56,9 +56,10 @@ void shrink_through_reboots(const struct run_spec *spec, struct folder *folder)
 	while (news == SMALLER && boots < MOST_BOOTS && !interrupt_signal()) {
 		auto_free char *tried = xstrdup(check->steps);
 
-		progress_note(&folder->record.progress,
-			      "booting the lab again to shrink the steps that crashed it (%d); Ctrl-C keeps those so far",
-			      ++boots);
+		progress_note(
+			&folder->record.progress,
+			"booting the lab again to shrink the steps that crashed it (%d); Ctrl-C keeps those so far",
+			++boots);
 		news = boot(spec, path, &check->steps);
 		/* The crash may have been the late effect of the list before. */
 		if (news == UNREPEATED && before && !interrupt_signal())
@@ -66,8 +67,11 @@ void shrink_through_reboots(const struct run_spec *spec, struct folder *folder)
 		replace_string(&before, tried);
 	}
 	check->steps_are_final = true;
-	strv_addf(&check->notes, "%d more boot%s of the lab %s", boots, plural(boots),
-		  news == FINAL	     ? "shrank the steps, and repeated the failure" :
-		  news == UNREPEATED ? "ended with steps that did not fail again, so these may fail only now and then" :
-				       "shrank the steps in part");
+	strv_addf(
+		&check->notes, "%d more boot%s of the lab %s", boots, plural(boots),
+		news == FINAL ?
+			"shrank the steps, and repeated the failure" :
+		news == UNREPEATED ?
+			"ended with steps that did not fail again, so these may fail only now and then" :
+			"shrank the steps in part");
 }

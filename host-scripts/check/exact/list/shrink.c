@@ -47,7 +47,9 @@ static void add_cut_step(struct step_list *to, const struct step_list *from, str
 static bool attempt(struct shrinker *shrinker, struct guest_plan guest, struct cut cut)
 {
 	struct step_list *list = shrinker->list;
-	struct step_list candidate = { { .log = guest.log, guest.nests, guest.aliases, guest.pedantic } };
+	struct step_list candidate = {
+		{ .log = guest.log, guest.nests, guest.aliases, guest.pedantic }
+	};
 
 	for (size_t i = 0; guest.slots[i].pages; i++)
 		if (&list->guest.slots[i] != cut.slot)
@@ -119,7 +121,8 @@ static bool cut_some_pages(struct shrinker *shrinker)
 		for (size_t i = pieces; i--;)
 			if (attempt(shrinker, shrinker->list->guest,
 				    (struct cut){ .first_page = named[i * count / pieces],
-						  .end_page = named[(i + 1) * count / pieces - 1] + 1 }))
+						  .end_page = named[(i + 1) * count / pieces - 1] +
+							      1 }))
 				return true;
 	return false;
 }

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-/* A guest and the steps that it goes through. That is all that a check, or a replay, consists of. */
+/* A guest and the steps that it goes through. That is all that a check, or a replay, consists of.
+ */
 #ifndef CHECK_EXACT_LIST_STEP_LIST_H
 #define CHECK_EXACT_LIST_STEP_LIST_H
 
@@ -39,8 +40,8 @@ struct step_record {
 /* It starts as all zeroes, but for the record. */
 struct list_outcome {
 	struct step_record *record; /* may be NULL */
-	size_t reached; /* the steps that were begun */
-	size_t done;	/* those that had an effect */
+	size_t reached;		    /* the steps that were begun */
+	size_t done;		    /* those that had an effect */
 	uint64_t tally[TALLIES];
 };
 

@@ -3,8 +3,8 @@
 #include "check/exact/model/access.h"
 
 #include "bare/dirty.h"
-#include "check/exact/model/oracle.h"
 #include "check/exact/changes.h"
+#include "check/exact/model/oracle.h"
 #include "kernelfs/mm-settings.h"
 
 /* So few that they fit into a dirty ring, even if KVM logs each store. */
@@ -47,6 +47,9 @@ bool way_fits(const struct model *model, struct way way, size_t page)
 
 	if (aliased && model_store(model, page) == STORE_GUEST_MEMFD)
 		return false;
+	/* An atomic write reads first. */
+	if (way.flags & BARE_ATOMIC && model_would_warn(model, page))
+		return false;
 	if (way.flags & (BARE_FETCH | BARE_WALK) && (!content->furnished || content->or_zero))
 		return false;
 	if (way.route != ROUTE_NESTED && !(way.flags & (BARE_FETCH | BARE_WALK | BARE_ATOMIC)))
@@ -65,8 +68,12 @@ uint64_t guest_address(const struct model *model, size_t page)
 
 static void add_access(struct model *model, struct vcpu *vcpu, size_t page, struct way way)
 {
-	uint64_t value = model->pages[page].content.value;
+	const struct page *state = &model->pages[page];
+	uint64_t value = state->content.value;
 
+	if (way.flags & BARE_WRITE && state->was_read && state->access == MAY_WRITE &&
+	    model_would_warn(model, page))
+		model_invalidate(model, page, model_grain(model, page));
 	if (way.flags & BARE_WRITE)
 		value = way.value ? *way.value : ram_next_value(&model->ram, page);
 	vcpu_add(vcpu,
@@ -127,9 +134,7 @@ static int access_once(struct model *model, const bool *chosen, struct way way, 
 			return -1;
 		}
 	}
-	return wrong_check(&wrong, err,
-			   way.flags & BARE_WRITE ? "the guest's writes go wrong" :
-						    "the guest reads wrong values") ?:
+	return wrong_check(&wrong, err, way.flags & BARE_WRITE ? "the guest's writes go wrong" : "the guest reads wrong values") ?:
 		       model_look(model, err);
 }
 

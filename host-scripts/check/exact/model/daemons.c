@@ -2,9 +2,9 @@
 /* Wakes khugepaged or ksmd, waits for whole scans, and lets it sleep again. */
 #include "check/exact/model/daemons.h"
 
+#include "check/exact/changes.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
-#include "check/exact/changes.h"
 #include "common/file.h"
 #include "kernelfs/mm-settings.h"
 

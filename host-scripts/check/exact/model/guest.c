@@ -9,8 +9,8 @@
 #include <sys/wait.h>
 
 #include "bare/linux-abi.h"
-#include "check/exact/model/access.h"
 #include "check/exact/changes.h"
+#include "check/exact/model/access.h"
 #include "common/file.h"
 #include "host/zram.h"
 
@@ -142,16 +142,22 @@ static int map_ram(struct model *model, const struct guest_plan *plan, struct er
 int guest_start(struct model *model, struct exact *exact, const struct guest_plan *plan,
 		uint64_t room, struct error *err)
 {
-	*model = (struct model){ exact, .pedantic = plan->pedantic, .ram.page_size = getpagesize(), .busy = -1 };
+	*model = (struct model){ exact, .pedantic = plan->pedantic, .ram.page_size = getpagesize(),
+				 .busy = -1 };
 	if (map_ram(model, plan, err))
 		return -1;
 	model->pages = model_array(model, struct page);
 	model->entries = model_array(model, uint64_t);
 	exact->target.ram = (uintptr_t)model->ram.start;
 	exact->target.ram_size = model->ram.size;
-	model->vm = (struct vm){ &model->ram, exact->vcpus,  plan->log,
-				 plan->nests, plan->aliases, room,
-				 model_array(model, bool) };
+	model->vm = (struct vm){ &model->ram,
+				 exact->vcpus,
+				 plan->log,
+				 plan->nests,
+				 plan->aliases,
+				 room,
+				 model_array(model, bool),
+				 plan->pedantic };
 	if (fill_private_files(model, err) || vm_create(&model->vm, err))
 		return -1;
 	ioctl(model->vm.board.vm, KVM_SET_NR_MMU_PAGES, MMU_PAGES);

@@ -106,7 +106,10 @@ int lru_new_generation_unforced(const struct exact *exact, struct error *err)
 				 "debugfs does not show the guest's generations");
 	command = xasprintf("+ %" PRIu64 " %u %" PRIu64 " 1 0", now.memcg, exact->target.node,
 			    now.max_seq);
-	return file_write(exact->debugfs, GENERATIONS_FILE, command, err);
+	if (!file_write(exact->debugfs, GENERATIONS_FILE, command, err))
+		return 0;
+	err->status = STATUS_INVALID;
+	return -1;
 }
 
 bool lru_can_walk(const struct exact *exact)

@@ -7,7 +7,8 @@
 
 /* Empties every CPU's batches of pages that are on their way to an LRU list. */
 void lru_drain(const struct exact *exact);
-/* Waits until each chosen page is on its list and no I/O is under way for it. It has then looked. */
+/* Waits until each chosen page is on its list and no I/O is under way for it. It has then looked.
+ */
 int lru_settle(struct model *model, const bool *chosen, struct error *err);
 /* MADV_COLD on all pages. KVM is not told, unless this splits a folio. */
 void lru_make_cold(const struct model *model);
@@ -16,7 +17,10 @@ void lru_make_cold(const struct model *model);
 int lru_reclaim(const struct exact *exact, size_t pages, struct error *err);
 /* One pass of lru_gen, which walks the page tables if MGLRU is set to. */
 int lru_new_generation(const struct exact *exact, struct error *err);
-/* The same with a walk such as reclaim makes, which leaves out what it thinks is idle. */
+/*
+ * The same with a walk such as reclaim makes, which leaves out what it thinks is idle.
+ * Linux 6.12 refuses it unless the oldest generation has been evicted.
+ */
 int lru_new_generation_unforced(const struct exact *exact, struct error *err);
 bool lru_can_walk(const struct exact *exact);
 /* A walk or, where there is none, reclaim, which ages pages until it has found some to take. */

@@ -41,6 +41,14 @@ size_t model_count(const struct model *model, const bool *chosen)
 	return count;
 }
 
+void model_invalidate(const struct model *model, size_t page, uint64_t bytes)
+{
+	uint8_t *start = model_address(model, page) - (uintptr_t)model_address(model, page) % bytes;
+
+	mprotect(start, bytes, PROT_READ);
+	mprotect(start, bytes, PROT_READ | PROT_WRITE);
+}
+
 const char *model_forbids(const struct model *model, size_t page, bool write)
 {
 	size_t slot = model_slot(model, page);
@@ -111,7 +119,8 @@ void model_expect_remapped(struct model *model, size_t page)
 static void expect_fault(struct model *model, size_t page, uint8_t route)
 {
 	const struct slot *slot = ram_slot(&model->ram, page);
-	size_t within = ram_guest_address(&model->ram, page) / model->ram.page_size % PREFETCH_GROUP;
+	size_t within =
+		ram_guest_address(&model->ram, page) / model->ram.page_size % PREFETCH_GROUP;
 	size_t first = MAX(page - MIN(page, within), slot->first);
 	size_t end = MIN(page + PREFETCH_GROUP - within, slot->first + slot->pages);
 
@@ -129,6 +138,7 @@ void model_expect_touched(struct model *model, size_t page, enum route route, bo
 {
 	struct page *state = &model->pages[page];
 	uint8_t bit = 1 << route;
+	struct span huge = {};
 
 	if (!((write ? state->writable : state->readable) & bit))
 		expect_fault(model, page, bit);
@@ -136,8 +146,13 @@ void model_expect_touched(struct model *model, size_t page, enum route route, bo
 		state->unsure = ALL_USERS;
 		return;
 	}
+	if (model_would_warn(model, page))
+		huge = model_block(model, page, huge_page_size() / model->ram.page_size);
 	state->touched = ALL_USERS;
 	state->last_touch = words;
+	state->was_read = !write;
+	for (size_t i = 0; !write && i < huge.count; i++)
+		model->pages[huge.first + i].was_read = true;
 	state->readable |= bit;
 	state->writable |= write ? bit : 0;
 }

@@ -64,13 +64,15 @@ struct page {
 	uint64_t in_file;	 /* the value below a private mapping */
 	enum access access, child_access;
 	enum trap trap;
-	bool unlogged;	  /* it has been written since the dirty log was collected */
-	bool was_evicted; /* and has not been discarded since */
-	bool marked;	  /* its VMA has a flag that keeps it apart from those without */
+	bool unlogged;		   /* it has been written since the dirty log was collected */
+	bool was_read;		   /* it or its huge page, by the guest, since that last wrote it */
+	bool was_evicted;	   /* and has not been discarded since */
+	bool marked;		   /* its VMA has a flag that keeps it apart from those without */
 	bool moved_from, moved_to; /* mremap() has given another VMA the same place in the rmap */
 	/* A bit for each route on which such an access surely causes no fault. */
 	uint8_t readable, writable;
-	/* A bit for each user: it has made the page old; the guest has touched it since; may have. */
+	/* A bit for each user: it has made the page old; the guest has touched it since; may have.
+	 */
 	uint8_t aged, touched, unsure;
 	const char *last_touch; /* "read by the nested guest" */
 };
@@ -92,7 +94,7 @@ struct aging_method;
 /* It must not move. */
 struct model {
 	struct exact *exact;
-	bool strict; /* a step that does not have its full effect has failed */
+	bool strict;   /* a step that does not have its full effect has failed */
 	bool pedantic; /* as in its plan */
 	bool restless; /* the host takes pages back all the time, so its entries tell nothing */
 	struct ram ram;
@@ -163,6 +165,12 @@ static inline enum store model_store(const struct model *model, size_t page)
 	return ram_backing(&model->ram, page)->store;
 }
 
+/* The size of the host's page there, which for a THP is still that of a small one. */
+static inline uint64_t model_grain(const struct model *model, size_t page)
+{
+	return model_store(model, page) == STORE_HUGETLB ? huge_page_size() : model->ram.page_size;
+}
+
 /* Whether it is anonymous or shmem, and so goes to swap. */
 static inline bool model_swaps(const struct model *model, size_t page)
 {
@@ -180,6 +188,16 @@ static inline bool model_is_open(const struct model *model, size_t page)
 {
 	return model->pages[page].access == MAY_WRITE && !model->pages[page].trap;
 }
+
+/* Whether KVM is known to warn if the guest writes that page after it has read it. */
+static inline bool model_would_warn(const struct model *model, size_t page)
+{
+	return native_bare_arch.warns_of_soft_dirty && !model->pedantic &&
+	       (model->soft_dirty || model_store(model, page));
+}
+
+/* Has KVM unmap the aligned @bytes around a page that the host may write, and changes no more. */
+void model_invalidate(const struct model *model, size_t page, uint64_t bytes);
 
 /* Why the guest may not do that, as in "its memslot is deleted", or NULL. */
 const char *model_forbids(const struct model *model, size_t page, bool write);

@@ -43,7 +43,8 @@ int oracle_judge_access(struct model *model, size_t page, const struct bare_acce
 			struct wrong_pages *wrong, struct error *err)
 {
 	bool write = access->address & BARE_WRITE, refused = access->address & BARE_REFUSED;
-	const char *forbidden = model_forbids(model, page, write), *done = write ? "written" : "read";
+	const char *forbidden = model_forbids(model, page, write),
+		   *done = write ? "written" : "read";
 
 	if (refused && !forbidden && is_unavailable(model, page))
 		return error_set(err, STATUS_INVALID, "the host has run out of pages for %s",

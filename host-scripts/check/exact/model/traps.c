@@ -9,8 +9,8 @@
 
 #include "check/exact/model/access.h"
 
-#define SERVED_FEATURES                                                                  \
-	(UFFD_FEATURE_PAGEFAULT_FLAG_WP | UFFD_FEATURE_WP_HUGETLBFS_SHMEM |              \
+#define SERVED_FEATURES                                                               \
+	(UFFD_FEATURE_PAGEFAULT_FLAG_WP | UFFD_FEATURE_WP_HUGETLBFS_SHMEM |           \
 	 UFFD_FEATURE_MINOR_SHMEM | ABI_UFFD_FEATURE_POISON | ABI_UFFD_FEATURE_MOVE | \
 	 ABI_UFFD_FEATURE_RWP)
 #define ASYNC_FEATURES (ABI_UFFD_FEATURE_WP_ASYNC | ABI_UFFD_FEATURE_WP_UNPOPULATED)
@@ -50,9 +50,11 @@ static int resolve(const struct model *model, size_t page, struct uffdio_range r
 		   uint64_t flags)
 {
 	if (flags & UFFD_PAGEFAULT_FLAG_WP)
-		return ioctl(traps.served, UFFDIO_WRITEPROTECT, &(struct uffdio_writeprotect){ range });
+		return ioctl(traps.served, UFFDIO_WRITEPROTECT,
+			     &(struct uffdio_writeprotect){ range });
 	if (flags & ABI_UFFD_FAULT_RWP)
-		return ioctl(traps.served, ABI_UFFD_RWPROTECT, &(struct uffdio_writeprotect){ range });
+		return ioctl(traps.served, ABI_UFFD_RWPROTECT,
+			     &(struct uffdio_writeprotect){ range });
 	if (flags & UFFD_PAGEFAULT_FLAG_MINOR)
 		return ioctl(traps.served, UFFDIO_CONTINUE, &(struct uffdio_continue){ range });
 	page_fill(model, traps.page, model->pages[page].content.value);
@@ -72,8 +74,7 @@ static void *serve(void *unused)
 			continue;
 		model = traps.model;
 		page = find_page(model, message.arg.pagefault.address);
-		range.len = model_store(model, page) == STORE_HUGETLB ? huge_page_size() :
-									model->ram.page_size;
+		range.len = model_grain(model, page);
 		range.start = message.arg.pagefault.address & -range.len;
 		if (resolve(model, page, range, message.arg.pagefault.flags))
 			ioctl(traps.served, UFFDIO_WAKE, &range);

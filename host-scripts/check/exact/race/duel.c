@@ -180,15 +180,16 @@ static int fight_all(struct duel *duel, double seconds, struct error *err)
 	while (seconds_since(start) < seconds + (enough ? 0 : OVERTIME_SECONDS)) {
 		enough = true;
 		for (size_t i = 0; i < ARRAY_SIZE(opponents); i++) {
-			if (able[i] && fight_bout(duel, &opponents[i], &sweeps[i], &overlaps[i], err))
+			if (able[i] &&
+			    fight_bout(duel, &opponents[i], &sweeps[i], &overlaps[i], err))
 				return -1;
 			enough &= !able[i] || overlaps[i] >= LEAST_OVERLAPS;
 		}
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(opponents); i++)
 		if (able[i])
-		exact_expect(duel->exact, overlaps[i], LEAST_OVERLAPS, "events",
-			     "duels in which aging overlapped %s", opponents[i].name);
+			exact_expect(duel->exact, overlaps[i], LEAST_OVERLAPS, "events",
+				     "duels in which aging overlapped %s", opponents[i].name);
 	return 0;
 }
 

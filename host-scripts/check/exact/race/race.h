@@ -31,7 +31,7 @@ struct race {
 	struct exact *exact;
 	struct model model; /* only for its guest, since the threads go by the counts below */
 	bool *used;	    /* the pages that the guest touches */
-	double seconds; /* the least that it lasts */
+	double seconds;	    /* the least that it lasts */
 	struct race_page *pages;
 	atomic_uint moves; /* of RACE_MOVING; half of it, modulo 3, says where that is */
 	atomic_uint epoch; /* rises whenever the dirty log starts afresh */
@@ -56,7 +56,7 @@ struct operation {
 	const char *name; /* in the plural */
 	bool runs_guest;  /* else its thread may use every CPU of the launcher's */
 	unsigned int
-		rest; /* after each, it pauses for up to this many times as long as that took */
+		rest;	  /* after each, it pauses for up to this many times as long as that took */
 	const char *step; /* that it does, as racer->step; may be NULL */
 	/* Returns 1 if it was done, 0 if there was nothing to do, or -1. */
 	int (*run)(struct racer *racer, struct error *err);

@@ -94,16 +94,16 @@ void layout_build_thps(struct script *script)
 	script_add(script, "read all");
 }
 
-/* Each kind is noted once in a check, which has a process of its own. */
-static bool has_backing(struct exact *exact, enum backing backing, struct error *err)
+/* Each kind is noted once in a check, which has a process of its own. One @alone is the part's. */
+static bool has_backing(struct exact *exact, enum backing backing, bool alone, struct error *err)
 {
 	static bool noted[BACKINGS];
 
 	if (!guest_check_backing(exact, backing, err))
 		return true;
-	if (!noted[backing])
+	if (!alone && !noted[backing])
 		exact_report(exact, backings[backing].words, err);
-	noted[backing] = true;
+	noted[backing] |= !alone;
 	return false;
 }
 
@@ -163,7 +163,8 @@ static int begin_mixed(struct script *script, enum layout layout, unsigned int w
 	bool thps = !exact_needs_any_thp(script->exact, &no_thp), tables = layout >= LAYOUT_TABLES;
 
 	for (enum backing backing = 0; backing < BACKINGS; backing++)
-		if (wanted & 1U << backing && !has_backing(script->exact, backing, err))
+		if (wanted & 1U << backing &&
+		    !has_backing(script->exact, backing, wanted == 1U << backing, err))
 			wanted &= ~(1U << backing);
 	for (enum backing backing = 0; backing < BACKINGS && !tables; backing++)
 		if (wanted & 1U << backing && backings[backing].store != STORE_HUGETLB)
@@ -171,7 +172,8 @@ static int begin_mixed(struct script *script, enum layout layout, unsigned int w
 	for (enum backing backing = 0; backing < BACKINGS && layout != LAYOUT_SMALL; backing++) {
 		enum store store = backings[backing].store;
 
-		if (wanted & 1U << backing && (store == STORE_HUGETLB || (thps && store <= STORE_SHMEM)))
+		if (wanted & 1U << backing &&
+		    (store == STORE_HUGETLB || (thps && store <= STORE_SHMEM)))
 			add_slot(script, backing, (1 + (tables || !backing)) * thp_span(),
 				 layout == LAYOUT_ASKING);
 	}

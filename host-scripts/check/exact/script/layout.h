@@ -21,7 +21,8 @@ enum layout {
 	LAYOUT_WIDE,
 	LAYOUT_NARROW, /* the same with a short first memslot, for checks that cost more a page */
 	LAYOUT_HUGE,   /* two THPs of each kind below, one after another */
-	LAYOUT_TABLES, /* small pages that fill two page tables of each kind, of which few are used */
+	LAYOUT_TABLES, /* small pages that fill two page tables of each kind, of which few are used
+			*/
 	LAYOUT_ASKING, /* the same, but the memory asks for THPs, as QEMU's does */
 };
 
@@ -48,7 +49,8 @@ enum thp_kind {
  */
 int layout_begin(struct script *script, enum layout layout, unsigned int wanted, struct error *err);
 
-/* Of each THP's worth of @count pages, the guest touches only the first, the last and a few more. */
+/* Of each THP's worth of @count pages, the guest touches only the first, the last and a few more.
+ */
 void layout_thin_out(struct script *script, size_t first, size_t count);
 /* Adds the steps that make all THPs of LAYOUT_HUGE anew. The guest has then written its pages. */
 void layout_build_thps(struct script *script);

@@ -17,7 +17,8 @@ static const struct aging_method *find_quick_method(struct exact *exact)
 
 void part_run(struct exact *exact, const struct part *part)
 {
-	auto_script struct script script = { exact, .method = part->method ?: find_quick_method(exact) };
+	auto_script struct script script = { exact,
+					     .method = part->method ?: find_quick_method(exact) };
 	struct error err;
 
 	if (part->slow && !exact->thorough)

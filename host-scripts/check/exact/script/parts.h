@@ -14,7 +14,7 @@ struct part {
 	enum layout layout;
 	enum log_kind log;
 	bool aliases;
-	bool slow; /* the tier exact leaves it to the others */
+	bool slow;			   /* the tier exact leaves it to the others */
 	const struct aging_method *method; /* for METHOD; if NULL, the quickest that the host has */
 };
 

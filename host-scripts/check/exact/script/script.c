@@ -46,7 +46,8 @@ static bool is_named(const struct script *script, const char *word, const struct
 	if (streq(word, "some") || streq(word, "rest"))
 		return script->all[page] && script->range[page] == (*word == 's');
 	if (streq(word, "half"))
-		return script->all[page] && (slot - script->list.guest.slots) % 2 == script->flipped;
+		return script->all[page] &&
+		       (slot - script->list.guest.slots) % 2 == script->flipped;
 	if (streq(word, "one"))
 		return page == script->one;
 	return streq(word, "all") && script->all[page];
@@ -95,17 +96,22 @@ void script_add_on(struct script *script, const bool *pages, const char *format,
 static const struct {
 	const char *claim, *before_part, *after_part, *if_none;
 } wordings[TALLIES] = {
-	[TALLY_ACCESSES] = { "accesses were right", "right accesses with ", "", "it made no access" },
+	[TALLY_ACCESSES] = { "accesses were right", "right accesses with ", "",
+			     "it made no access" },
 	[TALLY_ANSWERS] = { "answers were right", "right answers from ", "", "it gave no answer" },
 	[TALLY_EVICTED] = { "faulted back with their last value", "",
-			    " that faulted back with their last value", "it evicted none of the guest's pages" },
-	[TALLY_DISCARDED] = { "read as zero once discarded", "", " that read as zero once discarded",
+			    " that faulted back with their last value",
+			    "it evicted none of the guest's pages" },
+	[TALLY_DISCARDED] = { "read as zero once discarded", "",
+			      " that read as zero once discarded",
 			      "it discarded none of the guest's pages" },
-	[TALLY_MOVED] = { "pages that moved were followed by KVM", "pages that KVM followed through ",
-			  "", "it moved none of the guest's pages" },
-	[TALLY_LOGGED] = { "writes were logged", "writes that were logged by ", "", "it logged no write" },
-	[TALLY_REFUSED] = { "forbidden accesses were refused", "accesses that were refused after ", "",
-			    "it forbade no access" },
+	[TALLY_MOVED] = { "pages that moved were followed by KVM",
+			  "pages that KVM followed through ", "",
+			  "it moved none of the guest's pages" },
+	[TALLY_LOGGED] = { "writes were logged", "writes that were logged by ", "",
+			   "it logged no write" },
+	[TALLY_REFUSED] = { "forbidden accesses were refused", "accesses that were refused after ",
+			    "", "it forbade no access" },
 };
 
 enum status script_report(struct script *script, const char *part, enum tally tally)
@@ -118,8 +124,9 @@ enum status script_report(struct script *script, const char *part, enum tally ta
 	exact_step(exact, "%s", part);
 	if (!step_list_run(exact, &script->list, LIST_STRICT, &outcome, &err)) {
 		if (outcome.tally[tally]) {
-			exact_count(exact, part, outcome.tally[tally], wordings[tally].claim, "%s%s%s",
-				    wordings[tally].before_part, part, wordings[tally].after_part);
+			exact_count(exact, part, outcome.tally[tally], wordings[tally].claim,
+				    "%s%s%s", wordings[tally].before_part, part,
+				    wordings[tally].after_part);
 			return STATUS_PASS;
 		}
 		error_set(&err, STATUS_SKIP, "%s", wordings[tally].if_none);

@@ -27,7 +27,7 @@ struct script {
 };
 
 #define script_array(script, type) ((type *)xcalloc((script)->pages, sizeof(type)))
-#define for_each_used(page, script)                              \
+#define for_each_used(page, script)                                \
 	for (size_t(page) = 0; (page) < (script)->pages; (page)++) \
 		if ((script)->all[page])
 

@@ -17,8 +17,9 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 
 const struct step_kind age_step = {
 	"age",
-	FORMS({ "", "the host ages all pages, by MGLRU's walk or else by reclaim", .may_be_busy = true },
-		 { "reclaim", "memory.reclaim takes a batch of pages", true, .may_be_busy = true }),
+	FORMS({ "", "the host ages all pages, by MGLRU's walk or else by reclaim",
+		.may_be_busy = true },
+	      { "reclaim", "memory.reclaim takes a batch of pages", true, .may_be_busy = true }),
 	.weight = 3,
 	.no_pages = true,
 	.act = act,

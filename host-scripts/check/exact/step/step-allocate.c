@@ -54,7 +54,8 @@ static int fault_in(struct model *model, struct span span, uint64_t size, struct
 static int allocate(struct model *model, struct span span, uint64_t size, struct error *err)
 {
 	if (ram_map_anew(&model->ram, span.first, span.count, err) ||
-	    (model_store(model, span.first) && ram_discard(&model->ram, span.first, span.count, err)))
+	    (model_store(model, span.first) &&
+	     ram_discard(&model->ram, span.first, span.count, err)))
 		return -1;
 	for (size_t page = span.first; page < span.first + span.count; page++) {
 		model_expect_remapped(model, page);
@@ -100,11 +101,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 }
 
 const struct step_kind allocate_step = {
-	"allocate",	FORMS({ "", "the host gives them new, empty folios of that size" }),
-	.number = A_SIZE,
-	.weight = 4,
-	.check = check,
-	.fits = fits,
-	.block = block,
-	.run = run,
+	"allocate",	  FORMS({ "", "the host gives them new, empty folios of that size" }),
+	.number = A_SIZE, .weight = 4,
+	.check = check,	  .fits = fits,
+	.block = block,	  .run = run,
 };

@@ -9,5 +9,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 }
 
 const struct step_kind ask_step = {
-	"ask", .method_words = " is asked which pages are young", .by_page = true, .run = run,
+	"ask",
+	.method_words = " is asked which pages are young",
+	.by_page = true,
+	.run = run,
 };

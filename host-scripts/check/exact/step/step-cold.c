@@ -24,7 +24,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind cold_step = {
 	"cold",
 	FORMS({ "", "MADV_COLD deactivates the pages, and splits a folio that it meets in part",
-		   .may_be_busy = true }),
+		.may_be_busy = true }),
 	.weight = 3,
 	.fits = fits,
 	.act = act,

@@ -9,7 +9,8 @@
 static int check(struct model *model, const struct step *step, struct error *err)
 {
 	return exact_needs_any_thp(model->exact, err) ?:
-		       step_check_advice(ABI_MADV_COLLAPSE, "MADV_COLLAPSE, from Linux 6.1 on", err);
+		       step_check_advice(ABI_MADV_COLLAPSE, "MADV_COLLAPSE, from Linux 6.1 on",
+					 err);
 }
 
 static size_t block(const struct model *model, const struct step *step)
@@ -51,7 +52,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind collapse_step = {
 	"collapse",
 	FORMS({ "", "MADV_COLLAPSE makes THPs of the pages", .may_be_busy = true },
-		 { "khugepaged", "khugepaged makes THPs of the pages", true, .may_be_busy = true }),
+	      { "khugepaged", "khugepaged makes THPs of the pages", true, .may_be_busy = true }),
 	.weight = 3,
 	.moves = true,
 	.check = check,

@@ -17,7 +17,7 @@ static void expect(struct model *model, const struct step *step, size_t page)
 const struct step_kind discard_step = {
 	"discard",
 	FORMS({ "", "the VMM discards the pages with MADV_DONTNEED or MADV_REMOVE",
-		   .may_be_busy = true }),
+		.may_be_busy = true }),
 	.weight = 4,
 	.discards = true,
 	.act = act,

@@ -39,7 +39,8 @@ static int insist(struct model *model, const struct step *step, const bool *chos
 	for (int tries = 1;; tries++) {
 		if (step_apply(model, step, chosen, err) || model_look(model, err))
 			return -1;
-		if (!count_left(model, chosen) || model->busy >= 0 || (!model->strict && tries == TRIES))
+		if (!count_left(model, chosen) || model->busy >= 0 ||
+		    (!model->strict && tries == TRIES))
 			return 0;
 		if (seconds_since(start) > model->exact->patience)
 			break;
@@ -70,7 +71,10 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 }
 
 const struct step_kind evict_step = {
-	"evict",     FORMS({ "", "the host evicts the pages, with MADV_PAGEOUT", .may_be_busy = true }),
-	.weight = 6, .fits = fits,
-	.act = act,  .run = run,
+	"evict",
+	FORMS({ "", "the host evicts the pages, with MADV_PAGEOUT", .may_be_busy = true }),
+	.weight = 6,
+	.fits = fits,
+	.act = act,
+	.run = run,
 };

@@ -16,7 +16,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind fill_step = {
 	"fill",
 	FORMS({ "", "the guest writes the same value to each page", false, true },
-		 { "zeroes", "the guest writes zeroes", true, true }),
+	      { "zeroes", "the guest writes zeroes", true, true }),
 	.weight = 2,
 	.by_page = true,
 	.run = run,

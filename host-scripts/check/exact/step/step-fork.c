@@ -30,7 +30,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind fork_step = {
 	"fork",
 	FORMS({ "", "the VMM forks a child, in place of any earlier one", .may_be_busy = true },
-		 { "exit", "the VMM's child exits", true }),
+	      { "exit", "the VMM's child exits", true }),
 	.weight = 3,
 	.no_pages = true,
 	.run = run,

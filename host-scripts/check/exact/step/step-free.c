@@ -28,7 +28,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 }
 
 const struct step_kind free_step = {
-	"free",	    FORMS({ "", "the VMM lets the host drop the pages, with MADV_FREE" }),
+	"free",	     FORMS({ "", "the VMM lets the host drop the pages, with MADV_FREE" }),
 	.weight = 3, .fits = fits,
 	.act = act,  .expect = expect,
 	.run = run,

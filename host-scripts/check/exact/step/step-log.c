@@ -27,7 +27,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind log_step = {
 	"log",
 	FORMS({ "on", "the VMM turns dirty logging on", true, .may_be_busy = true },
-		 { "off", "the VMM turns dirty logging off", false, .may_be_busy = true }),
+	      { "off", "the VMM turns dirty logging off", false, .may_be_busy = true }),
 	.weight = 3,
 	.by_page = true,
 	.fits = fits,

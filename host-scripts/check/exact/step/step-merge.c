@@ -35,8 +35,9 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind merge_step = {
 	"merge",
 	FORMS({ "", "KSM merges those of the pages that are equal", MERGE, .may_be_busy = true },
-		 { "zeroes", "KSM merges the pages, and replaces empty ones with the zero page", ZEROES },
-		 { "undo", "KSM gives each page a copy of its own again", UNDO }),
+	      { "zeroes", "KSM merges the pages, and replaces empty ones with the zero page",
+		ZEROES },
+	      { "undo", "KSM gives each page a copy of its own again", UNDO }),
 	.weight = 2,
 	.moves = true,
 	.check = check,

@@ -3,10 +3,10 @@
 #include <numaif.h>
 #include <sys/sysinfo.h>
 
+#include "check/exact/changes.h"
 #include "check/exact/model/access.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
-#include "check/exact/changes.h"
 #include "check/exact/step/step.h"
 #include "common/file.h"
 #include "support/bind.h"
@@ -62,7 +62,7 @@ static int act(const struct model *model, const struct step *step, struct span s
 								       exact->other_node;
 
 	if (step->form->code == MBIND ? bind_and_release(model, span, node) :
-					   pages_move(model, span, node))
+					pages_move(model, span, node))
 		return error_sys_as(err, STATUS_INVALID, "the pages cannot go to node %d", node);
 	return 0;
 }
@@ -96,16 +96,17 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 		return file_write(AT_FDCWD, COMPACT, "1", err);
 	model->strayed = true;
 	return step->form->code == BALANCE ? balance(model, chosen, err) :
-						step_apply(model, step, chosen, err);
+					     step_apply(model, step, chosen, err);
 }
 
 const struct step_kind migrate_step = {
 	"migrate",
-	FORMS({ "", "move_pages() takes the pages to the other node", MOVE_PAGES, .may_be_busy = true },
-		 { "mbind", "mbind() takes the pages to the other node", MBIND, .may_be_busy = true },
-		 { "compaction", "the host compacts its memory", COMPACTION, .by_hand = true },
-		 { "balancing", "the guest writes until NUMA balancing has fetched the pages", BALANCE,
-		   .by_hand = true }),
+	FORMS({ "", "move_pages() takes the pages to the other node", MOVE_PAGES,
+		.may_be_busy = true },
+	      { "mbind", "mbind() takes the pages to the other node", MBIND, .may_be_busy = true },
+	      { "compaction", "the host compacts its memory", COMPACTION, .by_hand = true },
+	      { "balancing", "the guest writes until NUMA balancing has fetched the pages", BALANCE,
+		.by_hand = true }),
 	.weight = 3,
 	.moves = true,
 	.check = check,

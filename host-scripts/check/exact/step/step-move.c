@@ -40,8 +40,9 @@ static void expect_moved(struct model *model, struct span from, size_t distance)
 /* The new place gets the old one's VMA, with its flags. */
 static int by_mremap(struct model *model, struct span from, size_t distance, struct error *err)
 {
-	if (mremap_all(model_address(model, from.first), model_address(model, from.first + distance),
-		       model_size(model, from), model->ram.page_size, MREMAP_DONTUNMAP))
+	if (mremap_all(model_address(model, from.first),
+		       model_address(model, from.first + distance), model_size(model, from),
+		       model->ram.page_size, MREMAP_DONTUNMAP))
 		return error_sys(err, "mremap() fails");
 	for (size_t page = from.first; page < from.first + from.count; page++) {
 		struct page *source = &model->pages[page], *target = source + distance;
@@ -59,7 +60,8 @@ static int by_mremap(struct model *model, struct span from, size_t distance, str
 static void move_pieces(struct model *model, struct span from, size_t distance)
 {
 	for (size_t piece = from.count; from.count;) {
-		struct abi_uffd_move move = { (uintptr_t)model_address(model, from.first + distance),
+		struct abi_uffd_move move = { (uintptr_t)model_address(model,
+								       from.first + distance),
 					      (uintptr_t)model_address(model, from.first),
 					      piece * model->ram.page_size, ABI_UFFD_MOVE_HOLES };
 		size_t done;
@@ -89,7 +91,8 @@ static int by_userfaultfd(struct model *model, struct span from, size_t distance
 	if (traps_register(model, TRAP_NONE, to, UFFDIO_REGISTER_MODE_MISSING))
 		return error_sys(err, "UFFDIO_REGISTER fails");
 	move_pieces(model, from, distance);
-	return traps_unregister(model, TRAP_NONE, to) ? error_sys(err, "UFFDIO_UNREGISTER fails") : 0;
+	return traps_unregister(model, TRAP_NONE, to) ? error_sys(err, "UFFDIO_UNREGISTER fails") :
+							0;
 }
 
 static int run(struct model *model, const struct step *step, bool *chosen, struct error *err)
@@ -98,7 +101,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 		model->made_large |= ram_slot(&model->ram, span.first)->huge ||
 				     ram_slot(&model->ram, span.first + span.count - 1)->huge;
 		if ((step->form->code == MREMAP ? by_mremap : by_userfaultfd)(model, span,
-										 step->number, err))
+									      step->number, err))
 			return -1;
 	}
 	return 0;
@@ -107,7 +110,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind move_step = {
 	"move",
 	FORMS({ "", "mremap() moves the pages up by so many", MREMAP },
-		 { "userfaultfd", "UFFDIO_MOVE moves the pages up by so many", USERFAULTFD }),
+	      { "userfaultfd", "UFFDIO_MOVE moves the pages up by so many", USERFAULTFD }),
 	.number = A_COUNT,
 	.weight = 3,
 	.check = check,

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * The host takes a page out of use, as after a memory error. With its content lost, the guest must
- * be refused it; after a corrected error, it must find its value in another. Only a reboot gives the
- * page back.
+ * be refused it; after a corrected error, it must find its value in another. Only a reboot gives
+ * the page back.
  */
 #include "bare/linux-abi.h"
 #include "check/exact/model/access.h"
@@ -43,7 +43,8 @@ static int make_own(struct model *model, const bool *one, size_t page, struct er
 	    folio_find(model, page, model_frame(model, page), &folio, err))
 		return -1;
 	if (folio.pages > 1 && !model_store(model, page))
-		return error_set(err, STATUS_SKIP, NO_FIT "its first page is part of a large folio");
+		return error_set(err, STATUS_SKIP,
+				 NO_FIT "its first page is part of a large folio");
 	bytes_lost += folio.pages * model->ram.page_size;
 	return 0;
 }
@@ -87,8 +88,10 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 
 const struct step_kind poison_step = {
 	"poison",
-	FORMS({ "", "the guest writes the first page, MADV_HWPOISON destroys it, and the guest tries it" },
-		 { "soft", "the guest writes the first page, and MADV_SOFT_OFFLINE replaces it", true }),
+	FORMS({ "",
+		"the guest writes the first page, MADV_HWPOISON destroys it, and the guest tries it" },
+	      { "soft", "the guest writes the first page, and MADV_SOFT_OFFLINE replaces it",
+		true }),
 	.weight = 1,
 	.check = check,
 	.fits = fits,

@@ -38,8 +38,9 @@ static void expect(struct model *model, const struct step *step, size_t page)
 	struct content *content = &model->pages[page].content;
 
 	if (!is_minor(step))
-		*content = (struct content){ content->value, model_store(model, page) &&
-								     folio_may_be_large(model, page) };
+		*content =
+			(struct content){ content->value, model_store(model, page) &&
+								  folio_may_be_large(model, page) };
 }
 
 static int run(struct model *model, const struct step *step, bool *chosen, struct error *err)
@@ -57,9 +58,9 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind post_copy_step = {
 	"post-copy",
 	FORMS({ "", "the pages go missing, and userfaultfd copies them in as the guest reads",
-		   UFFDIO_REGISTER_MODE_MISSING },
-		 { "minor", "the pages are unmapped, and userfaultfd maps them as the guest reads",
-		   UFFDIO_REGISTER_MODE_MINOR }),
+		UFFDIO_REGISTER_MODE_MISSING },
+	      { "minor", "the pages are unmapped, and userfaultfd maps them as the guest reads",
+		UFFDIO_REGISTER_MODE_MINOR }),
 	.weight = 2,
 	.check = check,
 	.fits = fits,

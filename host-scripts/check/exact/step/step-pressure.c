@@ -58,7 +58,8 @@ static int fill_node(struct model *model, struct pressure *pressure, struct erro
 		return error_set(err, STATUS_SKIP, "it needs CONFIG_NUMA");
 	madvise(ballast, quiet, MADV_HUGEPAGE);
 	for (size_t at = 0; !result && 2 * pressure->evicted < pressure->idle_count; at += GROWTH) {
-		if (at + GROWTH > (size_t)size || madvise(ballast + at, GROWTH, MADV_POPULATE_WRITE))
+		if (at + GROWTH > (size_t)size ||
+		    madvise(ballast + at, GROWTH, MADV_POPULATE_WRITE))
 			result = error_set(err, STATUS_INVALID, "kswapd spares the guest's pages");
 		else if (at >= quiet)
 			result = read_hot_pages(model, pressure, err);
@@ -87,8 +88,10 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 	if (lru_kswapd_scans(model->exact) == scans)
 		return error_set(err, STATUS_INVALID, "kswapd has not scanned the guest's pages");
 	model->tally[TALLY_EVICTED] += pressure.evicted;
-	exact_note(model->exact, "a full node cost the guest %zu of %zu idle pages, and %zu refaults on %zu hot ones",
-		   pressure.evicted, pressure.idle_count, pressure.refaults, pressure.hot_count);
+	exact_note(
+		model->exact,
+		"a full node cost the guest %zu of %zu idle pages, and %zu refaults on %zu hot ones",
+		pressure.evicted, pressure.idle_count, pressure.refaults, pressure.hot_count);
 	if (LEAST_PREFERENCE * pressure.refaults * pressure.idle_count <=
 	    pressure.evicted * pressure.hot_count)
 		return 0;
@@ -97,7 +100,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 
 const struct step_kind pressure_step = {
 	"pressure",
-	FORMS({ "", "the node fills up, while the guest keeps reading the pages", .by_hand = true }),
+	FORMS({ "", "the node fills up, while the guest keeps reading the pages",
+		.by_hand = true }),
 	.check = check,
 	.fits = fits,
 	.run = run,

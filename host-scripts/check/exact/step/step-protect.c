@@ -11,9 +11,9 @@ static bool fits(const struct model *model, const struct step *step, size_t page
 static int act(const struct model *model, const struct step *step, struct span span,
 	       struct error *err)
 {
-	static const int protections[] = { [MAY_WRITE] = PROT_READ | PROT_WRITE,
-					   [MAY_READ] = PROT_READ,
-					   [MAY_NOT] = PROT_NONE };
+	static const int protections[] = {
+		[MAY_WRITE] = PROT_READ | PROT_WRITE, [MAY_READ] = PROT_READ, [MAY_NOT] = PROT_NONE
+	};
 
 	if (mprotect(model_address(model, span.first), model_size(model, span),
 		     protections[step->form->code]))
@@ -29,8 +29,8 @@ static void expect(struct model *model, const struct step *step, size_t page)
 const struct step_kind protect_step = {
 	"protect",
 	FORMS({ "read", "mprotect() makes the pages read-only", MAY_READ, .may_be_busy = true },
-		 { "none", "mprotect() takes away all access", MAY_NOT, .may_be_busy = true },
-		 { "write", "mprotect() makes the pages writable", MAY_WRITE, .may_be_busy = true }),
+	      { "none", "mprotect() takes away all access", MAY_NOT, .may_be_busy = true },
+	      { "write", "mprotect() makes the pages writable", MAY_WRITE, .may_be_busy = true }),
 	.weight = 3,
 	.fits = fits,
 	.act = act,

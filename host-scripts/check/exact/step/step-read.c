@@ -66,9 +66,9 @@ static void expect_walked(struct model *model, const bool *chosen)
 
 static int open_source(const struct model *model, int code)
 {
-	auto_free char *path = code == CHILD ?
-				       xasprintf("/proc/%d/mem", model->child) :
-				       xasprintf("/proc/self/fd/%d", model->ram.files[BACKING_FILE]);
+	auto_free char *path =
+		code == CHILD ? xasprintf("/proc/%d/mem", model->child) :
+				xasprintf("/proc/self/fd/%d", model->ram.files[BACKING_FILE]);
 
 	return code == VMM ? -1 : open(path, O_RDONLY | O_CLOEXEC | (code == DISK ? O_DIRECT : 0));
 }
@@ -122,14 +122,14 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind read_step = {
 	"read",
 	FORMS({ "", "the guest reads", PLAIN, true },
-		 { "nested", "the nested guest reads", NESTED, true },
-		 { "alias", "the guest reads through a second memslot", ALIAS, true },
-		 { "smm", "a vCPU in SMM reads", SMM, true },
-		 { "fetch", "the guest executes code in the pages", FETCH, true },
-		 { "walk", "the guest uses the pages as page tables", WALK },
-		 { "emulated", "KVM emulates a read by the guest", EMULATED },
-		 { "vmm", "the VMM reads", VMM }, { "child", "the VMM's child reads", CHILD },
-		 { "disk", "the VMM reads the file from the disk", DISK }),
+	      { "nested", "the nested guest reads", NESTED, true },
+	      { "alias", "the guest reads through a second memslot", ALIAS, true },
+	      { "smm", "a vCPU in SMM reads", SMM, true },
+	      { "fetch", "the guest executes code in the pages", FETCH, true },
+	      { "walk", "the guest uses the pages as page tables", WALK },
+	      { "emulated", "KVM emulates a read by the guest", EMULATED },
+	      { "vmm", "the VMM reads", VMM }, { "child", "the VMM's child reads", CHILD },
+	      { "disk", "the VMM reads the file from the disk", DISK }),
 	.weight = 12,
 	.by_page = true,
 	.check = check,

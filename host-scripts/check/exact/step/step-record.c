@@ -23,15 +23,15 @@ static int check(struct model *model, const struct step *step, struct error *err
 {
 	if (find_record(step))
 		return 0;
-	return error_set(err, STATUS_SKIP, "KVM has no %s on this architecture",
-			 step->form->word);
+	return error_set(err, STATUS_SKIP, "KVM has no %s on this architecture", step->form->word);
 }
 
 static bool fits(const struct model *model, const struct step *step, size_t page)
 {
 	const struct kvm_record *last = model->last_record.record;
 
-	if (last && last->stays && model->last_record.address != guest_address(model, page) + OFFSET)
+	if (last && last->stays &&
+	    model->last_record.address != guest_address(model, page) + OFFSET)
 		return false;
 	return !model_forbids(model, page, true) && !model->pages[page].content.or_zero &&
 	       model_store(model, page) != STORE_GUEST_MEMFD;
@@ -96,8 +96,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind record_step = {
 	"record",
 	FORMS({ "clock", "KVM writes kvmclock into the pages" },
-		 { "steal-time", "KVM writes the steal time into the pages" },
-		 { "vpa", "KVM writes a virtual processor area into the pages" }),
+	      { "steal-time", "KVM writes the steal time into the pages" },
+	      { "vpa", "KVM writes a virtual processor area into the pages" }),
 	.weight = 3,
 	.by_page = true,
 	.check = check,

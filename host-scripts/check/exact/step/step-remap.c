@@ -17,9 +17,7 @@ static int shift(struct model *model, const bool *chosen, bool away, struct erro
 		uint8_t *home = model_address(model, span.first);
 		uint8_t *spare = model->spare + (home - model->ram.start);
 		size_t size = model_size(model, span);
-		size_t grain = model_store(model, span.first) == STORE_HUGETLB ?
-				       huge_page_size() :
-				       model->ram.page_size;
+		size_t grain = model_grain(model, span.first);
 
 		if (mremap_all(away ? home : spare, away ? spare : home, size, grain, 0) ||
 		    (!away && ram_reserve_again(spare, size)))

@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: MIT
 /*
- * If look-around never asked KVM, rmap would make up for it in the step "ask". So here reclaim meets
- * only one page of each VMA and memslot, a scout, whose generation is older. That must use up its
- * neighbours' accessed bits, so that the next scan finds those old. The number chooses the scouts.
+ * If look-around never asked KVM, rmap would make up for it in the step "ask". So here reclaim
+ * meets only one page of each VMA and memslot, a scout, whose generation is older. That must use up
+ * its neighbours' accessed bits, so that the next scan finds those old. The number chooses the
+ * scouts.
  */
 #include "check/exact/aging/mglru.h"
 #include "check/exact/aging/question.h"
@@ -67,8 +68,9 @@ static int scout(struct model *model, const bool *chosen, size_t turn, bool by_v
 	for_each_chosen(page, model, chosen)
 		model_expect_discarded(model, page);
 	if (write_pages(model, scouts, by_vmm, err) || mglru_advance(exact, MAX_GENERATIONS, err) ||
-	    write_pages(model, others, by_vmm, err) || mglru_evict(exact, MAX_GENERATIONS - 1, err) ||
-	    mglru_scan_once(model, err) || model_look(model, err))
+	    write_pages(model, others, by_vmm, err) ||
+	    mglru_evict(exact, MAX_GENERATIONS - 1, err) || mglru_scan_once(model, err) ||
+	    model_look(model, err))
 		return -1;
 	for_each_chosen(page, model, others) {
 		if (model_frame(model, page))
@@ -101,7 +103,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind scout_step = {
 	"scout",
 	FORMS({ "", "reclaim meets one new page in 16, and must look around at the others",
-		   .by_hand = true }),
+		.by_hand = true }),
 	.number = A_COUNT,
 	.check = check,
 	.fits = fits,

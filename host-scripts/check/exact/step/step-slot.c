@@ -55,8 +55,7 @@ static int change(struct model *model, const struct slot *slot, int code, const 
 		model->pages[slot->first + i].unlogged = false;
 	model->vacated[index] = old ?: model->vacated[index];
 	if (code == MOVE)
-		return vm_set_slot(vm, slot, slot->address + (old == slot->address) * MOVE_DISTANCE,
-				   vm->logged[index], err) ?:
+		return vm_set_slot(vm, slot, slot->address + (old == slot->address) * MOVE_DISTANCE, vm->logged[index], err) ?:
 			       try_old_address(model, index, chosen, err);
 	if (old && vm_set_slot(vm, slot, 0, false, err))
 		return -1;
@@ -76,9 +75,9 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind slot_step = {
 	"slot",
 	FORMS({ "delete", "the VMM deletes their memslots", DELETE },
-		 { "add", "the VMM adds their memslots afresh", ADD },
-		 { "read-only", "the VMM adds their memslots afresh, read-only", READ_ONLY },
-		 { "move", "the VMM moves their memslots", MOVE }),
+	      { "add", "the VMM adds their memslots afresh", ADD },
+	      { "read-only", "the VMM adds their memslots afresh, read-only", READ_ONLY },
+	      { "move", "the VMM moves their memslots", MOVE }),
 	.weight = 3,
 	.by_page = true,
 	.room = MOVE_DISTANCE,

@@ -9,6 +9,9 @@ static int check(struct model *model, const struct step *step, struct error *err
 	volatile uint64_t written = 1;
 	uint64_t entry;
 
+	if (step->busy >= 0 && native_bare_arch.warns_of_soft_dirty && !model->pedantic)
+		return error_set(err, STATUS_SKIP,
+				 "KVM is known to warn if the guest runs meanwhile");
 	if (pagemap_entries(&model->exact->pagemap, (uintptr_t)&written, 1, &entry, err))
 		return -1;
 	if (entry & PAGEMAP_SOFT_DIRTY)
@@ -29,11 +32,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 }
 
 const struct step_kind soft_dirty_step = {
-	"soft-dirty",
-	FORMS({ "", "the VMM clears all soft-dirty bits", .may_be_busy = true }),
-	.weight = 2,
-	.no_pages = true,
-	.check = check,
-	.act = act,
+	"soft-dirty",	FORMS({ "", "the VMM clears all soft-dirty bits", .may_be_busy = true }),
+	.weight = 2,	.no_pages = true,
+	.check = check, .act = act,
 	.run = run,
 };

@@ -33,11 +33,10 @@ static void judge(const struct model *model, size_t page, struct wrong_pages *wr
 	uint8_t *address = model_address(model, page);
 	uint64_t before = count_huge_entries(model);
 
-	if (!before || !model_swaps(model, page) || !model_is_open(model, page) || model->busy >= 0 ||
-	    !((uintptr_t)address % huge_page_size()))
+	if (!before || !model_swaps(model, page) || !model_is_open(model, page) ||
+	    model->busy >= 0 || !((uintptr_t)address % huge_page_size()))
 		return;
-	mprotect(address, model->ram.page_size, PROT_READ);
-	mprotect(address, model->ram.page_size, PROT_READ | PROT_WRITE);
+	model_invalidate(model, page, model->ram.page_size);
 	if (count_huge_entries(model) < before)
 		wrong_add(wrong, &model->ram, page, "is still part of a huge entry");
 }
@@ -55,7 +54,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 
 const struct step_kind split_step = {
 	"split",
-	FORMS({ "", "the VMM splits the VMA around the pages, and so any PMD", .may_be_busy = true }),
+	FORMS({ "", "the VMM splits the VMA around the pages, and so any PMD",
+		.may_be_busy = true }),
 	.weight = 2,
 	.act = act,
 	.run = run,

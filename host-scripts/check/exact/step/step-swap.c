@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Chooses where evicted pages go from now on. To turn zram off reads its pages back in. */
-#include "check/exact/model/lru.h"
 #include "check/exact/changes.h"
+#include "check/exact/model/lru.h"
 #include "check/exact/step/step.h"
 #include "common/file.h"
 #include "host/zram.h"
@@ -35,8 +35,7 @@ static int check(struct model *model, const struct step *step, struct error *err
 {
 	if (step->form->code == ZSWAP_ON && access(ZSWAP, F_OK))
 		return error_set(err, STATUS_SKIP, "this kernel lacks CONFIG_ZSWAP");
-	return step->form->code == ZRAM && !model->exact->zram ? create_zram(model->exact, err) :
-								    0;
+	return step->form->code == ZRAM && !model->exact->zram ? create_zram(model->exact, err) : 0;
 }
 
 /*	Filename	Type		Size	Used	Priority */
@@ -78,14 +77,16 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 		return -1;
 	if (exact->zram && zram_swap_off(exact->zram, err))
 		return -1;
-	return code == ZRAM && (zram_swap_on(exact->zram, err) || steer_to_zram(exact, err)) ? -1 : 0;
+	return code == ZRAM && (zram_swap_on(exact->zram, err) || steer_to_zram(exact, err)) ? -1 :
+											       0;
 }
 
 const struct step_kind swap_step = {
 	"swap",
 	FORMS({ "zram", "the host swaps to zram from now on", ZRAM },
-		 { "zswap", "the host swaps through zswap from now on", ZSWAP_ON },
-		 { "disk", "the host swaps to its disk from now on, after swapoff() of any zram", DISK }),
+	      { "zswap", "the host swaps through zswap from now on", ZSWAP_ON },
+	      { "disk", "the host swaps to its disk from now on, after swapoff() of any zram",
+		DISK }),
 	.weight = 1,
 	.no_pages = true,
 	.check = check,

@@ -12,7 +12,8 @@ static bool fits(const struct model *model, const struct step *step, size_t page
 static int act(const struct model *model, const struct step *step, struct span span,
 	       struct error *err)
 {
-	if (sync_file_range(model->ram.files[BACKING_FILE], ram_file_offset(&model->ram, span.first),
+	if (sync_file_range(model->ram.files[BACKING_FILE],
+			    ram_file_offset(&model->ram, span.first),
 			    (off_t)model_size(model, span),
 			    SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE |
 				    SYNC_FILE_RANGE_WAIT_AFTER))
@@ -21,7 +22,9 @@ static int act(const struct model *model, const struct step *step, struct span s
 }
 
 const struct step_kind sync_step = {
-	"sync",	     FORMS({ "", "the host writes the pages back to their file", .may_be_busy = true }),
-	.weight = 2, .fits = fits,
+	"sync",
+	FORMS({ "", "the host writes the pages back to their file", .may_be_busy = true }),
+	.weight = 2,
+	.fits = fits,
 	.act = act,
 };

@@ -22,7 +22,8 @@ static int check(struct model *model, const struct step *step, struct error *err
 		return traps_check(ABI_UFFD_FEATURE_RWP, "CONFIG_USERFAULTFD_RWP", err);
 	case TRAP_ASYNC:
 		return traps_check(ABI_UFFD_FEATURE_WP_ASYNC,
-				   "UFFD_FEATURE_WP_ASYNC, from Linux 6.7 on, which POWER lacks", err);
+				   "UFFD_FEATURE_WP_ASYNC, from Linux 6.7 on, which POWER lacks",
+				   err);
 	default:
 		return 0;
 	}
@@ -67,7 +68,8 @@ static int act(const struct model *model, const struct step *step, struct span s
 	       struct error *err)
 {
 	enum trap trap = trap_of(step);
-	struct uffdio_writeprotect order = { traps_range(model, span), UFFDIO_WRITEPROTECT_MODE_WP };
+	struct uffdio_writeprotect order = { traps_range(model, span),
+					     UFFDIO_WRITEPROTECT_MODE_WP };
 
 	if (!trap)
 		return 0;
@@ -110,13 +112,13 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind trap_step = {
 	"trap",
 	FORMS({ "write", "userfaultfd write-protects the pages", TRAP_WRITE, .may_be_busy = true },
-		 { "access", "userfaultfd protects the pages against any access", TRAP_ACCESS,
-		   .may_be_busy = true },
-		 { "async", "userfaultfd write-protects the pages, and the kernel serves the faults",
-		   TRAP_ASYNC, .may_be_busy = true },
-		 { "scan", "PAGEMAP_SCAN write-protects those of the pages that were written", SCAN,
-		   .may_be_busy = true },
-		 { "off", "userfaultfd lets go of the pages", TRAP_NONE }),
+	      { "access", "userfaultfd protects the pages against any access", TRAP_ACCESS,
+		.may_be_busy = true },
+	      { "async", "userfaultfd write-protects the pages, and the kernel serves the faults",
+		TRAP_ASYNC, .may_be_busy = true },
+	      { "scan", "PAGEMAP_SCAN write-protects those of the pages that were written", SCAN,
+		.may_be_busy = true },
+	      { "off", "userfaultfd lets go of the pages", TRAP_NONE }),
 	.weight = 4,
 	.check = check,
 	.fits = fits,

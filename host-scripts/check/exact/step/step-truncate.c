@@ -62,7 +62,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 
 const struct step_kind truncate_step = {
 	"truncate",
-	FORMS({ "", "the VMM cuts the file off before the pages, the guest tries them, and it grows again" }),
+	FORMS({ "",
+		"the VMM cuts the file off before the pages, the guest tries them, and it grows again" }),
 	.weight = 2,
 	.fits = fits,
 	.run = run,

@@ -47,7 +47,9 @@ static int act(const struct model *model, const struct step *step, struct span s
 	case GUARD:
 		return STEP_ADVISE(model, span, ABI_MADV_GUARD_INSTALL, err);
 	case UFFD_POISON:
-		return poison(model, span) ? error_sys_as(err, STATUS_INVALID, "UFFDIO_POISON fails") : 0;
+		return poison(model, span) ?
+			       error_sys_as(err, STATUS_INVALID, "UFFDIO_POISON fails") :
+			       0;
 	default:
 		return 0;
 	}
@@ -87,12 +89,13 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 const struct step_kind unmap_step = {
 	"unmap",
 	FORMS({ "", "the VMM unmaps the pages, the guest tries them, and the VMM maps them anew",
-		   MUNMAP },
-		 { "mmap", "the VMM maps new memory over the pages", MMAP },
-		 { "guard", "the VMM makes them guard pages, the guest tries them, and gets new ones",
-		   GUARD },
-		 { "userfaultfd", "UFFDIO_POISON marks the pages, the guest tries them, and gets new ones",
-		   UFFD_POISON }),
+		MUNMAP },
+	      { "mmap", "the VMM maps new memory over the pages", MMAP },
+	      { "guard", "the VMM makes them guard pages, the guest tries them, and gets new ones",
+		GUARD },
+	      { "userfaultfd",
+		"UFFDIO_POISON marks the pages, the guest tries them, and gets new ones",
+		UFFD_POISON }),
 	.weight = 3,
 	.check = check,
 	.fits = fits,

@@ -4,7 +4,6 @@
 
 #include "check/exact/aging/question.h"
 #include "check/exact/model/busy.h"
-#include "check/exact/model/folios.h"
 
 const struct form *step_form(const struct step_kind *kind, size_t index)
 {
@@ -49,7 +48,7 @@ static size_t block_size(const struct model *model, const struct step *step, siz
 {
 	if (step->kind->block)
 		return step->kind->block(model, step);
-	return model_store(model, page) == STORE_HUGETLB && !step->kind->by_page ? thp_span() : 1;
+	return step->kind->by_page ? 1 : model_grain(model, page) / model->ram.page_size;
 }
 
 /* The block of that page, or none unless all of it is there, side by side, and fits. */
@@ -76,10 +75,13 @@ static int choose(const struct model *model, const struct step *step, bool *chos
 		memset(chosen + block.first, true, block.count);
 		any |= block.count;
 	}
-	if (step->busy >= 0 && (model_forbids(model, step->busy, true) ||
-				model->pages[step->busy].content.or_zero))
-		return error_set(err, STATUS_SKIP, NO_FIT "the guest cannot keep writing that page");
-	return any ? 0 : error_set(err, STATUS_SKIP, NO_FIT "it cannot be done to any of its pages");
+	if (step->busy >= 0 &&
+	    (model_forbids(model, step->busy, true) || model_would_warn(model, step->busy) ||
+	     model->pages[step->busy].content.or_zero))
+		return error_set(err, STATUS_SKIP,
+				 NO_FIT "the guest cannot keep writing that page");
+	return any ? 0 :
+		     error_set(err, STATUS_SKIP, NO_FIT "it cannot be done to any of its pages");
 }
 
 static int perform(struct model *model, const struct step *step, bool *chosen, struct error *err)
