@@ -87,7 +87,7 @@ static void a_list_may_be_typed_quoted_or_pasted(void **state)
 	assert_contains(clean, "memslot a anon 16 guest=1G host=0\nwrite nested a:0-3,7 ");
 	for_each_entry(
 		text,
-		STRINGS("# title\r\n\r\nMEMSLOT A Anon 16\r\n\tWrite\tNested a:0-3, 7\r\nfork busy=a:2\r\nallocate 64kB all",
+		STRINGS("# title\r\n\r\nMEMSLOT A Anon 16\r\n\tWrite\tNested a:0-3, 7 # old Mac\rfork busy=a:2\r\nallocate 64kB all",
 			"> > memslot x anon 16\n> > write nested x: 7 x:0-3 # why\n>\n> > fork busy=x:2\n> > allocate 64K x\n",
 			"# sequences: a note\n# sequences: | " SLOT
 			"# sequences: | write nested a:0-3,7 # the nested guest writes\n"

@@ -12,10 +12,6 @@
 
 #include "check/exact/list/step-list.h"
 
-/* A memslot begins so many pages below a multiple of 1G, or ends so many above it, at most. */
-#define MOST_BELOW 4096
-#define MOST_ABOVE 8192
-
 char *step_list_format(const struct step_list *list);
 /* Fails with STATUS_USAGE, and names the line. Free @list after a failure too. */
 int step_list_parse(struct step_list *list, const char *text, struct error *err);

@@ -9,6 +9,9 @@
 
 #define MAX_STEPS 2000
 #define MAX_LIST_PAGES 32768
+/* A memslot begins so many pages below a multiple of 1G, or ends so many above it, at most. */
+#define MOST_BELOW 4096
+#define MOST_ABOVE 8192
 
 /* All zeroes is an empty one. Its guest must be complete before a step is added. */
 struct step_list {
