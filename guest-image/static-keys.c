@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * Keeps the static keys of KVM and perf on. Each flip of one patches the scheduler's text, and an
- * old QEMU may then run the half-patched code on another CPU ("Oops: int3").
+ * old QEMU may then run the half-patched code on another CPU ("Oops: int3"), or go on running the
+ * old. A vCPU is then told that it is scheduled in, but was not told that it was scheduled out.
  */
 #include "guest-image/static-keys.h"
 

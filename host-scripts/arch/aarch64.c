@@ -114,6 +114,7 @@ const struct arch aarch64_arch = {
 	.lab.cpu = "neoverse-n1",
 	/* Older ones lack that CPU. With max on 6.2, a guest's data came back corrupt. */
 	.lab.least_qemu = QEMU_VERSION(7, 1),
+	.lab.patching = { QEMU_VERSION(8, 1) },
 	.lab.options = "KVM SERIAL_AMBA_PL011_CONSOLE PCI_HOST_GENERIC",
 	.lab.fragment = "kernel-configs/lab-aarch64.config",
 	.lab.leads = leads,

@@ -69,8 +69,7 @@ struct bare_arch {
 	const char *emulation_switch;	  /* turns BARE_EMULATED on; may be NULL */
 	/* In debugfs, how many of KVM's entries are small, and as large as a THP; may be NULL. */
 	const char *small_entries, *huge_entries;
-	/* Known faults of Linux; see docs/sequences.md. The steps are not drawn, and may be NULL.
-	 */
+	/* Known faults of Linux; see docs/sequences.md. The steps, if any, are not drawn. */
 	const char *const *steps_that_warn;
 	bool warns_of_soft_dirty;
 	/* May be NULL. From then on, the vCPU sees the memslots of address space 1. */

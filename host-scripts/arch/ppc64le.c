@@ -127,6 +127,7 @@ const struct arch ppc64le_arch = {
 	.lab.least_qemu = QEMU_VERSION(7, 0),
 	.lab.least_qemu_for_smt = QEMU_VERSION(8, 1),
 	/* Since ppc_radix64_check_rc(), a load leaves a clean page writable in the emulated TLB. */
+	.lab.patching = { QEMU_VERSION(8, 1) },
 	.lab.loses_dirty_from = QEMU_VERSION(8, 2),
 	.lab.loses_dirty_to = QEMU_VERSION(11, 1),
 	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",

@@ -29,8 +29,7 @@ struct task {
 	int (*fit)(struct scenario *scenario, const struct facts *facts, struct error *err);
 	/* The caller stops any machines that it leaves. */
 	int (*work)(struct run *run, struct error *err);
-	/* May be NULL. It is called outside the lab, once that is gone, and may add to the result.
-	 */
+	/* May be NULL. It is called once the lab is gone, and may add to the result. */
 	void (*follow_up)(const struct run_spec *spec, struct folder *folder);
 };
 

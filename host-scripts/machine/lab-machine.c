@@ -77,7 +77,7 @@ static int start(struct machine *lab, struct error *err)
 		err);
 }
 
-static bool can_die_of_patching(const struct machine *lab)
+static bool patching_is_unsafe(const struct machine *lab)
 {
 	const struct facts *facts = lab->plan->facts;
 
@@ -117,7 +117,7 @@ static void become_host(struct machine *lab)
 		agent_order_scratch(&lab->agent, STATE_FOLDER,
 				    workloads_need_files(scenario, true));
 	/* Waiting for the answer makes an oops part of the boot, which can be repeated. */
-	if (can_die_of_patching(lab))
+	if (patching_is_unsafe(lab))
 		agent_order_keys(&lab->agent);
 	else
 		lab->ready = true;
@@ -198,9 +198,9 @@ static bool emulates_several_cpus(const struct machine *lab)
 static bool died_of_patching(const struct machine *lab)
 {
 	const char *splat = strv_first(&lab->agent.console.trace);
+	const char *oops = lab->plan->facts->arch->lab.patching.text;
 
-	return splat && can_die_of_patching(lab) &&
-	       strstr(splat, lab->plan->facts->arch->lab.patching.text);
+	return splat && oops && patching_is_unsafe(lab) && strstr(splat, oops);
 }
 
 static bool deserves_second_boot(const struct machine *lab, const struct error *err)

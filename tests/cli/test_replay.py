@@ -58,7 +58,8 @@ class Replay(Scripted):
         self.assertEqual((steps, len(self.boots())), (["write a", "fork"], 5))
         self.assertIn("4 more boots of the lab shrank the steps, and repeated the failure", out)
         self.assertIn("# sequences: | write a # sequences: | fork not ok 1 sequences", out)
-        self.assertRegex(out, r"to repeat it: kvmpress stress --kernel \S+ --replay o/sequences.steps")
+        self.assertRegex(out,
+                         r"to repeat it: kvmpress stress --kernel \S+ --replay o/sequences.steps")
 
     def test_steps_that_do_not_crash_again_give_way_to_the_last_that_did(self):
         out, steps = self.crash("elusive")

@@ -5,7 +5,10 @@
 
 #include <stdatomic.h>
 
-#include "check/exact/exact.h"
+#include "common/error.h"
+#include "common/units.h"
+
+#define MAX_LIST_SIZE MIB
 
 struct report {
 	enum {

@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-#include "check/exact/exact-reports.h"
+#include "check/exact/exact.h"
 #include "common/file.h"
 #include "driver/kdamond.h"
 #include "host/settings.h"

@@ -4,7 +4,6 @@
 
 #include <inttypes.h>
 
-#include "check/exact/exact-reports.h"
 #include "common/file.h"
 #include "result/checks.h"
 

@@ -7,18 +7,14 @@
 #define CHECK_EXACT_EXACT_H
 
 #include "check/check.h"
+#include "check/exact/exact-reports.h"
 #include "kernelfs/pagemap.h"
 #include "support/dice.h"
-
-#define MAX_LIST_SIZE MIB
-
-struct exact_mailbox;
 
 /* What a check has in that process. */
 struct exact {
 	uint64_t seed, seconds;
-	double patience; /* the seconds after which a step counts as stuck; the launcher waits
-			    longer */
+	double patience; /* in seconds, for a step that is stuck; the launcher has more */
 	struct dice dice;
 	enum backing backing;
 	size_t vcpus;

@@ -74,8 +74,7 @@ static void plan_file(struct script *script, enum backing backing, struct folios
 	size_t end = plan_sizes(script->exact, backing, first, largest, folios);
 	struct slot slot = { 4 * GIB, 3 * huge_page_size(), end - first, backing };
 
-	/* A file's folios need not be aligned in memory, so its first lies across two page tables.
-	 */
+	/* A file's folios need not be aligned in memory, so one lies across two page tables. */
 	if (backing == BACKING_FILE) {
 		slot.offset -= (largest - 1) * getpagesize();
 		slot.skew = largest - 1;

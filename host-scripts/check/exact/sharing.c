@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Does a write to a page that is shared, by the guest or by the VMM, reach only the writer's copy?
- */
+/* Does a write to a shared page, by the guest or by the VMM, reach only the writer's copy? */
 #include "check/exact/script/parts.h"
 
 #define WRITE_APART \

@@ -57,8 +57,7 @@ static int excuse(const struct model *model, struct error *err)
 
 static void begin(struct model *model, const struct aging_method *method, const bool *chosen)
 {
-	/* DAMON and page_idle keep their answers in the same flag, and save reclaim's in another.
-	 */
+	/* DAMON and page_idle keep their answers in one flag, and save reclaim's in another. */
 	uint8_t own = 1 << method->user, rivals = ALL_USERS & ~own & ~(1 << USER_RECLAIM);
 
 	for_each_page(page, model) {

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* For the methods of reclaim. No file shows their answer, so they evict, and what stays is young.
- */
+/* No file shows the answer of reclaim's methods, so they evict, and what stays is young. */
 #ifndef CHECK_EXACT_AGING_SURVIVORS_H
 #define CHECK_EXACT_AGING_SURVIVORS_H
 

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* A guest and the steps that it goes through. That is all that a check, or a replay, consists of.
- */
+/* A guest and the steps that it goes through, which is all that a check or a replay is. */
 #ifndef CHECK_EXACT_LIST_STEP_LIST_H
 #define CHECK_EXACT_LIST_STEP_LIST_H
 

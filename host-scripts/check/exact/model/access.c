@@ -104,7 +104,7 @@ static int run_order(struct model *model, struct vcpu *vcpu, const size_t *pages
 static int run_share(struct model *model, const bool *chosen, size_t share, struct way way,
 		     struct wrong_pages *wrong, struct error *err)
 {
-	size_t index = (share + model->turn) % model->vm.vcpu_count, pages[LONGEST_ORDER];
+	size_t index = (share + model->turn) % model->vm.vcpu_count, pages[LONGEST_ORDER] = {};
 	struct vcpu *vcpu = way.route == ROUTE_SMM ? vm_spare_vcpu(&model->vm, VCPU_SMM, err) :
 						     &model->vm.vcpus[index];
 
@@ -126,6 +126,8 @@ static int run_share(struct model *model, const bool *chosen, size_t share, stru
 
 static int access_once(struct model *model, const bool *chosen, struct way way, struct error *err)
 {
+	const char *claim = way.flags & BARE_WRITE ? "the guest's writes go wrong" :
+						     "the guest reads wrong values";
 	struct wrong_pages wrong = {};
 
 	for (size_t share = 0; share < model->vm.vcpu_count; share++) {
@@ -134,8 +136,7 @@ static int access_once(struct model *model, const bool *chosen, struct way way, 
 			return -1;
 		}
 	}
-	return wrong_check(&wrong, err, way.flags & BARE_WRITE ? "the guest's writes go wrong" : "the guest reads wrong values") ?:
-		       model_look(model, err);
+	return wrong_check(&wrong, err, "%s", claim) ?: model_look(model, err);
 }
 
 int guest_access(struct model *model, const bool *chosen, struct way way, struct error *err)

@@ -15,8 +15,7 @@ size_t thp_span(void);
 
 /* Whether there is any way in which that page could be part of a large folio. */
 bool folio_may_be_large(const struct model *model, size_t page);
-/* The one that has @frame, which is or was behind @page. If @folio has it already, that is quick.
- */
+/* The one with @frame, which is or was behind @page. It is quick if @folio has it already. */
 int folio_find(const struct model *model, size_t page, uint64_t frame, struct folio *folio,
 	       struct error *err);
 /* It asks the kernel afresh, and any thread may call it. */

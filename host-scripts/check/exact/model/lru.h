@@ -7,8 +7,7 @@
 
 /* Empties every CPU's batches of pages that are on their way to an LRU list. */
 void lru_drain(const struct exact *exact);
-/* Waits until each chosen page is on its list and no I/O is under way for it. It has then looked.
- */
+/* Waits until each chosen page is on its list, with no I/O under way. It has then looked. */
 int lru_settle(struct model *model, const bool *chosen, struct error *err);
 /* MADV_COLD on all pages. KVM is not told, unless this splits a folio. */
 void lru_make_cold(const struct model *model);

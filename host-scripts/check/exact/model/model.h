@@ -71,8 +71,7 @@ struct page {
 	bool moved_from, moved_to; /* mremap() has given another VMA the same place in the rmap */
 	/* A bit for each route on which such an access surely causes no fault. */
 	uint8_t readable, writable;
-	/* A bit for each user: it has made the page old; the guest has touched it since; may have.
-	 */
+	/* A bit for each user: it made the page old; the guest touched it since; may have. */
 	uint8_t aged, touched, unsure;
 	const char *last_touch; /* "read by the nested guest" */
 };

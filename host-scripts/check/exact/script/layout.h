@@ -49,8 +49,7 @@ enum thp_kind {
  */
 int layout_begin(struct script *script, enum layout layout, unsigned int wanted, struct error *err);
 
-/* Of each THP's worth of @count pages, the guest touches only the first, the last and a few more.
- */
+/* Of each THP's worth of @count pages, the guest touches the first, the last and a few more. */
 void layout_thin_out(struct script *script, size_t first, size_t count);
 /* Adds the steps that make all THPs of LAYOUT_HUGE anew. The guest has then written its pages. */
 void layout_build_thps(struct script *script);

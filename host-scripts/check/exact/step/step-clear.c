@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* An aging method makes pages old, for the step "ask". Those of reclaim have the guest read first.
- */
+/* An aging method makes pages old, for the step "ask". For reclaim's, the guest reads first. */
 #include "check/exact/aging/question.h"
 #include "check/exact/step/step.h"
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The VMM collects the dirty log, which must name each page that was written since the last time.
- */
+/* The VMM collects the dirty log, which must name each page written since the last time. */
 #include "check/exact/model/oracle.h"
 #include "check/exact/step/step.h"
 
