@@ -31,9 +31,9 @@
 	"scratch = 64M\n" \
 	"swap = ssd\n"
 
-/* Others need a second node. The guest is on that, and so off the first CPU. */
+/* Others need a second node. */
 #define ANY_NODES HOST "[guest]\n"
-#define TWO_NODES HOST "nodes = 2\n[guest]\nnodes = 1\n"
+#define TWO_NODES HOST "nodes = 2\n[guest]\n"
 
 /* The exact checks make their own guests. This only gives them a host, a place and swap. */
 #define BARE "kind = bare\n[phase read]\ntouch = read\n"
@@ -65,7 +65,7 @@ const char *stress_scenario(const struct run_spec *spec)
  * Aging clears an accessed bit without a flush, and the CPU sets it again only on a TLB miss. So on
  * hardware the hot set must be well beyond the TLB's reach. The emulator flushes all the time.
  */
-int stress_scenario_fit(struct scenario *scenario, const struct facts *facts, struct error *err)
+static int fit_hot_set(struct scenario *scenario, const struct facts *facts, struct error *err)
 {
 	uint64_t hot = 2 * facts->arch->tlb_entries * facts->page_size / VALUE_SIZE + 1;
 	uint64_t all = KEYS_FOR_EACH_HOT_ONE * hot;
@@ -83,4 +83,18 @@ int stress_scenario_fit(struct scenario *scenario, const struct facts *facts, st
 	return scenario_derive(scenario, "phase.fill.load", fill, "stress", err)	 ?:
 		       scenario_derive(scenario, "phase.read.load", read, "stress", err) ?:
 		       scenario_derive(scenario, "phase.hot.load", busy, "stress", err);
+}
+
+/* The guest keeps off the lab's first CPU. A kernel without NUMA sees only one node. */
+static int fit_node(struct scenario *scenario, const struct facts *facts, struct error *err)
+{
+	if (scenario->lab.nodes != 2 || facts->node_count != 2 ||
+	    scenario_overrides(scenario, "lab.nodes"))
+		return 0;
+	return scenario_derive(scenario, "guest.nodes", "1", "stress", err);
+}
+
+int stress_scenario_fit(struct scenario *scenario, const struct facts *facts, struct error *err)
+{
+	return fit_node(scenario, facts, err) ?: fit_hot_set(scenario, facts, err);
 }

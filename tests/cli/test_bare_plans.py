@@ -24,7 +24,7 @@ class Plans(Case):
         self.assertEqual([name for name, _ in rows], self.checks(""))
         self.assertEqual([name for name, tier in rows if tier == "exact"],
                          self.checks("--tier Exact"))
-        self.assertEqual((len(rows), self.checks("--tier soak")), (17, self.checks("")))
+        self.assertEqual((len(rows), self.checks("--tier soak")), (26, self.checks("")))
 
     def test_only_checks_that_need_one_get_a_linux_guest(self):
         for line, linux in (("--tier exact", False), ("--only races,kernel-log-clean", False),

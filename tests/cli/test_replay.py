@@ -46,7 +46,7 @@ class Replay(Scripted):
             self.assertRegex(MANUAL, rf"(?m)^\| [^|]*`{name}[ `]")
 
     def crash(self, mood):
-        out = self.kvmpress(1, "stress", "--kernel", self.kernel(mood), "--only=sequences", "-o=o")
+        out = self.kvmpress(1, "stress", "--kernel", self.kernel(mood), "--only=sequences", "-oo")
         checks = json.loads((self.tmp / "o/result.json").read_text())["checks"]
         self.assertEqual([check["verdict"] for check in checks], ["fail", "fail"])
         self.assertEqual((self.tmp / "o/sequences.steps").read_text(), checks[0]["steps"])

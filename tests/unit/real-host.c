@@ -66,7 +66,8 @@ static void a_slab_page_takes_one_more_of_the_guests_largest_pages(void **state)
 
 static void plan_stress(void)
 {
-	assert_int_equal(replan(stress_scenario(&(struct run_spec){ &stress_task })), 0);
+	assert_int_equal(
+		replan(stress_scenario(&(struct run_spec){ &stress_task, .native = true })), 0);
 	plan_free(&plan);
 	assert_int_equal(stress_scenario_fit(&scenario, &facts, &err), 0);
 	/* The launcher in a lab would be given them, and refuse them. */

@@ -4,6 +4,8 @@
 
 #include "check/exact/list/list-text.h"
 
+#define ATTEMPTS 3
+
 void script_begin(struct script *script)
 {
 	script->pages = guest_plan_pages(&script->list.guest);
@@ -114,15 +116,28 @@ static const struct {
 			    "", "it forbade no access" },
 };
 
+/* The host may move the pages, or be short of large folios, at any time. A failure stands. */
+static int run_undisturbed(struct script *script, struct list_outcome *outcome, struct error *err)
+{
+	for (int attempt = 1;; attempt++) {
+		*outcome = (struct list_outcome){};
+		if (!step_list_run(script->exact, &script->list, LIST_STRICT, outcome, err))
+			return 0;
+		if (err->status != STATUS_INVALID || attempt == ATTEMPTS)
+			return -1;
+		exact_step(script->exact, "once more, after %s", err->text);
+	}
+}
+
 enum status script_report(struct script *script, const char *part, enum tally tally)
 {
 	struct exact *exact = script->exact;
-	struct list_outcome outcome = {};
+	struct list_outcome outcome;
 	auto_free char *text = NULL;
 	struct error err;
 
 	exact_step(exact, "%s", part);
-	if (!step_list_run(exact, &script->list, LIST_STRICT, &outcome, &err)) {
+	if (!run_undisturbed(script, &outcome, &err)) {
 		if (outcome.tally[tally]) {
 			exact_count(exact, part, outcome.tally[tally], wordings[tally].claim,
 				    "%s%s%s", wordings[tally].before_part, part,
