@@ -6,9 +6,9 @@
 #include "check/exact/script/parts.h"
 
 #define FOLLOW ";read all; write all; read vmm all"
+#define SPARE_SIZE (16 * MIB)
 
 static const struct part parts[] = {
-	{ "compaction", "write all; migrate compaction every" FOLLOW, TALLY_MOVED, 0, LAYOUT_WIDE },
 	{ "copy-on-write", "write all; fork; read all; write vmm some; write rest" FOLLOW,
 	  TALLY_ACCESSES, 0, LAYOUT_NARROW },
 	{ "a collapse into THPs", "cold all; write all; collapse range" FOLLOW, TALLY_MOVED, 0,
@@ -32,8 +32,28 @@ static const struct part parts[] = {
 	{},
 };
 
+/*
+ * Compaction moves pages up into free memory, and a zone may give out its highest pages first. So
+ * the host first fills another memslot, and then frees that.
+ */
+static void try_compaction(struct exact *exact)
+{
+	size_t pages = 2 * MIB / getpagesize(), spare = SPARE_SIZE / getpagesize();
+	auto_script struct script script = { exact };
+
+	guest_plan_add(&script.list.guest, (struct slot){ GIB, 0, pages, exact->backing });
+	guest_plan_add(&script.list.guest, (struct slot){ 2 * GIB, SPARE_SIZE, spare });
+	script_begin(&script);
+	memset(script.all + pages, false, spare);
+	memset(script.range + pages, true, spare);
+	script_add(&script,
+		   "write vmm range; write all; discard range; migrate compaction all" FOLLOW);
+	script_report(&script, "compaction", TALLY_MOVED);
+}
+
 static int run(struct exact *exact, struct error *err)
 {
+	try_compaction(exact);
 	parts_run(exact, parts);
 	return 0;
 }
