@@ -35,10 +35,14 @@ int khugepaged_scan(struct model *model, const bool *chosen, struct error *err)
 
 	model->made_large = true;
 	lru_drain(exact);
+	/* khugepaged takes up a process, and counts scans, only once some VMA of it qualifies. */
+	if (!model_count(model, chosen))
+		return 0;
+	if (exact_set(exact, THP_FOLDER "shmem_enabled", "advise", err))
+		return -1;
 	for_each_span(span, model, chosen)
 		folios_ask_for_thps(model, span, true);
-	result = exact_set(exact, THP_FOLDER "shmem_enabled", "advise", err) ||
-		 exact_set(exact, KHUGEPAGED "alloc_sleep_millisecs", "1", err) ||
+	result = exact_set(exact, KHUGEPAGED "alloc_sleep_millisecs", "1", err) ||
 		 exact_set(exact, KHUGEPAGED "scan_sleep_millisecs", "1", err) ||
 		 await_scans(exact, KHUGEPAGED "full_scans", 3, err);
 	for_each_span(span, model, chosen)
