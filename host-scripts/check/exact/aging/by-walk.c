@@ -31,20 +31,20 @@ static int refault_thps(struct model *model, const bool *chosen, struct error *e
 	for_each_chosen(page, model, chosen) {
 		uint8_t *address = model_address(model, page);
 		uint8_t *start = address - (uintptr_t)address % huge_page_size();
+		struct span table = model_block(model, page, thp_span());
 
 		if (folio_find(model, page, model_frame(model, page), &folio, err))
 			return -1;
-		thps[page] = folio.pages == thp_span() &&
+		thps[page] = folio.pages == thp_span() && table.count &&
 			     (model_frame(model, page) - folio.head) * model->ram.page_size ==
-				     (uint64_t)(address - start) &&
-			     model_block(model, page, thp_span()).count;
-		if (thps[page])
-			model_invalidate(model, page, huge_page_size());
+				     (uint64_t)(address - start);
+		if (!thps[page])
+			continue;
+		model_invalidate(model, page, huge_page_size());
+		for (size_t other = table.first; other < table.first + table.count; other++)
+			model->pages[other].readable = model->pages[other].writable = 0;
 	}
-	if (!model_count(model, thps))
-		return 0;
-	model_forget_mappings(model);
-	return guest_access(model, chosen, PLAIN_READ, err);
+	return model_count(model, thps) ? guest_access(model, chosen, PLAIN_READ, err) : 0;
 }
 
 static int clear_forced(struct model *model, bool *chosen, struct error *err)
@@ -63,8 +63,11 @@ static int ask_forced(struct model *model, bool *chosen, bool *young, struct err
 	return survivors_read(model, chosen, young, err);
 }
 
-/* Where the chosen pages are too few, the VMM reads the others. If even that fails, they go. */
-static void make_dense(struct model *model, bool *chosen, struct span table)
+/*
+ * Where the chosen pages are too few, the VMM reads the others. If even that fails, they go. In a
+ * large folio, 16 of the host's entries may count as one, so the guest must read enough of those.
+ */
+static void make_dense(struct model *model, bool *chosen, struct span table, bool *to_read)
 {
 	size_t end = table.first + table.count, young = 0;
 	bool helped;
@@ -77,7 +80,8 @@ static void make_dense(struct model *model, bool *chosen, struct span table)
 		    !(model->entries[page] & PAGEMAP_EXCLUSIVE) || model->strayed)
 			continue;
 		(void)*(volatile uint8_t *)model_address(model, page);
-		young++;
+		to_read[page] =
+			DENSE_SHARE * young++ < table.count && folio_may_be_large(model, page);
 	}
 	if (DENSE_SHARE * young < table.count)
 		memset(chosen + table.first, false, table.count);
@@ -85,6 +89,7 @@ static void make_dense(struct model *model, bool *chosen, struct span table)
 
 static int touch_densely(struct model *model, bool *chosen, struct error *err)
 {
+	auto_free bool *to_read = model_array(model, bool);
 	struct span table = {};
 
 	model->needs_flush = true;
@@ -96,9 +101,9 @@ static int touch_densely(struct model *model, bool *chosen, struct error *err)
 		for (table.count = 1; table.first + table.count < model->ram.pages; table.count++)
 			if (mglru_group_of(model, table.first + table.count, thp_span()) != group)
 				break;
-		make_dense(model, chosen, table);
+		make_dense(model, chosen, table, to_read);
 	}
-	return 0;
+	return model_count(model, to_read) ? guest_access(model, to_read, PLAIN_READ, err) : 0;
 }
 
 /* A walk that ignores KVM finds nothing young, so that the next stays away. That must show now. */
