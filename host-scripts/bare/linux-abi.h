@@ -31,6 +31,7 @@ struct abi_pre_fault {
 };
 
 #define ABI_CAP_RING_WITH_BITMAP 225
+#define ABI_CAP_EAGER_SPLIT 228
 #define ABI_CAP_PRE_FAULT 236
 #define ABI_CAP_GUEST_MEMFD_FLAGS 244
 #define ABI_MEM_GUEST_MEMFD 0x4

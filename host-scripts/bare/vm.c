@@ -138,6 +138,20 @@ static bool enable_ring(struct vm *vm)
 	return true;
 }
 
+/*
+ * As QEMU has it, the log starts with all bits set. KVM then protects pages, and splits huge ones,
+ * only when their bits are cleared. It splits on arm64 only if asked to.
+ */
+static bool enable_manual(struct vm *vm)
+{
+	uint64_t page = vm->ram->page_size, block = page * (page / sizeof(uint64_t));
+
+	ioctl(vm->board.vm, KVM_ENABLE_CAP,
+	      &(struct kvm_enable_cap){ ABI_CAP_EAGER_SPLIT, .args = { block } });
+	return enable(vm, KVM_CAP_MANUAL_DIRTY_LOG_PROTECT2,
+		      KVM_DIRTY_LOG_MANUAL_PROTECT_ENABLE | KVM_DIRTY_LOG_INITIALLY_SET);
+}
+
 /* A kernel that is too old for the ring is also too old to flush less than the whole VM. */
 static int choose_log(struct vm *vm, struct error *err)
 {
@@ -146,8 +160,7 @@ static int choose_log(struct vm *vm, struct error *err)
 										 LOG_BITMAP;
 	else if (vm->log == LOG_RING && !enable_ring(vm))
 		return error_set(err, STATUS_SKIP, "this KVM lacks CONFIG_HAVE_KVM_DIRTY_RING");
-	else if (vm->log == LOG_MANUAL && !enable(vm, KVM_CAP_MANUAL_DIRTY_LOG_PROTECT2,
-						  KVM_DIRTY_LOG_MANUAL_PROTECT_ENABLE))
+	else if (vm->log == LOG_MANUAL && !enable_manual(vm))
 		return error_set(err, STATUS_SKIP,
 				 "this KVM lacks CONFIG_KVM_GENERIC_DIRTYLOG_READ_PROTECT");
 	return 0;

@@ -246,6 +246,16 @@ static void take_directive(struct reading *it, const char *text)
 		it->blocks_at_if = 0;
 }
 
+/* A header's part for the assembler has no semicolons. An empty line may precede a body. */
+static bool begins_anew(const struct reading *it)
+{
+	const struct source_line *line = &it->outline->lines[it->line];
+
+	if (*line->text)
+		return starts_with_word(line->text, "static");
+	return !it->brackets && (it->line == it->outline->count || *line[1].text != '{');
+}
+
 void outline_find_statements(struct outline *outline)
 {
 	struct reading it = { outline };
@@ -258,9 +268,7 @@ void outline_find_statements(struct outline *outline)
 			continue;
 		}
 		line->owner = it.function;
-		/* A header's part for the assembler has no semicolons. */
-		if (!it.function &&
-		    ((!it.brackets && !*line->text) || starts_with_word(line->text, "static")))
+		if (!it.function && begins_anew(&it))
 			end_statement(&it, KIND_NONE);
 		for (it.at = line->text; *it.at; it.at++)
 			take(&it, *it.at);

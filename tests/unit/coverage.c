@@ -32,6 +32,7 @@ static void the_kernels_idioms_do_not_hide_a_function(void **state)
 	expect_kinds("Hstatic int\nHa(void)\nH\t__releases(lock) __b\n-{\n-out:\ns\tb();\n-}\n",
 		     "a");
 	expect_kinds("Hstatic int FNAME(a)(void)\n-{\n-}\n", "a");
+	expect_kinds("Hbool a(void)\n-\n-{\ns\treturn 1;\n-}\n", "a");
 	expect_kinds("-.macro b x=1\n-.endm\n-\nHint a(void)\n-{\n-}\n", "a");
 	expect_kinds("gPAGEFLAG(x,\ng\t y)\nHstatic inline int a(void) { return 0; }\n", "a");
 	expect_kinds("-struct s {\n-\tint (*f)(void);\n-};\n-int t[N(2)] = {\n-\tf(1),\n-};\n"

@@ -69,6 +69,7 @@ static int run(struct exact *exact, struct error *err)
 	try_log(exact, LOG_MANUAL, LAYOUT_NARROW, "the bitmap with manual clearing");
 	try_log(exact, LOG_RING, LAYOUT_NARROW, "the ring");
 	try_log(exact, LOG_BITMAP, LAYOUT_HUGE, "the bitmap over THPs");
+	try_log(exact, LOG_MANUAL, LAYOUT_HUGE, "manual clearing over THPs");
 	part_run(
 		exact,
 		&(struct part){

@@ -6,6 +6,7 @@
 #include "check/exact/changes.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/model/lru.h"
+#include "check/exact/model/oracle.h"
 #include "kernelfs/mm-settings.h"
 
 /* What the guest has done to a folio or, for REACH_TABLE, to a page table. */
@@ -106,6 +107,9 @@ int question_open(struct model *model, const struct aging_method *method, const 
 		drop(model, USER_RECLAIM);
 	drop(model, method->user);
 	write_files_back(model);
+	/* The first collection may split KVM's huge entries, into small ones that are young. */
+	if (model->vm.log == LOG_MANUAL && oracle_collect_log(model, err))
+		return -1;
 	/* The others save an access for reclaim in a flag, which MADV_COLD is sure to clear. */
 	if (method->user == USER_RECLAIM && model->young_flags)
 		lru_make_cold(model);
