@@ -50,7 +50,7 @@ static void try_log(struct exact *exact, enum log_kind log, enum layout layout, 
 	}
 	if (layout == LAYOUT_HUGE)
 		layout_build_thps(&script);
-	script_add(&script, "write all; log on all; collect");
+	script_add(&script, "write all; log on all; write some; collect");
 	fates = script_array(&script, enum fate);
 	for (int round = 1; round <= PLAIN_ROUNDS + FATES; round++) {
 		add_round(&script, fates);

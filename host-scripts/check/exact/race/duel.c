@@ -178,12 +178,15 @@ static int fight_all(struct duel *duel, double seconds, struct error *err)
 	for (size_t i = 0; i < ARRAY_SIZE(opponents); i++)
 		able[i] = can_fight(duel, &opponents[i]);
 	while (seconds_since(start) < seconds + (enough ? 0 : OVERTIME_SECONDS)) {
+		bool overtime = seconds_since(start) >= seconds;
+
 		enough = true;
 		for (size_t i = 0; i < ARRAY_SIZE(opponents); i++) {
-			if (able[i] &&
-			    fight_bout(duel, &opponents[i], &sweeps[i], &overlaps[i], err))
+			if (!able[i] || (overtime && overlaps[i] >= LEAST_OVERLAPS))
+				continue;
+			if (fight_bout(duel, &opponents[i], &sweeps[i], &overlaps[i], err))
 				return -1;
-			enough &= !able[i] || overlaps[i] >= LEAST_OVERLAPS;
+			enough &= overlaps[i] >= LEAST_OVERLAPS;
 		}
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(opponents); i++)

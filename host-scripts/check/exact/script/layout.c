@@ -119,6 +119,9 @@ static void add_slot(struct script *script, enum backing backing, size_t pages, 
 	slot.offset = aligned ? ROUND_UP(end, huge_page_size()) : end;
 	slot.address = aligned ? 4 * GIB - huge_page_size() + slot.offset :
 				 GIB - MARGIN * page + slot.offset;
+	/* KVM must then map it small, so that an invalidation that is too short leaves some. */
+	if (backing == BACKING_PRIVATE_HUGETLB)
+		slot.address += GIB + page;
 	guest_plan_add(&script->list.guest, slot);
 }
 
