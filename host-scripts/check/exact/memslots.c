@@ -14,6 +14,8 @@ static const struct part parts[] = {
 	{ "deleting memslots",
 	  "write all; slot delete half; read all; write all; slot add half; read all; write all; read vmm all",
 	  TALLY_REFUSED },
+	{ "deleting memslots across page tables",
+	  "write all; slot delete half; read all; slot add half", TALLY_REFUSED, 0, LAYOUT_WIDE },
 	{ "moving memslots",
 	  "write all; slot move half; read all; write all; discard range; read all", TALLY_REFUSED,
 	  MOVABLE, .aliases = true },
