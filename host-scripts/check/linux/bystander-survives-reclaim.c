@@ -10,19 +10,22 @@
 
 #include "check/check.h"
 #include "common/file.h"
+#include "machine/placement.h"
 #include "run/watch.h"
 
 #define BYSTANDER_SIZE (16 * MIB)
 
-/* Its one message is an errno, or 0. */
-static void be_bystander(int fd, const void *cgroup)
+/* Its one message is an errno, or 0. It joins the guest's node, as the passes age no other. */
+static void be_bystander(int fd, const void *machine)
 {
-	auto_free char *procs = xasprintf("%s/cgroup.procs", (const char *)cgroup);
+	const struct machine *guest = machine;
+	auto_free char *procs = xasprintf("%s/cgroup.procs", guest->cgroup->path);
 	char *memory = MAP_FAILED;
 	struct error err;
 	int errnum = 0;
 
-	if (!file_write(AT_FDCWD, procs, "0", &err))
+	if (!file_write(AT_FDCWD, procs, "0", &err) &&
+	    !placement_bind(guest->place, guest->plan->facts->numa, &err))
 		memory = mmap(NULL, BYSTANDER_SIZE, PROT_READ | PROT_WRITE,
 			      MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	if (memory == MAP_FAILED)
@@ -38,8 +41,7 @@ static int start_bystander(struct checker *checker, struct helper *bystander, st
 {
 	int errnum = ESRCH;
 
-	if (helper_start(bystander, "kvmpress-idle", be_bystander,
-			 check_guest(checker)->cgroup->path, err))
+	if (helper_start(bystander, "kvmpress-idle", be_bystander, check_guest(checker), err))
 		return -1;
 	while (helper_read(bystander, &errnum, sizeof(errnum)) == HELPER_QUIET)
 		if (watch_idly(checker->run, err))
