@@ -33,8 +33,8 @@ static const struct part parts[] = {
 };
 
 /*
- * Compaction moves pages up into free memory, and a zone may give out its highest pages first. So
- * the host first fills another memslot, and then frees that.
+ * Compaction moves pages up into free memory, which the host makes by filling another memslot and
+ * freeing it. A zone may give out its highest or its lowest pages first, so both orders are tried.
  */
 static void try_compaction(struct exact *exact)
 {
@@ -48,6 +48,8 @@ static void try_compaction(struct exact *exact)
 	memset(script.range + pages, true, spare);
 	script_add(&script,
 		   "write vmm range; write all; discard range; migrate compaction all" FOLLOW);
+	script_add(&script, "discard all; write all; write vmm range; discard range;"
+			    "migrate compaction all" FOLLOW);
 	script_report(&script, "compaction", TALLY_MOVED);
 }
 
