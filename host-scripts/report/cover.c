@@ -23,6 +23,7 @@ static void add_counts(struct text *out, const struct result *result)
 	static const enum status order[] = { STATUS_PASS, STATUS_FAIL, STATUS_INVALID, STATUS_ERROR,
 					     STATUS_SKIP };
 	const char *joint = "";
+	size_t left_out = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
 		size_t count = 0;
@@ -33,6 +34,10 @@ static void add_counts(struct text *out, const struct result *result)
 			text_addf(out, "%s%zu %s", joint, count, verdict_name(order[i]));
 		joint = count ? ", " : joint;
 	}
+	list_for_each(check, &result->checks)
+		left_out += check_parts_left_out(check);
+	if (left_out)
+		text_addf(out, ", %zu part%s left out", left_out, plural(left_out));
 	text_addf(out, "\n");
 }
 

@@ -165,6 +165,15 @@ char *checks_list_skipped(const struct result *result)
 	return names.length ? text_steal(&names) : NULL;
 }
 
+size_t check_parts_left_out(const struct check_result *check)
+{
+	size_t count = 0;
+
+	strv_for_each(note, &check->notes)
+		count += check->verdict.status != STATUS_SKIP && skip_prefix(note, LEFT_OUT_NOTE);
+	return count;
+}
+
 struct outcome *check_outcome(struct outcome *whole, const struct check_result *check)
 {
 	struct outcome *outcome = outcome_add(whole, PART_CHECK, check->name);
@@ -172,9 +181,7 @@ struct outcome *check_outcome(struct outcome *whole, const struct check_result *
 	verdict_copy(&outcome->verdict, &check->verdict);
 	outcome->details = check_details(check);
 	outcome->seconds = check->seconds;
-	strv_for_each(note, &check->notes)
-		outcome->pieces_left_out +=
-			check->verdict.status != STATUS_SKIP && skip_prefix(note, LEFT_OUT_NOTE);
+	outcome->pieces_left_out = check_parts_left_out(check);
 	return outcome;
 }
 

@@ -51,6 +51,9 @@ bool check_was_not_reached(const struct check_result *check);
 /* Their names with commas between, or NULL if there is none. */
 char *checks_list_skipped(const struct result *result);
 
+/* A check that is skipped as a whole has none. */
+size_t check_parts_left_out(const struct check_result *check);
+
 /* Adds @check to @whole, with its notes, evidence and reasons as the details. */
 struct outcome *check_outcome(struct outcome *whole, const struct check_result *check);
 

@@ -77,7 +77,8 @@ class ToySource(CostCase):
                              "--runs=1", "-o", self.tmp / "out")
         self.assertExit(done, 0)
         self.assertRegex(" ".join(done.stdout.split()),
-                         r"^kvmpress \S+: pass,.* base: 1 pass after 1/1: 1 pass .*Cost on x86_64")
+                         r"^kvmpress \S+: pass,.* base: (1 pass, \d parts left out) after 1/1: \1"
+                         r" .*Cost on x86_64")
         base, patched = (json.loads(path.read_text())
                          for path in sorted(self.tmp.glob("out/x86_64/cost/*/1/result.json")))
         self.assertAgesUnderTheLock(base)
@@ -112,5 +113,6 @@ class ToySource(CostCase):
         self.assertLessEqual(max(map(len, done.stdout.splitlines())), 72)
         self.assertRegex(" ".join(done.stdout.split()),
                          r'patch 1/2 \("Go back to 6.1"\) is the first that fails young-and-old\.'
-                         r" .* base: 1 pass after 1/2: 1 fail NEW failure of young-and-old: MGLRU's"
+                         r" .* base: 1 pass, \d parts left out after 1/2: 1 fail, \d parts left out"
+                         r" NEW failure of young-and-old: MGLRU's"
                          r" walk.* after 2/2: does not compile mm/age.c:3:.* kvmpress series ")
