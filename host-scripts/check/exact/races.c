@@ -1,14 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
- * Does the guest keep its data while everything happens at once? After the duels of race/duel.c,
- * vCPUs verify and rewrite their pages, and each operation of race/race-host.c has a thread of its
- * own. An operation counts if a vCPU made an access, or an aging pass began, while it was under
- * way. The seed repeats each thread's choices, but not their timing.
+ * Does the guest keep its data while everything happens at once? After race/duel.c and
+ * race/preemption.c, vCPUs verify and rewrite their pages, and each operation of race/race-host.c
+ * has a thread of its own. An operation counts if a vCPU made an access, or an aging pass began,
+ * while it was under way. The seed repeats each thread's choices, but not their timing.
  */
 #include "check/exact/list/list-text.h"
 #include "check/exact/model/access.h"
 #include "check/exact/model/folios.h"
 #include "check/exact/race/duel.h"
+#include "check/exact/race/preemption.h"
 #include "check/exact/race/race.h"
 #include "support/bind.h"
 
@@ -188,6 +189,19 @@ static int race_all(struct race *race, const racer_list *racers, struct error *e
 	return 0;
 }
 
+/* @share is its part of the check's time. */
+static int run_part(struct exact *exact, const char *name,
+		    int (*part)(struct exact *exact, double seconds, struct error *err),
+		    double share, struct error *err)
+{
+	if (!part(exact, share * (double)exact->seconds, err))
+		return 0;
+	if (err->status != STATUS_SKIP)
+		return -1;
+	exact_report(exact, name, err);
+	return 0;
+}
+
 static int run(struct exact *exact, struct error *err)
 {
 	static racer_list racers;
@@ -195,11 +209,9 @@ static int run(struct exact *exact, struct error *err)
 	uint64_t start = clock_ns();
 
 	race.exact = exact;
-	if (duels_run(exact, (double)exact->seconds / 2, err)) {
-		if (err->status != STATUS_SKIP)
-			return -1;
-		exact_report(exact, "duels", err);
-	}
+	if (run_part(exact, "duels", duels_run, 0.4, err) ||
+	    run_part(exact, "preempted faults", preemptions_run, 0.2, err))
+		return -1;
 	race.seconds = (double)exact->seconds - seconds_since(start);
 	if (start_guest(&race, err))
 		return -1;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The first half of the check "races": one aging pass against one other operation, many times. */
+/* A part of the check "races": one aging pass against one other operation, many times. */
 #ifndef CHECK_EXACT_RACE_DUEL_H
 #define CHECK_EXACT_RACE_DUEL_H
 
