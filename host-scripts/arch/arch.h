@@ -137,7 +137,7 @@ struct arch {
 		struct qemu_fault bad_instruction;
 		/* A guest loses registers. Its text, on that guest's command line, stops it. */
 		struct qemu_fault guest_registers;
-		/* A CPU runs stale or half-patched code. Its text, if any, is how Linux then dies. */
+		/* A CPU runs stale or half-patched code. Any text is how Linux then dies. */
 		struct qemu_fault patching;
 		struct qemu_fault lost_interrupts;
 		/* Linux cannot boot under its nested paging. Its text turns that off. */

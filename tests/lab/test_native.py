@@ -97,8 +97,8 @@ class Native(ScriptCase):
     def test_sigkill_and_restore(self):
         result = self.case("sigkill", 137, "interrupted", "had not ended")
         self.assertEqual((result["finished"], self.value(result, "fill.ops")), (False, 100))
-        for left in ("enabled:0x0007", "[never]", ".swap", "cgroup/kvmpress-", "journal.json",
-                     "p:kvmpress/", "\n1\n"):
+        for left in ("enabled:0x0007", "transparent_hugepage/enabled:always madvise [never]",
+                     ".swap", "cgroup/kvmpress-", "journal.json", "p:kvmpress/", "\n1\n"):
             self.assertIn(left, self.file["killed"])
             self.assertNotIn(left, self.file["after"])
         self.assertIn("exit 0", self.file["restore"])

@@ -46,8 +46,8 @@ class Stress(ResultCase):
         return outcomes
 
     def test_linux_6_12_passes_with_a_command_beside_each_check(self):
-        """data-survives takes as long as the others together, and is left to --full."""
-        only = [name for name in ALL if name != "data-survives"]
+        """The other exact checks run on 7.3 and POWER9. data-survives is left to --full."""
+        only = ["young-and-old", "eviction", "dirty-log", "races", *CHECKS[:5], *CHECKS[6:]]
         script = "[ ${PWD##*-} != aging ] || busybox cp /bin/kvmpress copy; " + UNTIL_STOPPED
         self.assertEqual(self.stress(0, *PROBES, shell(script), only=only),
                          {"ok": only + ["probe.require"]})
@@ -61,6 +61,7 @@ class Stress(ResultCase):
         self.assertIn("left out, page_idle: this kernel lacks CONFIG_IDLE_PAGE_TRACKING",
                       self.done.stdout)
         self.assertEqual(len(re.findall(r"(?m)^# races: .* overlapped", self.done.stdout)), 5 + 11)
+        self.assertIn("# races: discards that preempted a vCPU amid its faults", self.done.stdout)
 
     @full_only
     def test_data_survives_and_the_probes_see_what_it_cost(self):
@@ -86,7 +87,9 @@ class Stress(ResultCase):
                                only=only)
         self.assertEqual(outcomes, {"ok": only[1:], "error": ["huge-pages", "probe.require"]})
         self.assertIn("] WARNING: 'bootconfig' found", (self.tmp / "out/kernel.log").read_text())
-        self.assertIn("# verdict: invalid, with 1 part of a check left out\n", self.done.stdout)
+        count = self.done.stdout.count("# discard: left out, ")
+        self.assertIn(f"# verdict: invalid, with {count} parts of checks left out\n",
+                      self.done.stdout)
 
     @full_only
     def test_a_warning_after_the_last_check_fails_it(self):
