@@ -18,12 +18,26 @@
 #define MOST_REASONS 12
 #define MOST_WARNINGS 4
 
+/* It goes on with the last line of @out, if it fits there. */
+static void add_left_out(struct text *out, const struct result *result)
+{
+	const char *line = strrchr(out->data, '\n') ?: out->data;
+	auto_free char *words = NULL;
+	size_t count = 0;
+
+	list_for_each(check, &result->checks)
+		count += check_parts_left_out(check);
+	if (!count)
+		return;
+	words = xasprintf("%zu part%s left out", count, plural(count));
+	text_addf(out, ",%s%s", strlen(line) + strlen(words) < MAIL_WIDTH ? " " : "\n    ", words);
+}
+
 static void add_counts(struct text *out, const struct result *result)
 {
 	static const enum status order[] = { STATUS_PASS, STATUS_FAIL, STATUS_INVALID, STATUS_ERROR,
 					     STATUS_SKIP };
 	const char *joint = "";
-	size_t left_out = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
 		size_t count = 0;
@@ -34,10 +48,7 @@ static void add_counts(struct text *out, const struct result *result)
 			text_addf(out, "%s%zu %s", joint, count, verdict_name(order[i]));
 		joint = count ? ", " : joint;
 	}
-	list_for_each(check, &result->checks)
-		left_out += check_parts_left_out(check);
-	if (left_out)
-		text_addf(out, ", %zu part%s left out", left_out, plural(left_out));
+	add_left_out(out, result);
 	text_addf(out, "\n");
 }
 
