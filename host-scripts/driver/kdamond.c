@@ -6,7 +6,9 @@
 #include <inttypes.h>
 
 #include "arch/arch.h"
+#include "common/clock.h"
 #include "common/file.h"
+#include "common/units.h"
 #include "host/settings.h"
 
 int kdamond_set(struct error *err, uint64_t number, const char *format, ...)
@@ -100,11 +102,15 @@ int kdamond_explain(struct error *err)
 
 pid_t kdamond_start(struct error *err)
 {
-	uint64_t pid;
+	uint64_t start = clock_ns(), pid;
+	auto_free char *text = NULL;
 
 	if (file_write(AT_FDCWD, KDAMONDS "/0/state", "on", err))
 		return kdamond_explain(err);
-	if (!file_read_number(AT_FDCWD, KDAMONDS "/0/pid", &pid))
+	while (!(text = file_read(AT_FDCWD, KDAMONDS "/0/pid")))
+		if (!kdamond_was_busy(start))
+			return error_sys(err, "cannot read the kdamond's id");
+	if (parse_count(text, 1, INT32_MAX, &pid, err))
 		return error_set(err, STATUS_FAIL, "the kdamond ended at once");
 	return (pid_t)pid;
 }

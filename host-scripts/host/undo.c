@@ -4,6 +4,7 @@
 
 #include <signal.h>
 
+#include "common/clock.h"
 #include "common/file.h"
 #include "host/cgroup.h"
 #include "host/ftrace.h"
@@ -13,9 +14,33 @@
 #include "host/systemd.h"
 #include "host/zram.h"
 
+#define KDAMOND_PATIENCE_SECONDS 5
+
 static int folder_remove(const char *path, const char *unused, struct error *err)
 {
 	return remove_tree(path) ? error_sys(err, "cannot remove %s", path) : 0;
+}
+
+bool kdamond_was_busy(uint64_t since)
+{
+	if (errno != EBUSY || seconds_since(since) > KDAMOND_PATIENCE_SECONDS)
+		return false;
+	sleep_ms(1);
+	return true;
+}
+
+int kdamond_stop(struct error *err)
+{
+	uint64_t start = clock_ns();
+	struct error failure;
+
+	while (file_write(AT_FDCWD, KDAMONDS "/0/state", "off", &failure)) {
+		if (kdamond_was_busy(start))
+			continue;
+		*err = failure;
+		return -1;
+	}
+	return 0;
 }
 
 int kdamond_remove(const char *folder, const char *unused, struct error *err)
@@ -23,7 +48,7 @@ int kdamond_remove(const char *folder, const char *unused, struct error *err)
 	auto_close int dir = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	/* This fails if it is not running. */
-	file_write(dir, "0/state", "off", err);
+	kdamond_stop(err);
 	return file_write(dir, "nr_kdamonds", "0", err);
 }
 

@@ -14,6 +14,12 @@
  */
 int undo_changes(struct journal *journal, size_t keep, struct progress *tell, struct error *err);
 
+/*
+ * A running kdamond takes the lock of DAMON's files at times, and they then give EBUSY.
+ * If errno says so, this waits a moment, and returns whether to try again. @since is the first try.
+ */
+bool kdamond_was_busy(uint64_t since);
+int kdamond_stop(struct error *err);
 /* Stops and removes our kdamond. @folder is the one that holds nr_kdamonds. */
 int kdamond_remove(const char *folder, const char *unused, struct error *err);
 
