@@ -52,8 +52,7 @@ static int clear_forced(struct model *model, bool *chosen, struct error *err)
 	if (refault_thps(model, chosen, err))
 		return -1;
 	mglru_make_working_set(model, chosen);
-	lru_drain(model->exact);
-	return mglru_advance(model->exact, MAX_GENERATIONS + 1, err);
+	return mglru_make_oldest(model->exact, err);
 }
 
 static int ask_forced(struct model *model, bool *chosen, bool *young, struct error *err)

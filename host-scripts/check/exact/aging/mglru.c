@@ -9,6 +9,11 @@
 #include "common/file.h"
 
 #define WORKING_SET_READS 5
+/*
+ * MGLRU does not scan a tier that has had 64 refaults or more, at a higher rate than the first. It
+ * halves that count whenever the oldest generation goes, which takes up to two new ones to begin.
+ */
+#define GENERATIONS_TO_FORGET (2 + 10)
 
 int mglru_check(struct exact *exact, struct error *err)
 {
@@ -28,6 +33,12 @@ int mglru_advance(const struct exact *exact, int generations, struct error *err)
 	return 0;
 }
 
+int mglru_make_oldest(const struct exact *exact, struct error *err)
+{
+	lru_drain(exact);
+	return mglru_advance(exact, GENERATIONS_TO_FORGET, err);
+}
+
 int mglru_evict(const struct exact *exact, int kept, struct error *err)
 {
 	auto_free char *command = NULL;
@@ -41,14 +52,10 @@ int mglru_evict(const struct exact *exact, int kept, struct error *err)
 	return file_write(exact->debugfs, GENERATIONS_FILE, command, err);
 }
 
-/*
- * New generations only push every page into the oldest, where it also loses its tier. A page that
- * is found young is put back in another.
- */
+/* A page that is found young is put back in another generation. */
 int mglru_scan_once(struct model *model, struct error *err)
 {
-	lru_drain(model->exact);
-	return mglru_advance(model->exact, MAX_GENERATIONS, err) ?:
+	return mglru_make_oldest(model->exact, err) ?:
 		       mglru_evict(model->exact, MAX_GENERATIONS - 1, err);
 }
 

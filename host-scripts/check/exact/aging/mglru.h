@@ -13,6 +13,8 @@
 /* Fails with STATUS_SKIP. */
 int mglru_check(struct exact *exact, struct error *err);
 int mglru_advance(const struct exact *exact, int generations, struct error *err);
+/* Takes each page that is not found young into the oldest generation, with nothing to shield it. */
+int mglru_make_oldest(const struct exact *exact, struct error *err);
 /* Evicts all but that many of the youngest generations. */
 int mglru_evict(const struct exact *exact, int kept, struct error *err);
 /* With the walk off, has reclaim look at each page once. */
