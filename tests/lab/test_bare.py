@@ -61,7 +61,7 @@ class Bare(ScriptCase):
 
     def test_a_replay_does_its_steps_and_leaves_the_host_as_found(self):
         result = self.case("steps", 0, "pass")
-        self.assertEqual(self.figures(result)["steps that were done"], 10)
+        self.assertEqual(self.figures(result)["steps that were done"], 12)
         self.assertIn("step 11 did nothing", self.file["stdout"])
 
     def test_a_replay_that_would_harm_a_real_host_is_invalid(self):

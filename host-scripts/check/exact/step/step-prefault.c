@@ -18,8 +18,11 @@ static bool fits(const struct model *model, const struct step *step, size_t page
 	return !model_forbids(model, page, false);
 }
 
+/* In Linux 6.12, it never ends if a memslot has been deleted since the vCPU last ran. */
 static int run(struct model *model, const struct step *step, bool *chosen, struct error *err)
 {
+	if (!model->pedantic && vcpu_run(model->vm.vcpus, 0, err))
+		return -1;
 	for_each_chosen(page, model, chosen) {
 		struct abi_pre_fault range = { guest_address(model, page), model->ram.page_size };
 
