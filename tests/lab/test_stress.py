@@ -184,17 +184,27 @@ class Stress(ResultCase):
                          {"ok": WITH_ONE_BOOT})
         self.assertIn("in the second before the pass: 0,", self.done.stdout)
 
+    def replay(self, steps, *args):
+        """Every step but the first line must be done, and pass."""
+        (self.tmp / "a.steps").write_text("\n".join(steps))
+        done = run(PLAIN / "kvmpress", "stress", *args, "--replay", self.tmp / "a.steps",
+                   "-o", self.tmp / "out", timeout=RUN_SECONDS)
+        self.assertExit(done, 0)
+        self.assertIn(f"steps that were done: {len(steps) - 1},", done.stdout)
+
+    @full_only
+    def test_an_empty_page_of_a_folio_that_reclaim_splits_is_not_young(self):
+        """POWER splits every large folio before it swaps."""
+        self.replay(["memslot a anon 4", "allocate 256K a", "clear rmap a", "ask rmap a"],
+                    "--arch=ppc64le")
+
     @full_only
     def test_refaults_of_the_working_set_do_not_make_idle_pages_young(self):
         """After them, MGLRU protects that tier without a look at its pages."""
         steps = ["memslot a anon 2048", "write a", "clear rmap a", "ask rmap a"]
         for method in ("rmap", "walk", "unforced-walk", "look-around"):
             steps += ["drop a", "read a", f"clear {method} a", "read a:0", f"ask {method} a"]
-        (self.tmp / "a.steps").write_text("\n".join(steps))
-        done = run(PLAIN / "kvmpress", "stress", "--kernel=apt:7.3", "--replay",
-                   self.tmp / "a.steps", "-o", self.tmp / "out", timeout=RUN_SECONDS)
-        self.assertExit(done, 0)
-        self.assertIn(f"steps that were done: {len(steps) - 1},", done.stdout)
+        self.replay(steps, "--kernel=apt:7.3")
 
     @full_only
     def test_linux_7_3_passes(self):

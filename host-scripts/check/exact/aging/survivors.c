@@ -5,12 +5,15 @@
 #include "check/exact/model/access.h"
 #include "check/exact/model/lru.h"
 
-int survivors_read(struct model *model, const bool *chosen, bool *young, struct error *err)
+/* When the kernel splits a large folio, young or old, it maps the zero page for its empty pages. */
+int survivors_read(struct model *model, bool *chosen, bool *young, struct error *err)
 {
 	if (model_look(model, err))
 		return -1;
-	for_each_chosen(page, model, chosen)
+	for_each_chosen(page, model, chosen) {
 		young[page] = model_frame(model, page);
+		chosen[page] = !young[page] || model->entries[page] & PAGEMAP_EXCLUSIVE;
+	}
 	return 0;
 }
 

@@ -5,7 +5,8 @@
 
 #include "check/exact/model/model.h"
 
-int survivors_read(struct model *model, const bool *chosen, bool *young, struct error *err);
+/* It takes those out of @chosen that give no answer. */
+int survivors_read(struct model *model, bool *chosen, bool *young, struct error *err);
 /* The guest has just read them all, and reclaim has been over them. */
 int survivors_expect_all(struct model *model, const bool *chosen, struct error *err);
 
