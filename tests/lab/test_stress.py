@@ -199,6 +199,11 @@ class Stress(ResultCase):
                     "--arch=ppc64le")
 
     @full_only
+    def test_the_detour_around_a_warning_on_power_costs_no_neighbour_its_answer(self):
+        self.replay(["memslot a memfd 33", "read a:8", "write a:8", "clear damon a:8",
+                     "write a:8-9", "ask damon a:8"], "--arch=ppc64le")
+
+    @full_only
     def test_refaults_of_the_working_set_do_not_make_idle_pages_young(self):
         """After them, MGLRU protects that tier without a look at its pages."""
         steps = ["memslot a anon 2048", "write a", "clear rmap a", "ask rmap a"]

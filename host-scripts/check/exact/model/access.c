@@ -68,12 +68,8 @@ uint64_t guest_address(const struct model *model, size_t page)
 
 static void add_access(struct model *model, struct vcpu *vcpu, size_t page, struct way way)
 {
-	const struct page *state = &model->pages[page];
-	uint64_t value = state->content.value;
+	uint64_t value = model->pages[page].content.value;
 
-	if (way.flags & BARE_WRITE && state->was_read && state->access == MAY_WRITE &&
-	    model_would_warn(model, page))
-		model_invalidate(model, page, model_grain(model, page));
 	if (way.flags & BARE_WRITE)
 		value = way.value ? *way.value : ram_next_value(&model->ram, page);
 	vcpu_add(vcpu,
@@ -124,12 +120,35 @@ static int run_share(struct model *model, const bool *chosen, size_t share, stru
 	return run_order(model, vcpu, pages, way, wrong, err);
 }
 
+/* To cut a VMA has KVM unmap the whole page table, whose accessed bits are then lost. */
+static void avoid_warnings(struct model *model, const bool *written)
+{
+	size_t span = huge_page_size() / model->ram.page_size, reached = 0;
+
+	for_each_chosen(page, model, written) {
+		size_t end = MIN(page + span, model->ram.pages);
+
+		if (!model->pages[page].was_read || model->pages[page].access != MAY_WRITE ||
+		    !model_would_warn(model, page))
+			continue;
+		model_invalidate(model, page, model_grain(model, page));
+		for (reached = MAX(reached, page - MIN(page, span)); reached < end; reached++) {
+			struct page *near = &model->pages[reached];
+
+			near->unsure |= near->touched;
+			near->readable = near->writable = 0;
+		}
+	}
+}
+
 static int access_once(struct model *model, const bool *chosen, struct way way, struct error *err)
 {
 	const char *claim = way.flags & BARE_WRITE ? "the guest's writes go wrong" :
 						     "the guest reads wrong values";
 	struct wrong_pages wrong = {};
 
+	if (way.flags & BARE_WRITE)
+		avoid_warnings(model, chosen);
 	for (size_t share = 0; share < model->vm.vcpu_count; share++) {
 		if (run_share(model, chosen, share, way, &wrong, err)) {
 			text_free(&wrong.lines);
