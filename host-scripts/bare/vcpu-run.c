@@ -83,9 +83,9 @@ int vcpu_run(struct vcpu *vcpu, unsigned int level, struct error *err)
 	uint64_t due = order->done + order->count;
 	int more = 1;
 
-	if (level)
-		order->nested =
-			native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1);
+	/* Always written: POWER warns if the guest is the first to make that page soft-dirty. */
+	order->nested =
+		level ? native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1) : 0;
 	while (more > 0)
 		more = enter(vcpu, vcpu->may_be_refused && !level, due, err);
 	order->first = order->count = 0;

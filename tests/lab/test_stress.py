@@ -204,6 +204,11 @@ class Stress(ResultCase):
                      "write a:8-9", "ask damon a:8"], "--arch=ppc64le")
 
     @full_only
+    def test_a_vcpu_with_nothing_to_do_does_not_meet_that_warning(self):
+        self.replay(["memslot a anon 1", "record vpa a", "soft-dirty", "record vpa a"],
+                    "--arch=ppc64le")
+
+    @full_only
     def test_refaults_of_the_working_set_do_not_make_idle_pages_young(self):
         """After them, MGLRU protects that tier without a look at its pages."""
         steps = ["memslot a anon 2048", "write a", "clear rmap a", "ask rmap a"]
