@@ -209,6 +209,11 @@ class Stress(ResultCase):
                     "--arch=ppc64le")
 
     @full_only
+    def test_pages_that_were_read_ahead_from_zswap_are_not_taken_for_leaked(self):
+        self.replay(["memslot a anon 16", "write a", "swap zswap", "age reclaim",
+                     "write a:0,3-6,8-10,15", "drop a", "read a"], "--kernel=apt:7.3")
+
+    @full_only
     def test_refaults_of_the_working_set_do_not_make_idle_pages_young(self):
         """After them, MGLRU protects that tier without a look at its pages."""
         steps = ["memslot a anon 2048", "write a", "clear rmap a", "ask rmap a"]
