@@ -126,8 +126,9 @@ const struct arch ppc64le_arch = {
 	/* On 6.2, the lab hangs in interrupts as soon as a guest runs. */
 	.lab.least_qemu = QEMU_VERSION(7, 0),
 	.lab.least_qemu_for_smt = QEMU_VERSION(8, 1),
-	/* Since ppc_radix64_check_rc(), a load leaves a clean page writable in the emulated TLB. */
 	.lab.patching = { QEMU_VERSION(8, 1) },
+	.lab.late_flushes = { QEMU_VERSION(9, 1) },
+	/* Since ppc_radix64_check_rc(), a load leaves a clean page writable in the emulated TLB. */
 	.lab.loses_dirty_from = QEMU_VERSION(8, 2),
 	.lab.loses_dirty_to = QEMU_VERSION(11, 1),
 	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",

@@ -14,6 +14,7 @@
 #include "kernelfs/kernelfs.h"
 #include "kernelfs/taint.h"
 #include "machine/placement.h"
+#include "plan/emulator.h"
 #include "support/bind.h"
 #include "support/interrupt.h"
 
@@ -194,6 +195,7 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 		.vcpus = MAX(plan->scenario->guest.vcpus, LEAST_VCPUS),
 		.lru_gen = lru_gen_bits(),
 		.has_thp = !access(THP_ENABLED, F_OK),
+		.late_flushes = emulator_has(plan->facts, plan->facts->arch->lab.late_flushes),
 		.cgroup.dir = -1,
 		.mailbox = mmap(NULL, sizeof(struct exact_mailbox), PROT_READ | PROT_WRITE,
 				MAP_SHARED | MAP_ANONYMOUS, -1, 0),
