@@ -132,12 +132,8 @@ static void avoid_warnings(struct model *model, const bool *written)
 		    !model_would_warn(model, page))
 			continue;
 		model_invalidate(model, page, model_grain(model, page));
-		for (reached = MAX(reached, page - MIN(page, span)); reached < end; reached++) {
-			struct page *near = &model->pages[reached];
-
-			near->unsure |= near->touched;
-			near->readable = near->writable = 0;
-		}
+		for (reached = MAX(reached, page - MIN(page, span)); reached < end; reached++)
+			model->pages[reached].unsure |= model->pages[reached].touched;
 	}
 }
 
