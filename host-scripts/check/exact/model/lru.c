@@ -3,6 +3,7 @@
 #include "check/exact/model/lru.h"
 
 #include <inttypes.h>
+#include <sys/resource.h>
 
 #include "common/file.h"
 #include "kernelfs/generations.h"
@@ -94,13 +95,25 @@ int lru_new_generation(const struct exact *exact, struct error *err)
 	return 0;
 }
 
-/* Such a walk passes over a process that has not been scheduled since the last. */
+static long count_context_switches(void)
+{
+	struct rusage usage = {};
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+/*
+ * Such a walk passes over a process that has not been scheduled in since the last. A sleep is no
+ * proof of that: if the CPU stalls, as a virtual one does, it is over before the thread leaves it.
+ */
 int lru_new_generation_unforced(const struct exact *exact, struct error *err)
 {
 	auto_free char *command = NULL;
 	struct generations now;
 
-	sleep_ms(1);
+	for (long before = count_context_switches(); count_context_switches() == before;)
+		sleep_ms(1);
 	if (!generations_of(exact->debugfs, &exact->target, &now))
 		return error_set(err, STATUS_ERROR,
 				 "debugfs does not show the guest's generations");
