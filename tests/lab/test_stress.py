@@ -204,6 +204,13 @@ class Stress(ResultCase):
                      "write a:8-9", "ask damon a:8"], "--arch=ppc64le")
 
     @full_only
+    def test_a_page_that_damon_moves_costs_no_other_its_answer(self):
+        """After mremap(), the rmap of the idle page has the address of the other too."""
+        self.replay(["memslot a anon 32", "move +7 a:14", "write a:0,14,21",
+                     "clear damon-filter a:0,14,21", "read a:21", "ask damon-filter a:0,14,21"],
+                    "--kernel=apt:7.3")
+
+    @full_only
     def test_a_vcpu_with_nothing_to_do_does_not_meet_that_warning(self):
         self.replay(["memslot a anon 1", "record vpa a", "soft-dirty", "record vpa a"],
                     "--arch=ppc64le")

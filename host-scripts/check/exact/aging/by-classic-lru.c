@@ -92,7 +92,7 @@ static int ask(struct model *model, bool *chosen, bool *young, struct error *err
 const struct aging_method classic_method = {
 	{ "classic-lru", "the classic LRU", .gentle = true },
 	.stores = SWAPPED_STORES,
-	.needs_home = true,
+	.takes_pages = true,
 	.tells_others = true,
 	.lru_gen_off = ~0UL,
 	.check = check,

@@ -150,7 +150,7 @@ const struct aging_method damon_filter_method = {
 	REACH_PAGE,
 	.stores = SWAPPED_STORES,
 	.small_only = true,
-	.needs_home = true,
+	.takes_pages = true,
 	.check = check_filter,
 	.clear = clear_filter,
 	.ask = ask_filter,

@@ -111,7 +111,7 @@ const struct aging_method khugepaged_method = {
 	REACH_TABLE,
 	.stores = 1 << STORE_NONE,
 	.small_only = true,
-	.needs_home = true,
+	.takes_pages = true,
 	.check = check,
 	.clear = clear,
 	.ask = ask,

@@ -43,7 +43,7 @@ static int ask(struct model *model, bool *chosen, bool *young, struct error *err
 const struct aging_method rmap_method = {
 	{ "rmap", "rmap", .gentle = true },
 	.stores = SWAPPED_STORES,
-	.needs_home = true,
+	.takes_pages = true,
 	.tells_others = true,
 	.lru_gen_off = WALK_BITS,
 	.check = mglru_check,
@@ -54,7 +54,7 @@ const struct aging_method rmap_method = {
 const struct aging_method look_around_method = {
 	{ "look-around", "look-around", .gentle = true },
 	.stores = SWAPPED_STORES,
-	.needs_home = true,
+	.takes_pages = true,
 	.lru_gen_off = WALK_BITS,
 	.check = mglru_check,
 	.clear = clear_around,

@@ -126,7 +126,7 @@ static int ask_unforced(struct model *model, bool *chosen, bool *young, struct e
 const struct aging_method walk_method = {
 	{ "walk", "MGLRU's walk", .gentle = true },
 	.stores = SWAPPED_STORES,
-	.needs_home = true,
+	.takes_pages = true,
 	.check = check,
 	.clear = clear_forced,
 	.ask = ask_forced,
@@ -135,7 +135,7 @@ const struct aging_method walk_method = {
 const struct aging_method unforced_method = {
 	{ "unforced-walk", "a walk that is not forced", .gentle = true },
 	.stores = SWAPPED_STORES,
-	.needs_home = true,
+	.takes_pages = true,
 	.check = check,
 	.clear = clear_unforced,
 	.ask = ask_unforced,

@@ -30,7 +30,7 @@ static bool is_plain(const struct model *model, const struct aging_method *metho
 	if (flags & PAGE_FLAG(KSM) ||
 	    (!(flags & PAGE_FLAG(SWAPBACKED)) && !model_store(model, page)))
 		return false;
-	return !method->needs_home || !model->strayed ||
+	return !method->takes_pages || !model->strayed ||
 	       page_node(model, page) == (int)model->exact->target.node;
 }
 
@@ -61,9 +61,9 @@ static int spare_within_folios(const struct model *model, bool *chosen, struct e
 }
 
 /*
- * To evict a folio, the kernel has KVM unmap every address that the folio might have, whether it is
- * mapped there or not. The page that is really there then loses its accessed bit. Such addresses
- * come from a fork, KSM, mremap(), and holes in a large folio.
+ * To evict or move a folio, the kernel has KVM unmap every address that the folio might have,
+ * whether it is mapped there or not. The page that is really there then loses its accessed bit.
+ * Such addresses come from a fork, KSM, mremap(), and holes in a large folio.
  */
 static int spare_bystanders(const struct model *model, bool *chosen, struct error *err)
 {
@@ -97,7 +97,7 @@ int eligible_keep(struct model *model, const struct aging_method *method, bool *
 			return -1;
 		chosen[page] = folio.pages == 1;
 	}
-	if (method->user != USER_RECLAIM || model->pedantic)
+	if (!method->takes_pages || model->pedantic)
 		return 0;
 	return spare_bystanders(model, chosen, err);
 }

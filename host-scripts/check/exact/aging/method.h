@@ -20,7 +20,7 @@ struct aging_method {
 	enum reach reach;
 	unsigned int stores; /* a bit for each that it can be asked about */
 	bool small_only;     /* it can be asked about no large folio */
-	bool needs_home;     /* the pages must be on the guest's own node */
+	bool takes_pages;    /* it evicts or moves the old ones, and only from the guest's node */
 	bool tells_others;   /* an access that its answer uses up stays known to the other users */
 	unsigned long lru_gen_off; /* the bits of lru_gen/enabled that must be clear */
 

@@ -264,7 +264,7 @@ static void end(struct model *model, const struct aging_method *method)
 	if (!model->pedantic &&
 	    (!method->tells_others || (method->user == USER_RECLAIM && !reclaim_is_tidy(model))))
 		questions_drop(model);
-	if (method->needs_home)
+	if (method->takes_pages)
 		model_forget_mappings(model);
 	model->needs_flush = true;
 }
