@@ -29,12 +29,13 @@ bool kdamond_was_busy(uint64_t since)
 	return true;
 }
 
-int kdamond_stop(struct error *err)
+int kdamond_stop(const char *folder, struct error *err)
 {
+	auto_free char *state = xasprintf("%s/0/state", folder);
 	uint64_t start = clock_ns();
 	struct error failure;
 
-	while (file_write(AT_FDCWD, KDAMONDS "/0/state", "off", &failure)) {
+	while (file_write(AT_FDCWD, state, "off", &failure)) {
 		if (kdamond_was_busy(start))
 			continue;
 		*err = failure;
@@ -48,7 +49,7 @@ int kdamond_remove(const char *folder, const char *unused, struct error *err)
 	auto_close int dir = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 
 	/* This fails if it is not running. */
-	kdamond_stop(err);
+	kdamond_stop(folder, err);
 	return file_write(dir, "nr_kdamonds", "0", err);
 }
 

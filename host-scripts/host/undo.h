@@ -19,8 +19,8 @@ int undo_changes(struct journal *journal, size_t keep, struct progress *tell, st
  * If errno says so, this waits a moment, and returns whether to try again. @since is the first try.
  */
 bool kdamond_was_busy(uint64_t since);
-int kdamond_stop(struct error *err);
-/* Stops and removes our kdamond. @folder is the one that holds nr_kdamonds. */
+/* These stop our kdamond, and the second removes it. @folder holds nr_kdamonds. */
+int kdamond_stop(const char *folder, struct error *err);
 int kdamond_remove(const char *folder, const char *unused, struct error *err);
 
 #endif

@@ -147,7 +147,7 @@ int damon_begin(struct exact *exact, const struct damon_order *order, struct err
 
 int damon_end(struct error *err)
 {
-	int result = kdamond_stop(err);
+	int result = kdamond_stop(KDAMONDS, err);
 
 	memset(damon.answers, -1, sizeof(damon.answers));
 	rings_drain(&damon.rings);
