@@ -8,6 +8,14 @@
 /* Pages are taken out in pieces of no less than this share. */
 #define FINEST_SHARE 8
 
+/* A guest's options. */
+enum {
+	NESTS = 1,
+	ALIASES = 2,
+	LOG_KIND = 4,
+	SLOT_FLAGS = 8,
+};
+
 struct shrinker {
 	struct step_list *list;
 	list_trial *fails;
@@ -127,35 +135,33 @@ static bool cut_some_pages(struct shrinker *shrinker)
 	return false;
 }
 
-static bool is_plain(const struct guest_plan *guest)
+/* Returns whether @guest had any of them. */
+static bool drop_options(struct guest_plan *guest, unsigned int options)
 {
-	bool plain = !guest->log && !guest->nests && !guest->aliases;
+	bool had = (options & NESTS && guest->nests) || (options & ALIASES && guest->aliases) ||
+		   (options & LOG_KIND && guest->log);
 
-	for_each_slot(slot, guest)
-		plain &= !slot->logged && !slot->huge;
-	return plain;
+	guest->nests &= !(options & NESTS);
+	guest->aliases &= !(options & ALIASES);
+	guest->log = options & LOG_KIND ? LOG_ANY : guest->log;
+	for (struct slot *slot = guest->slots; options & SLOT_FLAGS && slot->pages; slot++) {
+		had |= slot->logged || slot->huge;
+		slot->logged = slot->huge = false;
+	}
+	return had;
 }
 
 /* All at once, and then each that there is. */
 static void cut_options(struct shrinker *shrinker)
 {
+	static const unsigned int choices[] = { ~0U, SLOT_FLAGS, LOG_KIND, ALIASES, NESTS };
 	const struct step_list *list = shrinker->list;
 	bool busy = false;
 
-	for (unsigned int options = 15; options && !is_plain(&list->guest);
-	     options = options == 15 ? 8 : options / 2) {
+	for (size_t i = 0; i < ARRAY_SIZE(choices); i++) {
 		struct guest_plan guest = list->guest;
-		bool changed = (options & 1 && guest.nests) || (options & 2 && guest.aliases) ||
-			       (options & 4 && guest.log);
 
-		guest.nests &= !(options & 1);
-		guest.aliases &= !(options & 2);
-		guest.log = options & 4 ? LOG_ANY : guest.log;
-		for (struct slot *slot = guest.slots; options & 8 && slot->pages; slot++) {
-			changed |= slot->logged || slot->huge;
-			slot->logged = slot->huge = false;
-		}
-		if (changed)
+		if (drop_options(&guest, choices[i]))
 			attempt(shrinker, guest, (struct cut){});
 	}
 	list_for_each(step, &list->steps)
