@@ -12,6 +12,14 @@ int bind_cpus(pid_t thread, const struct idset *cpus)
 	return numa_sched_setaffinity(thread, IDSET_BITMASK(cpus));
 }
 
+int bind_cpu(pid_t thread, unsigned int cpu)
+{
+	struct idset one = {};
+
+	idset_add(&one, cpu);
+	return bind_cpus(thread, &one);
+}
+
 bool bound_cpus(pid_t thread, struct idset *cpus)
 {
 	*cpus = (struct idset){};

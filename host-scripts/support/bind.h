@@ -5,8 +5,9 @@
 
 #include "support/idset.h"
 
-/* @thread may be 0, for the caller. Returns 0 or -1 with errno. */
+/* @thread may be 0, for the caller. Both return 0 or -1 with errno. */
 int bind_cpus(pid_t thread, const struct idset *cpus);
+int bind_cpu(pid_t thread, unsigned int cpu);
 /* Returns false if the thread has ended. */
 bool bound_cpus(pid_t thread, struct idset *cpus);
 /* Binds the calling process's memory, also across exec. */

@@ -197,10 +197,7 @@ int bench_new_pages(struct bench *bench, struct error *err)
  */
 static void keep_to_one_cpu(void)
 {
-	struct idset one = {};
-
-	idset_add(&one, sched_getcpu());
-	bind_cpus(0, &one);
+	bind_cpu(0, sched_getcpu());
 	sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
 			   &(struct sched_param){ BENCH_PRIORITY });
 }

@@ -92,18 +92,6 @@ static pid_t start_victim(struct deaths *deaths)
 	_exit(0);
 }
 
-/* 0 if this architecture does not say. */
-static uint64_t count_entries(const struct deaths *deaths, pid_t pid)
-{
-	const char *name = native_bare_arch.small_entries;
-	auto_free char *path = xasprintf("kvm/%d-%d/%s", pid, deaths->life->vm, name ?: "");
-	uint64_t count = 0;
-
-	if (name)
-		file_read_number(deaths->exact->debugfs, path, &count);
-	return count;
-}
-
 /*
  * The victim must get no CPU between the two calls, or it would unmap its memory itself. Returns
  * how many pages KVM maps for it once it has been reaped.
@@ -112,17 +100,17 @@ static uint64_t kill_and_reap(const struct deaths *deaths, pid_t pid)
 {
 	uint64_t entries = 0;
 	auto_close int pidfd = (int)syscall(SYS_pidfd_open, pid, 0);
-	struct idset own, one = {};
+	struct idset own;
 
 	bound_cpus(0, &own);
-	idset_add(&one, idset_next(&own, 0));
-	bind_cpus(0, &one);
-	bind_cpus(pid, &one);
+	bind_cpu(0, idset_next(&own, 0));
+	bind_cpu(pid, idset_next(&own, 0));
 	sched_setscheduler(pid, SCHED_IDLE, &(struct sched_param){});
 	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 });
 	kill(pid, SIGKILL);
 	if (!syscall(SYS_process_mrelease, pidfd, 0))
-		entries = count_entries(deaths, pid);
+		entries = exact_count_entries(deaths->exact, pid, deaths->life->vm,
+					      native_bare_arch.small_entries);
 	sched_setscheduler(0, SCHED_OTHER, &(struct sched_param){});
 	sched_setscheduler(pid, SCHED_OTHER, &(struct sched_param){});
 	bind_cpus(0, &own);

@@ -32,18 +32,16 @@ struct start {
 static int enter(const struct start *start, struct exact *exact, struct error *err)
 {
 	const struct place *place = start->plan->places;
-	struct idset one = {};
 
 	exact->cgroup.dir = open(exact->cgroup.path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	exact->target = (struct target){ exact->cgroup.path, place->node->id, getpid() };
 	exact->debugfs = kernelfs_open("debugfs");
 	bind_oom_order(OOM_NEXT);
 	bound_cpus(0, &exact->cpus);
-	idset_add(&one, idset_next(&place->cpus, 0));
 	if (placement_bind(place, start->plan->facts->numa, err) ||
 	    (!start->check->outside_cgroup && cgroup_join(&exact->cgroup, err)))
 		return -1;
-	if (!start->check->racy && bind_cpus(0, &one))
+	if (!start->check->racy && bind_cpu(0, idset_next(&place->cpus, 0)))
 		return error_sys(err, "cannot bind the check to a CPU");
 	/* Else it might fill a hole that a step has just made in the guest's memory. */
 	mallopt(M_MMAP_MAX, 0);

@@ -99,6 +99,16 @@ void exact_report(struct exact *exact, const char *part, const struct error *err
 	send_report(exact, &report);
 }
 
+uint64_t exact_count_entries(const struct exact *exact, pid_t pid, int vm, const char *name)
+{
+	auto_free char *path = xasprintf("kvm/%d-%d/%s", pid, vm, name ?: "");
+	uint64_t count = 0;
+
+	if (name)
+		file_read_number(exact->debugfs, path, &count);
+	return count;
+}
+
 int exact_needs_swap(const struct exact *exact, struct error *err)
 {
 	if (exact->backing != BACKING_FILE)

@@ -63,6 +63,9 @@ uint64_t exact_store_steps(struct exact *exact, const char *text, bool final);
 /* The same count. The kernel will repeat a warning that it gives only once. */
 uint64_t exact_count_splats(struct exact *exact);
 
+/* KVM's counter of that @name, for the descriptor @vm of @pid. 0 if there is none, or no @name. */
+uint64_t exact_count_entries(const struct exact *exact, pid_t pid, int vm, const char *name);
+
 /* Fails with STATUS_SKIP and says @why, unless the host was booted for this run. */
 int exact_needs_own_host(const struct exact *exact, const char *why, struct error *err);
 /* Fails with STATUS_SKIP unless there is one. */

@@ -22,10 +22,7 @@ void lru_drain(const struct exact *exact)
 	}
 	bound_cpus(0, &own);
 	for_each_id(cpu, &exact->cpus) {
-		struct idset one = {};
-
-		idset_add(&one, cpu);
-		bind_cpus(0, &one);
+		bind_cpu(0, cpu);
 		madvise(nothing, 1, MADV_COLD);
 	}
 	bind_cpus(0, &own);

@@ -213,13 +213,12 @@ int duels_run(struct exact *exact, double seconds, struct error *err)
 {
 	auto_close int bitmap = page_idle_driver.open();
 	struct duel duel = { exact, .ager_cpus = exact->cpus, .bitmap = bitmap };
-	struct idset before, own = {};
+	struct idset before;
 	pthread_t ager;
 	int result;
 
 	bound_cpus(0, &before);
-	idset_add(&own, idset_next(&before, 0));
-	idset_remove(&duel.ager_cpus, idset_next(&own, 0));
+	idset_remove(&duel.ager_cpus, idset_next(&before, 0));
 	if (!idset_count(&duel.ager_cpus))
 		return error_set(err, STATUS_SKIP, "they need two CPUs");
 	if (start_guest(&duel, err))
@@ -227,7 +226,7 @@ int duels_run(struct exact *exact, double seconds, struct error *err)
 	errno = pthread_create(&ager, NULL, be_ager, &duel);
 	if (errno)
 		return error_sys(err, "cannot start a thread");
-	bind_cpus(0, &own);
+	bind_cpu(0, idset_next(&before, 0));
 	result = fight_all(&duel, seconds, err);
 	duel.state = AGER_ENDS;
 	pthread_join(ager, NULL);

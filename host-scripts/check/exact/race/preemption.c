@@ -103,15 +103,14 @@ int preemptions_run(struct exact *exact, double seconds, struct error *err)
 {
 	const struct guest_plan plan = { { { GIB, 0, PAGES, exact->backing } } };
 	struct preemption it = {};
-	struct idset before, own = {};
+	struct idset before;
 	int result;
 
 	memset(it.all, true, PAGES);
 	if (guest_start(&it.model, exact, &plan, 0, err))
 		return -1;
 	bound_cpus(0, &before);
-	idset_add(&own, idset_next(&before, 0));
-	bind_cpus(0, &own);
+	bind_cpu(0, idset_next(&before, 0));
 	result = try_all(&it, seconds, err);
 	bind_cpus(0, &before);
 	guest_stop(&it.model);

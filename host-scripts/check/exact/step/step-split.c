@@ -6,7 +6,6 @@
  */
 #include "check/exact/model/folios.h"
 #include "check/exact/step/step.h"
-#include "common/file.h"
 
 static int act(const struct model *model, const struct step *step, struct span span,
 	       struct error *err)
@@ -15,16 +14,10 @@ static int act(const struct model *model, const struct step *step, struct span s
 		       STEP_ADVISE(model, span, MADV_NORMAL, err);
 }
 
-/* 0 if this architecture does not say. */
 static uint64_t count_huge_entries(const struct model *model)
 {
-	const char *name = native_bare_arch.huge_entries;
-	auto_free char *path = xasprintf("kvm/%d-%d/%s", getpid(), model->vm.board.vm, name ?: "");
-	uint64_t count = 0;
-
-	if (name)
-		file_read_number(model->exact->debugfs, path, &count);
-	return count;
+	return exact_count_entries(model->exact, getpid(), model->vm.board.vm,
+				   native_bare_arch.huge_entries);
 }
 
 /* If to take that one page from KVM costs it a huge entry, it still had one. */
