@@ -85,6 +85,13 @@ static int hold_keys(struct agent *agent)
 	return 0;
 }
 
+static int use_scratch(const json_t *request, struct error *err)
+{
+	int result = scratch_mount(json_get_text(request, "path"), err);
+
+	return json_get_bool(request, "optional") ? 0 : result;
+}
+
 static int handle_request(struct agent *agent, const json_t *request, struct error *err)
 {
 	if (message_is(request, "start"))
@@ -98,10 +105,7 @@ static int handle_request(struct agent *agent, const json_t *request, struct err
 	if (message_is(request, "use-disk"))
 		return use_disk(agent, err);
 	if (message_is(request, "use-scratch"))
-		return scratch_mount(json_get_text(request, "path"), err) &&
-				       !json_get_bool(request, "optional") ?
-			       -1 :
-			       0;
+		return use_scratch(request, err);
 	if (message_is(request, "switch-root"))
 		return switch_root(json_object_get(request, "env"), err);
 	if (message_is(request, "become-host"))

@@ -5,7 +5,6 @@
  */
 #include "check/exact/script/parts.h"
 
-#define WITH_A_VMA (WITH_ALL & ~WITH(GUEST_MEMFD))
 #define WITH_USERFAULTFD (WITH_SWAP | WITH(HUGETLB) | WITH(PRIVATE_HUGETLB))
 
 static const struct part parts[] = {

@@ -4,7 +4,6 @@
 #include "check/exact/script/parts.h"
 
 #define AROUND(step) "write all;" step "; read all; write all; read vmm all"
-#define WITH_A_VMA (WITH_ALL & ~WITH(GUEST_MEMFD))
 
 static const struct part parts[] = {
 	{ "munmap()", AROUND("unmap range"), TALLY_REFUSED, WITH_A_VMA },

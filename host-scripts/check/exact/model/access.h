@@ -22,8 +22,7 @@ bool way_fits(const struct model *model, struct way way, size_t page);
 
 /* The vCPUs share the pages among them. Afterwards the model has looked. */
 int guest_access(struct model *model, const bool *chosen, struct way way, struct error *err);
-/* Reads those at the ends of each span, and a few more. That is for pages that must be refused,
- * each of which costs an exit. */
+/* For pages that must be refused, at an exit each: reads the ends of each span, and a few more. */
 int guest_try(struct model *model, const bool *chosen, struct error *err);
 /* Where the guest finds the page now or, if its memslot is deleted, last did. */
 uint64_t guest_address(const struct model *model, size_t page);

@@ -21,8 +21,7 @@ enum layout {
 	LAYOUT_WIDE,
 	LAYOUT_NARROW, /* the same with a short first memslot, for checks that cost more a page */
 	LAYOUT_HUGE,   /* two THPs of each kind below, one after another */
-	LAYOUT_TABLES, /* small pages that fill two page tables of each kind, of which few are used
-			*/
+	LAYOUT_TABLES, /* two page tables of small pages for each kind; few are used */
 	LAYOUT_ASKING, /* the same, but the memory asks for THPs, as QEMU's does */
 };
 
@@ -41,6 +40,8 @@ enum thp_kind {
 #define WITH(backing) (1U << BACKING_##backing)
 #define WITH_SWAP (WITH(ANON) | WITH(MEMFD))
 #define WITH_ALL (((1U << BACKINGS) - 1) & ~WITH(WIDE_HUGETLB))
+/* KVM takes the pages of a guest_memfd from the file, whatever the VMM maps. */
+#define WITH_A_VMA (WITH_ALL & ~WITH(GUEST_MEMFD))
 
 /*
  * Adds the memslots, begins the script, and chooses its pages. LAYOUT_WIDE, LAYOUT_NARROW and

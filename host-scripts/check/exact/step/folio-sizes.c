@@ -2,8 +2,6 @@
 /* Turns one size of THP on, and the PMD's off if that is larger. */
 #include "check/exact/step/folio-sizes.h"
 
-#include <inttypes.h>
-
 #include "check/exact/changes.h"
 #include "kernelfs/mm-settings.h"
 
@@ -14,7 +12,7 @@ static char *switch_of(enum store store, uint64_t size, bool own)
 
 	if (!own && size == huge_page_size())
 		return xasprintf(THP_FOLDER "%s", name);
-	return xasprintf(THP_FOLDER "hugepages-%" PRIu64 "kB/%s", size / KIB, name);
+	return thp_size_path(size, name);
 }
 
 int folio_size_check(const struct exact *exact, enum store store, uint64_t size, struct error *err)

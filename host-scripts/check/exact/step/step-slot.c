@@ -54,9 +54,12 @@ static int change(struct model *model, const struct slot *slot, int code, const 
 	for (size_t i = 0; i < slot->pages; i++)
 		model->pages[slot->first + i].unlogged = false;
 	model->vacated[index] = old ?: model->vacated[index];
-	if (code == MOVE)
-		return vm_set_slot(vm, slot, slot->address + (old == slot->address) * MOVE_DISTANCE, vm->logged[index], err) ?:
+	if (code == MOVE) {
+		uint64_t address = slot->address + (old == slot->address) * MOVE_DISTANCE;
+
+		return vm_set_slot(vm, slot, address, vm->logged[index], err) ?:
 			       try_old_address(model, index, chosen, err);
+	}
 	if (old && vm_set_slot(vm, slot, 0, false, err))
 		return -1;
 	vm->read_only[index] = code == READ_ONLY;

@@ -5,8 +5,8 @@
 #include "check/exact/step/step.h"
 #include "common/file.h"
 #include "host/zram.h"
+#include "kernelfs/mm-settings.h"
 
-#define ZSWAP "/sys/module/zswap/parameters/enabled"
 #define ZRAM_SIZE (64 * MIB)
 /* A CPU first uses up the slots that it has taken from another device. */
 #define DECOY_PAGES 64
@@ -33,7 +33,7 @@ static int create_zram(struct exact *exact, struct error *err)
 
 static int check(struct model *model, const struct step *step, struct error *err)
 {
-	if (step->form->code == ZSWAP_ON && access(ZSWAP, F_OK))
+	if (step->form->code == ZSWAP_ON && access(ZSWAP_ENABLED, F_OK))
 		return error_set(err, STATUS_SKIP, "this kernel lacks CONFIG_ZSWAP");
 	return step->form->code == ZRAM && !model->exact->zram ? create_zram(model->exact, err) : 0;
 }
@@ -73,12 +73,14 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 	struct exact *exact = model->exact;
 	int code = step->form->code;
 
-	if (!access(ZSWAP, F_OK) && exact_set(exact, ZSWAP, code == ZSWAP_ON ? "Y" : "N", err))
+	if (!access(ZSWAP_ENABLED, F_OK) &&
+	    exact_set(exact, ZSWAP_ENABLED, code == ZSWAP_ON ? "Y" : "N", err))
 		return -1;
 	if (exact->zram && zram_swap_off(exact->zram, err))
 		return -1;
-	return code == ZRAM && (zram_swap_on(exact->zram, err) || steer_to_zram(exact, err)) ? -1 :
-											       0;
+	if (code != ZRAM)
+		return 0;
+	return zram_swap_on(exact->zram, err) ?: steer_to_zram(exact, err);
 }
 
 const struct step_kind swap_step = {
