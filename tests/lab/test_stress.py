@@ -211,6 +211,11 @@ class Stress(ResultCase):
                     "--kernel=apt:7.3")
 
     @full_only
+    def test_a_thp_that_was_collapsed_onto_another_node_is_not_asked_about(self):
+        self.replay(["memslot a anon 64", "read a:29", "write a:32", "collapse a:29",
+                     "write a:29,32", "clear classic-lru a:29,32"], "--arch=ppc64le")
+
+    @full_only
     def test_a_vcpu_with_nothing_to_do_does_not_meet_that_warning(self):
         self.replay(["memslot a anon 1", "record vpa a", "soft-dirty", "record vpa a"],
                     "--arch=ppc64le")

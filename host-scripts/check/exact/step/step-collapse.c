@@ -45,6 +45,8 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 	if (step->form->code)
 		return khugepaged_scan(model, chosen, err);
 	model->made_large = true;
+	/* It heeds no memory policy. With no page to go by, it takes the first node. */
+	model->strayed |= model->exact->other_node >= 0;
 	lru_drain(model->exact);
 	return step_apply(model, step, chosen, err);
 }
