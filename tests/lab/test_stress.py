@@ -206,14 +206,14 @@ class Stress(ResultCase):
     @full_only
     def test_a_page_that_damon_moves_costs_no_other_its_answer(self):
         """After mremap(), the rmap of the idle page has the address of the other too."""
-        self.replay(["memslot a anon 32", "move +7 a:14", "write a:0,14,21",
-                     "clear damon-filter a:0,14,21", "read a:21", "ask damon-filter a:0,14,21"],
-                    "--kernel=apt:7.3")
+        self.replay(["memslot a anon 32", "write a:0", "move +7 a:14", "write a:14,21",
+                     "clear rmap a:0,14,21", "clear damon-filter a:0,14,21", "read a:0,21",
+                     "ask damon-filter a:0,14,21"], "--kernel=apt:7.3")
 
     @full_only
     def test_a_thp_that_was_collapsed_onto_another_node_is_not_asked_about(self):
-        self.replay(["memslot a anon 64", "read a:29", "write a:32", "collapse a:29",
-                     "write a:29,32", "clear classic-lru a:29,32"], "--arch=ppc64le")
+        self.replay(["memslot a anon 1024", "read a:29", "write a:512", "collapse a:29",
+                     "write a:29,512", "clear classic-lru a:29,512"], "--kernel=apt:7.3")
 
     @full_only
     def test_a_vcpu_with_nothing_to_do_does_not_meet_that_warning(self):
