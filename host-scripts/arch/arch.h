@@ -140,8 +140,8 @@ struct arch {
 		/* A CPU runs stale or half-patched code. Any text is how Linux then dies. */
 		struct qemu_fault patching;
 		struct qemu_fault lost_interrupts;
-		/* A TLB flush does not wait for the other CPUs. */
-		struct qemu_fault late_flushes;
+		/* A CPU may, rarely, use an entry of a page table that another has removed. */
+		struct qemu_fault stale_entries;
 		/* Linux cannot boot under its nested paging. Its text turns that off. */
 		struct qemu_fault nested_paging;
 		const char *shadow_cpu; /* the CPU for such a lab */

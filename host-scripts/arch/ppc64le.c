@@ -127,7 +127,8 @@ const struct arch ppc64le_arch = {
 	.lab.least_qemu = QEMU_VERSION(7, 0),
 	.lab.least_qemu_for_smt = QEMU_VERSION(8, 1),
 	.lab.patching = { QEMU_VERSION(8, 1) },
-	.lab.late_flushes = { QEMU_VERSION(9, 1) },
+	/* tlbie does not wait. Before 8.2, ppc_radix64_set_rc() can also write an old PTE back. */
+	.lab.stale_entries = { QEMU_VERSION(9, 1) },
 	/* Since ppc_radix64_check_rc(), a load leaves a clean page writable in the emulated TLB. */
 	.lab.loses_dirty_from = QEMU_VERSION(8, 2),
 	.lab.loses_dirty_to = QEMU_VERSION(11, 1),

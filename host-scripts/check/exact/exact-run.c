@@ -193,7 +193,7 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 		.vcpus = MAX(plan->scenario->guest.vcpus, LEAST_VCPUS),
 		.lru_gen = lru_gen_bits(),
 		.has_thp = !access(THP_ENABLED, F_OK),
-		.late_flushes = emulator_has(plan->facts, plan->facts->arch->lab.late_flushes),
+		.stale_entries = emulator_has(plan->facts, plan->facts->arch->lab.stale_entries),
 		.cgroup.dir = -1,
 		.mailbox = mmap(NULL, sizeof(struct exact_mailbox), PROT_READ | PROT_WRITE,
 				MAP_SHARED | MAP_ANONYMOUS, -1, 0),

@@ -20,6 +20,7 @@
 #define LEAST_OVERLAPS 5
 /* After the time that was asked for, how long the slowest operation gets to reach that. */
 #define OVERTIME_SECONDS 120
+#define CONFIRM_SECONDS 120
 #define MOMENT_MS 50
 #define LONGEST_REST_NS NS_PER_SEC
 
@@ -89,6 +90,7 @@ static int start_guest(struct race *race, struct error *err)
 		return -1;
 	if (!model->vm.nests && native_bare_arch.check_nesting)
 		exact_report(exact, "nested guests", err);
+	race->pages = model_array(model, struct race_page);
 	race->used = memset(model_array(model, bool), true, model->ram.pages);
 	for (size_t i = 0; i < pages; i++)
 		race->used[slot->first + i] = !(i % (pages / RACE_THPS / USED_IN_THP));
@@ -185,7 +187,39 @@ static int race_all(struct race *race, const racer_list *racers, struct error *e
 		return -1;
 	list_for_each(racer, racers)
 		pthread_join(racer->thread, NULL);
-	report(race, racers);
+	return 0;
+}
+
+static bool has_failed(const racer_list *racers)
+{
+	list_for_each(racer, racers)
+		if (racer->error.status == STATUS_FAIL)
+			return true;
+	return false;
+}
+
+/* The emulator's stale entries look like KVM's, but are so rare that two do not come in a row. */
+static int confirm_failure(struct exact *exact, const racer_list *first, struct error *err)
+{
+	static racer_list racers;
+	static struct race race;
+
+	exact_step(exact, "racing once more, since this QEMU may have caused that failure");
+	race = (struct race){ exact, .seconds = MAX((double)exact->seconds, CONFIRM_SECONDS) };
+	if (start_guest(&race, err))
+		return -1;
+	list_for_each(racer, first)
+		add_racer(&racers, &race, racer->operation, racer->index);
+	if (race_all(&race, &racers, err))
+		return -1;
+	list_for_each(racer, first) {
+		if (racer->error.status != STATUS_FAIL || has_failed(&racers))
+			continue;
+		racer->error.status = STATUS_INVALID;
+		error_record_context(&racer->error,
+				     "this failed only once, which this QEMU can cause too");
+		error_record_fix(&racer->error, "run it again, with a longer --duration");
+	}
 	return 0;
 }
 
@@ -207,6 +241,7 @@ static int run(struct exact *exact, struct error *err)
 	static racer_list racers;
 	static struct race race;
 	uint64_t start = clock_ns();
+	int result;
 
 	race.exact = exact;
 	if (run_part(exact, "duels", duels_run, 0.4, err) ||
@@ -215,7 +250,6 @@ static int run(struct exact *exact, struct error *err)
 	race.seconds = (double)exact->seconds - seconds_since(start);
 	if (start_guest(&race, err))
 		return -1;
-	race.pages = model_array(&race.model, struct race_page);
 	for (size_t i = 0; i < exact->vcpus; i++)
 		add_racer(&racers, &race, &vcpu_operation, i);
 	for (const struct operation *it = host_operations; it->name; it++)
@@ -223,7 +257,13 @@ static int run(struct exact *exact, struct error *err)
 			exact_report(exact, it->name, err);
 		else
 			add_racer(&racers, &race, it, 0);
-	return race_all(&race, &racers, err);
+	if (race_all(&race, &racers, err))
+		return -1;
+	result = exact->stale_entries && has_failed(&racers) ?
+			 confirm_failure(exact, &racers, err) :
+			 0;
+	report(&race, &racers);
+	return result;
 }
 
 const struct check races = {

@@ -98,7 +98,7 @@ static const char *find_flaw(const struct model *model, const struct busy *busy,
 						  NULL;
 	if (order->accesses->address & BARE_REFUSED)
 		return "cannot be written";
-	if (order->slips && !discards && !model->exact->late_flushes)
+	if (order->slips && !discards && !model->exact->stale_entries)
 		return "has lost writes";
 	if (!read_laps(model, getpid(), busy->page, &laps) || laps != order->laps)
 		return "does not show the last writes to the host";
