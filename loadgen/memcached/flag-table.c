@@ -64,6 +64,8 @@ static const struct flag flags[] = {
 	  set_positive, AT(hot_reads), 0, 100, .newer = true },
 	{ "hot-move", 0, "SECONDS", "H: move the hot set this often",
 	  INTO(hot_move), 1, YEAR, .newer = true },
+	{ "hot-move-requests", 0, "N", "H: or after every N requests of a connection",
+	  INTO(hot_move_requests), 1, MAX_ID, .newer = true },
 	{ "randomize", 0, NULL, "pick a new random seed", INTO(randomize) },
 	{ "distinct-client-seed", 0, NULL, "give each connection its own seed",
 	  INTO(distinct_client_seed) },

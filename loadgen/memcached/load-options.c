@@ -94,10 +94,14 @@ static int check_patterns(const struct load_options *options, struct error *err)
 		return error_usage(err, "--key-zipf-exp must be below 5");
 	if (uses_pattern(options, 'Z') && !keys.max)
 		return error_usage(err, "pattern Z never draws id 0: raise --key-maximum");
-	if ((options->hot_keys || options->hot_reads || options->hot_move) &&
+	if ((options->hot_keys || options->hot_reads || options->hot_move ||
+	     options->hot_move_requests) &&
 	    !uses_pattern(options, 'H'))
 		return error_usage(
 			err, "--hot-keys, --hot-reads and --hot-move need H in --key-pattern");
+	if (options->hot_move && options->hot_move_requests)
+		return error_usage(
+			err, "--hot-move and --hot-move-requests each say when to move; keep one");
 	if (uses_pattern(options, 'H') && (options->hot_keys >= 100 || keys.min == keys.max))
 		return error_usage(
 			err, "pattern H needs cold keys: lower --hot-keys, or widen the range");

@@ -76,7 +76,7 @@ struct load_options {
 	struct range keys;
 	struct key_patterns pattern;
 	double key_median, key_stddev, zipf_exponent, hot_keys, hot_reads;
-	uint64_t hot_move;
+	uint64_t hot_move, hot_move_requests;
 	bool randomize, distinct_client_seed;
 
 	uint64_t data_size;

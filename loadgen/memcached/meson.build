@@ -2,7 +2,7 @@
 load_options = declare_dependency(
   dependencies: common,
   link_with: static_library('load-options',
-    files('flag-table.c', 'flag-values.c', 'load-options.c'),
+    files('flag-table.c', 'flag-values.c', 'load-options.c', 'random.c'),
     dependencies: common))
 
 load_needs = [
@@ -17,7 +17,7 @@ load = declare_dependency(
   dependencies: load_needs,
   link_with: static_library('load',
     files('client.c', 'collector.c', 'control.c', 'load-run.c', 'mismatch.c', 'measurement.c',
-      'random.c', 'socket.c', 'stats.c', 'stream.c', 'value.c', 'value-blocks.c', 'wire.c',
+      'socket.c', 'stats.c', 'stream.c', 'value.c', 'value-blocks.c', 'wire.c',
       'worker-thread.c', 'worker.c', 'engines/engine.c', 'engines/libevent.c',
       'engines/libmemcached.c', 'engines/uring.c', 'output/client-log.c',
       'output/distribution.c', 'output/hdr-files.c', 'output/live.c', 'output/load-output.c',

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Draws uniform, Gaussian and Zipf random numbers. */
+/* Draws uniform, hot or cold, Gaussian and Zipf random numbers. */
 #include "loadgen/memcached/random.h"
 
 #include <math.h>
@@ -13,6 +13,22 @@ void random_seed(struct random *random, unsigned int seed)
 double random_unit(struct random *random)
 {
 	return ((double)(random_draw(random) >> 10) + 0.5) * 0x1p-52;
+}
+
+uint64_t hot_set_size(uint64_t all, double percent)
+{
+	uint64_t share = (uint64_t)round((double)all * percent / 100);
+
+	return MIN(MAX(share, 1), all - 1);
+}
+
+uint64_t random_hot_or_cold(struct random *random, uint64_t all, uint64_t hot_size, bool hot,
+			    uint64_t moves)
+{
+	struct range ranks =
+		hot ? (struct range){ 0, hot_size - 1 } : (struct range){ hot_size, all - 1 };
+
+	return (uint64_t)(((__uint128_t)moves * hot_size + random_in(random, ranks)) % all);
 }
 
 uint64_t random_gaussian(struct random *random, struct range range, double median, double stddev)

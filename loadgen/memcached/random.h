@@ -30,6 +30,17 @@ static inline uint64_t random_in(struct random *random, struct range range)
 
 /* Above 0 and below 1. */
 double random_unit(struct random *random);
+
+static inline bool random_chance(struct random *random, double percent)
+{
+	return 100 * random_unit(random) < percent;
+}
+
+/* @percent of @all, which is 2 or more, but never none or all of them. */
+uint64_t hot_set_size(uint64_t all, double percent);
+/* From 0 to @all - 1. The hot set is one block, which starts at 0 and moves by its own size. */
+uint64_t random_hot_or_cold(struct random *random, uint64_t all, uint64_t hot_size, bool hot,
+			    uint64_t moves);
 /* A @median or @stddev of 0 means the middle, or a sixth, of @range. */
 uint64_t random_gaussian(struct random *random, struct range range, double median, double stddev);
 /* Draws n with a probability proportional to 1 / n^@exponent; never 0. */

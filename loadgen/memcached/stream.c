@@ -2,8 +2,6 @@
 /* Generates a connection's sequence of requests. */
 #include "loadgen/memcached/stream.h"
 
-#include <math.h>
-
 void key_init(struct key *key, const char *prefix)
 {
 	key->prefix_length = stpcpy(key->text, prefix) - key->text;
@@ -22,14 +20,13 @@ static uint64_t hot_or_cold_id(struct stream *stream, uint64_t second)
 {
 	const struct load_options *options = stream->options;
 	uint64_t all = range_size(stream->keys);
-	uint64_t share = (uint64_t)round((double)all * options->hot_keys / 100);
-	uint64_t hot = MIN(MAX(share, 1), all - 1);
-	uint64_t moves = options->hot_move ? second / options->hot_move : 0;
-	struct range ranks =
-		stream->hot ? (struct range){ 0, hot - 1 } : (struct range){ hot, all - 1 };
+	uint64_t moves = options->hot_move	    ? second / options->hot_move :
+			 options->hot_move_requests ? stream->ops / options->hot_move_requests :
+						      0;
 
-	return stream->keys.min +
-	       (uint64_t)(((__uint128_t)moves * hot + random_in(&stream->random, ranks)) % all);
+	return stream->keys.min + random_hot_or_cold(&stream->random, all,
+						     hot_set_size(all, options->hot_keys),
+						     stream->hot, moves);
 }
 
 static uint64_t next_id(struct stream *stream, char pattern, uint64_t *cursor, uint64_t second)
@@ -93,8 +90,7 @@ void stream_next(struct stream *stream, uint64_t second, struct request *request
 	if (request->first) {
 		stream->keys_left =
 			set ? 1 : MIN(options->multi_key_get ?: 1, cycle - stream->step);
-		stream->hot =
-			pattern == 'H' && 100 * random_unit(&stream->random) < options->hot_reads;
+		stream->hot = pattern == 'H' && random_chance(&stream->random, options->hot_reads);
 	}
 	request->last = !--stream->keys_left;
 	if (++stream->step == cycle)
@@ -106,4 +102,5 @@ void stream_next(struct stream *stream, uint64_t second, struct request *request
 	request->size = set ? next_size(stream, request->id) : 0;
 	request->expiry =
 		set && options->expiry.max ? random_in(&stream->random, options->expiry) : 0;
+	stream->ops += request->last;
 }

@@ -25,6 +25,7 @@ struct stream {
 	const struct load_options *options;
 	struct range keys;
 	uint64_t set_cursor, get_cursor;
+	uint64_t ops;	    /* that are complete */
 	uint64_t step;	    /* within the cycle of --ratio */
 	uint64_t keys_left; /* of the op */
 	bool hot;

@@ -135,5 +135,19 @@ static void pattern_h_has_a_hot_set_that_moves(void **state)
 	assert_near(share(901, 1000) + share(1, 200), 0.8, 0.01);
 }
 
-RUN_TESTS(T(pattern_p_covers_any_range_exactly_once), T(pattern_g_is_a_truncated_gaussian),
+static void the_hot_set_moves_by_requests_whatever_the_time(void **state)
+{
+	struct request request;
+	struct stream stream;
+
+	parse("--ratio 0:1 --key-maximum 999 --key-pattern R:H --hot-reads 100 --hot-move-requests 50");
+	stream_init(&stream, &options, 0, 0);
+	for (uint64_t i = 0; i < 1000; i++) {
+		stream_next(&stream, i * i, &request);
+		assert_int_equal(request.id / 100, i / 50 % 10);
+	}
+}
+
+RUN_TESTS(T(the_hot_set_moves_by_requests_whatever_the_time),
+	  T(pattern_p_covers_any_range_exactly_once), T(pattern_g_is_a_truncated_gaussian),
 	  T(pattern_z_falls_with_the_id), T(pattern_h_has_a_hot_set_that_moves))

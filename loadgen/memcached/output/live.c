@@ -31,6 +31,15 @@ static json_t *new_report(const char *type, const struct stats *stats)
 	return message;
 }
 
+static json_t *describe_row(const struct stats *stats, enum row row)
+{
+	auto_free struct tally *tally = stats_row(stats, row);
+
+	return json_pack("{s:I, s:I, s:o}", "hits", (json_int_t)tally->hits, "misses",
+			 (json_int_t)tally->misses, "histogram",
+			 histogram_to_json(&tally->latency));
+}
+
 static void report_totals(const struct invocation *invocation,
 			  const struct measurement *measurement, bool last)
 {
@@ -56,6 +65,11 @@ static void report_totals(const struct invocation *invocation,
 
 		json_object_set_new(message, "histogram", histogram_to_json(&all->latency));
 	}
+	if (last && invocation->options->pattern.get == 'H')
+		json_object_set_new(message, "rows",
+				    json_pack("{s:o, s:o}", "hot",
+					      describe_row(&totals->stats, ROW_HOT_GETS), "cold",
+					      describe_row(&totals->stats, ROW_COLD_GETS)));
 	message_send(invocation->report_fd, message);
 }
 

@@ -96,6 +96,7 @@ json_t *config_describe(const struct invocation *invocation)
 	json_set_real(config, "hot_keys", options->hot_keys);
 	json_set_real(config, "hot_reads", options->hot_reads);
 	json_set_count(config, "hot_move", options->hot_move);
+	json_set_count(config, "hot_move_requests", options->hot_move_requests);
 	return config;
 }
 
