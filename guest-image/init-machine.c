@@ -3,6 +3,7 @@
 #include "guest-image/init-machine.h"
 
 #include <glob.h>
+#include <inttypes.h>
 #include <libgen.h>
 #include <net/if.h>
 #include <stdio.h>
@@ -148,7 +149,20 @@ static int swap_to(const char *device)
 	return swapon(device, 0);
 }
 
-int machine_become_host(const char *device, bool ssd, struct error *err)
+/* The second name tells the launcher that this zram device is no accident of the host's. */
+static int swap_to_ram(const char *name, uint64_t size, struct error *err)
+{
+	auto_free char *bytes = xasprintf("%" PRIu64, size);
+
+	if (!file_write(AT_FDCWD, "/sys/block/zram0/disksize", bytes, err) &&
+	    !link("/dev/zram0", name) && !swap_to(name))
+		return 0;
+	error_sys_as(err, STATUS_SKIP, "cannot swap to zram, which lab.swap = ram asks for");
+	return error_fix(err,
+			 "the kernel needs CONFIG_SWAP and CONFIG_ZRAM; or --set lab.swap=hdd");
+}
+
+int machine_become_host(const char *device, bool ssd, uint64_t in_ram, struct error *err)
 {
 	auto_free char *rotational =
 		xasprintf("/sys/block%s/queue/rotational", strrchr(device, '/') ?: "");
@@ -161,6 +175,8 @@ int machine_become_host(const char *device, bool ssd, struct error *err)
 	mount_new("cgroup2", "/sys/fs/cgroup", err);
 	mount_new("debugfs", "/sys/kernel/debug", err);
 	mount_new("tracefs", "/sys/kernel/tracing", err);
+	if (in_ram)
+		return swap_to_ram(device, in_ram, err);
 	machine_await_device(device);
 	/* Only to a disk that does not rotate does Linux 6.12 swap a THP whole. */
 	if (ssd && !access(device, F_OK) && file_write(AT_FDCWD, rotational, "0", err))

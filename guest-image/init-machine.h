@@ -21,6 +21,6 @@ char *machine_await_disk(const char *serial);
  * Sets up what a distribution would for running guests: cgroups, tracing, and swap on @device. That
  * is "" where there is a distribution.
  */
-int machine_become_host(const char *device, bool ssd, struct error *err);
+int machine_become_host(const char *device, bool ssd, uint64_t in_ram, struct error *err);
 
 #endif

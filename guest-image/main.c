@@ -110,7 +110,8 @@ static int handle_request(struct agent *agent, const json_t *request, struct err
 		return switch_root(json_object_get(request, "env"), err);
 	if (message_is(request, "become-host"))
 		return machine_become_host(json_get_text(request, "swap"),
-					   json_get_bool(request, "ssd"), err);
+					   json_get_bool(request, "ssd"),
+					   (uint64_t)json_number_at(request, "in_ram").value, err);
 	if (message_is(request, "hold-keys"))
 		return hold_keys(agent);
 	return error_set(err, STATUS_ERROR, "unknown request \"%s\"",

@@ -5,8 +5,8 @@ scenarios = '-DSCENARIOS="@0@"'.format(meson.project_source_root() / 'host-scrip
 
 foreach name : ['bare', 'checks', 'coverage', 'drivers', 'file-hash', 'fit', 'host-set',
                 'kernel-files', 'matrix', 'micro', 'oracle', 'outcome', 'places', 'plan', 'probes',
-                'published', 'real-host', 'relay', 'scenario', 'selftest', 'series', 'statistics',
-                'steps', 'summaries', 'totals', 'verdict']
+                'published', 'real-host', 'relay', 'replay', 'scenario', 'selftest', 'series',
+                'statistics', 'steps', 'summaries', 'totals', 'trace', 'verdict']
   test(name, executable('unit-' + name, 'unit' / name + '.c', c_args: scenarios,
     dependencies: [cmocka, launcher, load, micro]))
 endforeach
@@ -23,7 +23,7 @@ endforeach
 
 # Only clang can link these. Any compiler builds them, for its warnings and for clang-tidy.
 fuzzers = {}
-foreach name : ['channel', 'csv', 'kernel-files', 'scenario', 'steps']
+foreach name : ['channel', 'csv', 'kernel-files', 'scenario', 'steps', 'trace']
   fuzzers += {name: [name + '.c', []]}
 endforeach
 foreach name : ['binary', 'meta', 'text']
@@ -39,5 +39,6 @@ shared_module('sabotage', 'lab/sabotage.c', name_prefix: '')
 executable('hog', 'lab/hog.c')
 executable('exit-storm', 'lab/exit-storm.c')
 executable('floor', 'bench/floor.c')
+executable('simulators', 'bench/simulators.c', dependencies: launcher)
 
 in_systemd_lab_main = files('lab/in-systemd-lab.c')

@@ -19,7 +19,7 @@ double percent_of(double difference, double base)
 
 static struct description as_tested(const struct row *row, const struct side *side)
 {
-	return row->counted ? describe_as_counted(side->about) : side->about;
+	return row->repeats ? describe_as_counted(side->about) : side->about;
 }
 
 static void test_side(const struct row *row, struct side *side, const struct side *base)
@@ -111,6 +111,7 @@ static void add_row(struct comparison *comparison, const char *sweep,
 	row->better = *metric->better ? metric->better : "neither";
 	row->subject = xasprintf("%s%s%s", metric->name, *sweep ? " at " : "", sweep);
 	row->counted = !row->emulated && skip_prefix(row->unit, INSTRUCTIONS);
+	row->repeats = row->counted || !metric->varies;
 	row->probed = is_probed(metric->name);
 	row->chosen = metric->chosen;
 	row->judged = row->chosen && !row->emulated;
@@ -121,6 +122,7 @@ static void add_row(struct comparison *comparison, const char *sweep,
 	comparison->headlines += row->headline;
 	comparison->emulated |= row->emulated;
 	comparison->counted |= row->counted && (row->headline || row->probed);
+	comparison->refaults |= row->judged && row->repeats && !row->counted;
 	add_sides(comparison, row, values);
 }
 
@@ -137,7 +139,7 @@ static void conclude(const struct contrast *contrast, double interest, double al
 
 	if (side->p_adjusted < ALPHA)
 		side->judgement = streq(better, "neither") ? CHANGED : improved ? BETTER : WORSE;
-	side->same = contrast->row->counted && side->judgement == UNCLEAR &&
+	side->same = contrast->row->repeats && side->judgement == UNCLEAR &&
 		     (isnan(side->p_welch) || (side->low > -interest && side->high < interest));
 	if (!welch_test(base, test, &welch))
 		return;

@@ -30,7 +30,7 @@ struct side {
 	double detectable;  /* the least change, in percent, that would have been significant */
 	size_t runs_needed; /* 0 if there are enough, or if it cannot be told */
 	enum judgement judgement;
-	bool same; /* it is counted and UNCLEAR, and its interval lies within the interest */
+	bool same; /* it repeats and is UNCLEAR, and its interval lies within the interest */
 	bool never_negative;	/* neither it nor the base has a value below 0 */
 	const char *unmeasured; /* why it has no value, if a run says so; or NULL */
 };
@@ -42,6 +42,7 @@ struct row {
 	bool emulated;
 	bool hidden;		    /* it is emulated, and the reports for people leave it out */
 	bool counted;		    /* it is in instructions */
+	bool repeats;		    /* it is that, or another count on which boots agree */
 	bool probed;		    /* it comes from a probe or a driver that the user turned on */
 	bool chosen;		    /* by the scenario, by the kind of input, or by a pattern */
 	bool judged;		    /* it is chosen, and not emulated */
@@ -78,6 +79,7 @@ struct comparison {
 	size_t hidden;	  /* the rows that are */
 	bool emulated;	  /* some row is */
 	bool counted;	  /* some row is, which is a headline or probed */
+	bool refaults;	  /* some row that is judged repeats, and is not counted */
 	double interest;  /* the change, in percent, for which runs_needed is given */
 };
 

@@ -6,6 +6,7 @@
 
 #include "launch/setup.h"
 #include "probe/lock/lock-tally.h"
+#include "result/refaults.h"
 
 /* After the phase. The host's counters have no direction. */
 static const char *const counters[] = { "*.host.*",  "*.cgroup.*", "*.lru_gen.*", "*.probe.*",
@@ -21,7 +22,11 @@ static bool matches(const char *pattern, const char *phase, const char *metric)
 /* These few have a direction, and are no times. */
 static bool names_a_count(const char *pattern, const char *phase)
 {
-	for_each_entry(metric, STRINGS("misses", "errors", "corrupt", "mmu_lock.contentions"))
+	for_each_entry(of_guest, STRINGS("*.guest[0-9*]*.refaults", "*.guest[0-9*]*.swap_ins"))
+		if (!fnmatch(of_guest, pattern, 0))
+			return true;
+	for_each_entry(metric, STRINGS("misses", "errors", "corrupt", REFAULTS, SWAP_INS_PER_OP,
+				       "mmu_lock.contentions"))
 		if (matches(pattern, phase, metric))
 			return true;
 	for (size_t user = 0; user < LOCK_USERS; user++) {
@@ -49,13 +54,13 @@ static bool may_get_worse(const struct setup *setup, const char *pattern)
 	return facts->runs_on != RUNS_ON_EMULATOR || facts->counted;
 }
 
-/* By default only times are judged, and a counted clock turns those of cost into instructions. */
-static bool judges_times(const struct setup *setup)
+/* Mostly times are judged, and a counted clock turns those of cost into instructions. */
+static bool judges_by_default(const struct setup *setup)
 {
 	const struct facts *facts = setup->plan.facts;
 
 	list_for_each(phase, &setup->plan.work.phases)
-		if (facts->runs_on != RUNS_ON_EMULATOR ||
+		if (facts->runs_on != RUNS_ON_EMULATOR || phase->judged_by_count ||
 		    (facts->counted && streq(workload_name(phase->workload), "cost")))
 			return true;
 	return false;
@@ -76,7 +81,7 @@ static bool can_decide(const struct run_spec *spec, const struct strv *patterns)
 	strv_for_each(pattern, &judged)
 		if (may_get_worse(setup, pattern))
 			return true;
-	return !judged.count && judges_times(setup);
+	return !judged.count && judges_by_default(setup);
 }
 
 int gate_check_rounds(uint64_t rounds, struct error *err)
@@ -101,5 +106,5 @@ int gate_check_schedule(const struct schedule *schedule, const struct strv *patt
 		"--fail-if-worse could never be decided: emulated times are not judged, and the host's counters have no direction");
 	return error_fix(
 		err,
-		"gate the scenario aging-cost, which counts instructions, or the times of --native or --kvm");
+		"gate the scenario aging-cost or reclaim-quality, which count, or the times of --native or --kvm");
 }

@@ -2,6 +2,6 @@
 launcher_sources += files(
   'by-variant.c', 'comparison.c', 'finding.c', 'gate-contrast.c', 'gate-plan.c', 'gate.c',
   'likeness.c', 'sides.c', 'statistics.c',
-  'input/csv.c', 'input/memtier.c', 'input/patterns.c', 'input/samples-table.c', 'input/samples.c',
+  'input/memtier.c', 'input/patterns.c', 'input/samples-table.c', 'input/samples.c',
   'input/search.c', 'input/stored-run.c',
 )

@@ -22,7 +22,7 @@ struct description describe(const double *values, size_t count);
 #define COUNTED_RANGE 0.01
 
 /*
- * For testing counts of instructions. Two runs that happen to agree do not show that there is no
+ * For testing counts that repeat. Two runs that happen to agree do not show that there is no
  * noise, so the deviation is at least the usual one. It is known unless the runs are unusually far
  * apart.
  */

@@ -124,6 +124,8 @@ static int create(struct bare_guest *guest, const struct bare_setup *setup, stru
 	if (ram_map(&guest->ram, err) || vm_create(&guest->vm, err) ||
 	    vcpu_threads_create(&guest->threads, &guest->vm, err))
 		return -1;
+	if (setup->replays && player_create(&guest->player, &guest->vm, setup->cgroup, err))
+		return -1;
 	guest->bench.vm = &guest->vm;
 	guest->bench.target = (struct target){ setup->cgroup, setup->node, getpid() };
 	guest->bench.may_use_damon = setup->may_use_damon;

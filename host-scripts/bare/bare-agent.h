@@ -14,7 +14,7 @@ struct bare_setup {
 	enum backing backing;
 	const char *cgroup; /* the path of the one that it is in */
 	uint64_t node;
-	bool may_use_damon;
+	bool may_use_damon, replays;
 };
 
 /* Takes orders on FIRST_EXTRA_FD. Returns only on failure. */

@@ -136,6 +136,39 @@ static bool finish_cost(struct bare_guest *guest, json_t *totals)
 	return !failed;
 }
 
+static int prepare_replay(struct bare_guest *guest, char *const *args, struct error *err)
+{
+	return player_prepare(&guest->player, args, err);
+}
+
+static int release_replay(struct bare_guest *guest, struct error *err)
+{
+	return player_start(&guest->player, err);
+}
+
+static bool replay_is_busy(const struct bare_guest *guest)
+{
+	return guest->player.busy;
+}
+
+static void stop_replay(struct bare_guest *guest)
+{
+	guest->player.stop = true;
+}
+
+static uint64_t replay_progress(const struct bare_guest *guest, double seconds, double *done)
+{
+	*done = -1;
+	return player_progress(&guest->player);
+}
+
+/* Its counts are on the board. */
+static bool finish_replay(struct bare_guest *guest, json_t *totals)
+{
+	player_finish(&guest->player);
+	return !add_error(totals, &guest->player.error);
+}
+
 const struct bare_job *bare_job_find(const char *name)
 {
 	static const struct bare_job jobs[] = {
@@ -143,6 +176,8 @@ const struct bare_job *bare_job_find(const char *name)
 		  finish_touch },
 		{ "cost", prepare_cost, release_cost, cost_is_busy, stop_cost, cost_progress,
 		  finish_cost },
+		{ REPLAY_JOB, prepare_replay, release_replay, replay_is_busy, stop_replay,
+		  replay_progress, finish_replay },
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(jobs); i++)

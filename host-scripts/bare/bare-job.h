@@ -4,6 +4,7 @@
 #define BARE_BARE_JOB_H
 
 #include "bare/cost/bench.h"
+#include "bare/replay/player.h"
 #include "bare/vcpu-threads.h"
 #include "common/json.h"
 
@@ -13,6 +14,7 @@ struct bare_guest {
 	struct vm vm;
 	struct vcpu_threads threads;
 	struct bench bench;
+	struct player player;
 };
 
 struct bare_job {

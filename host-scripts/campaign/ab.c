@@ -6,12 +6,23 @@
 #include "campaign/resume.h"
 #include "scenario/matrix.h"
 #include "support/interrupt.h"
+#include "workload/workload.h"
+
+static bool counts_refaults(const struct scenario *scenario)
+{
+	for_each_written_phase(phase, scenario)
+		if (!phase->workload->has_own_pressure)
+			return false;
+	return lab_swaps_to_ram(scenario) && !lab_uses_kvm(scenario) && scenario->lab.cpus == 1 &&
+	       !pressure_is_by_node(scenario);
+}
 
 bool spec_is_counted(const struct run_spec *spec)
 {
 	struct scenario scenario;
 	struct error ignored;
-	bool counted = !spec_read_scenario(spec, &scenario, &ignored) && lab_is_counted(&scenario);
+	bool counted = !spec_read_scenario(spec, &scenario, &ignored) &&
+		       (lab_is_counted(&scenario) || counts_refaults(&scenario));
 
 	scenario_free(&scenario);
 	return counted && !spec->native;

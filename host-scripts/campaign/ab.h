@@ -8,7 +8,7 @@
 /* What the folder was started with. Its name keeps compare from reading it. */
 #define AB_MARK "ab.txt"
 
-/* Figures from a counted clock hardly vary, so a test needs no more runs than it must have. */
+/* Instructions and refaults hardly vary, so a test needs no more runs than it must have. */
 #define COUNTED_RUNS 2
 #define MOST_COUNTED_RUNS 8
 
@@ -36,7 +36,7 @@ struct schedule {
 	struct verdict stop; /* of the run that broke, if one has */
 };
 
-/* False too if its scenario cannot be read. */
+/* Whether it judges counts that repeat. False too if its scenario cannot be read. */
 bool spec_is_counted(const struct run_spec *spec);
 
 /*

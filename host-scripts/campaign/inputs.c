@@ -66,7 +66,9 @@ static int add_named(struct listing *listing)
 
 	user_programs_list(&programs, scenario);
 	list_for_each(program, &programs)
-		if (add_program(listing, program->argv.items[0]))
+		if (program->is_data ? add(listing, *user_program_name(program), "the trace",
+					   *user_program_name(program)) :
+				       add_program(listing, *user_program_name(program)))
 			return -1;
 	return add_guest_kernel(listing) || add_program(listing, scenario->host.qemu) ||
 	       add(listing, scenario->guest.disk, "the disk", scenario->guest.disk) ||

@@ -11,7 +11,13 @@
 
 /* What the folder was started with. */
 #define MARK "series.txt"
-#define COST_SCENARIO "aging-cost"
+
+static const struct {
+	const char *scenario, *folder;
+} comparisons[SERIES_COMPARISONS] = {
+	[SERIES_COST] = { "aging-cost", "cost" },
+	[SERIES_RECLAIM] = { "reclaim-quality", "reclaim" },
+};
 
 struct series {
 	const struct series_order *order;
@@ -72,6 +78,7 @@ static char *write_command(const struct series *series)
 		strv_add(&argv, "--no-cost");
 	else if (!order->more.undecided)
 		strv_addf(&argv, "--runs=%lu", (unsigned long)order->cost_runs);
+	strv_add_all(&argv, order->no_reclaim ? "--no-reclaim" : NULL);
 	if (order->gate)
 		strv_add_all(&argv, "--fail-if-worse", order->gate);
 	spec_add_flags(&series->work.checks, &argv);
@@ -121,7 +128,7 @@ static int read_source(struct series *series, struct error *err)
 }
 
 /* Those that say how the host is booted and set. The others are about the checks' guests. */
-static void choose_cost_overrides(const struct strv *all, struct strv *chosen)
+static void choose_overrides(const struct strv *all, struct strv *chosen)
 {
 	strv_for_each(setting, all)
 		for_each_entry(key,
@@ -130,17 +137,19 @@ static void choose_cost_overrides(const struct strv *all, struct strv *chosen)
 				strv_add(chosen, setting);
 }
 
-static int compare_cost(struct series *series, struct series_arch *arch, struct error *err)
+static int compare(struct series *series, struct series_arch *arch, enum series_comparison which,
+		   struct error *err)
 {
-	struct run_spec spec = { &phases_task, COST_SCENARIO, .arch = arch->name };
+	struct run_spec spec = { &phases_task, comparisons[which].scenario, .arch = arch->name };
 	struct ab_order ab = { .rounds = series->order->cost_runs, .more = series->order->more };
 	const struct series_mode *mode = series_first_mode(arch);
 	struct schedule schedule = {};
 	int code;
 
 	progress_end(&series->work.progress);
-	spec.output = arch->cost = xasprintf("%s/%s/cost", series->work.checks.output, arch->name);
-	choose_cost_overrides(&series->work.checks.overrides, &spec.overrides);
+	spec.output = arch->compared[which] = xasprintf("%s/%s/%s", series->work.checks.output,
+							arch->name, comparisons[which].folder);
+	choose_overrides(&series->work.checks.overrides, &spec.overrides);
 	strv_add_all(&ab.kernels, mode->steps.items[0]->kernel, series_tip(mode)->kernel);
 	strv_add_all(&ab.labels, BASE_LABEL, TIP_LABEL);
 	code = schedule_make(&schedule, &spec, &ab, err) ?:
@@ -167,7 +176,9 @@ static int do_arch(struct series *series, const struct job_of_arch *job, struct 
 	/* What a broken kernel costs is of no interest. */
 	if (!series->order->cost_runs || fails || series_changes_nothing(series_first_mode(arch)))
 		return 0;
-	return compare_cost(series, arch, err);
+	if (compare(series, arch, SERIES_COST, err))
+		return -1;
+	return series->order->no_reclaim ? 0 : compare(series, arch, SERIES_RECLAIM, err);
 }
 
 /* Returns a descriptor that keeps other commands out, or -1. */

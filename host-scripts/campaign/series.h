@@ -20,6 +20,7 @@ struct series_order {
 	bool each;
 	const char *gate; /* --fail-if-worse, to be shown; may be NULL */
 	bool every_mode;  /* --matrix mmu */
+	bool no_reclaim;
 	struct more_rounds more;
 };
 

@@ -21,28 +21,38 @@
 
 struct page {
 	const struct series_result *result;
-	struct comparison *costs; /* one for each architecture, or all zeroes */
+	struct arch_comparisons *compared; /* for each architecture */
 	struct outcome outcome;
 };
 
-/* A run that failed while the cost was measured counts too, although every check passed. */
+static int judge_arch(struct page *page, size_t index, double gate, struct error *err)
+{
+	static const char *const titles[] = {
+		[SERIES_COST] = "Cost", [SERIES_RECLAIM] = "Reclaim"
+	};
+	const struct series_arch *arch = page->result->arches.items[index];
+
+	for (size_t i = 0; i < SERIES_COMPARISONS && arch->compared[i]; i++) {
+		auto_free char *name = xasprintf("%s on %s", titles[i], arch->name);
+		struct outcome *part =
+			outcome_add(page->outcome.parts.items[index], PART_COMPARISON, name);
+		struct comparison *comparison = &page->compared[index].of[i];
+
+		if (gate_judge_folder(comparison, arch->compared[i], BASE_LABEL, gate, part, err))
+			return -1;
+		part->details = words_outcome(comparison, part);
+	}
+	return 0;
+}
+
+/* A run that failed in a comparison counts too, although every check passed. */
 static int judge(struct page *page, double gate, struct error *err)
 {
 	int code = 0;
 
 	series_result_outcome(page->result, &page->outcome);
-	for (size_t i = 0; i < page->result->arches.count && !code; i++) {
-		const struct series_arch *arch = page->result->arches.items[i];
-		auto_free char *name = xasprintf("Cost on %s", arch->name);
-		struct outcome *cost;
-
-		if (!arch->cost)
-			continue;
-		cost = outcome_add(page->outcome.parts.items[i], PART_COMPARISON, name);
-		code = gate_judge_folder(&page->costs[i], arch->cost, BASE_LABEL, gate, cost, err);
-		if (!code)
-			cost->details = words_outcome(&page->costs[i], cost);
-	}
+	for (size_t i = 0; i < page->result->arches.count && !code; i++)
+		code = judge_arch(page, i, gate, err);
 	series_result_fold(page->result, &page->outcome);
 	return code;
 }
@@ -75,7 +85,7 @@ static int print_page(const struct arguments *arguments, struct page *page, stru
 	struct outcome *outcome = &page->outcome;
 	struct series_pages pages;
 
-	outcome->details = report_cover(page->result, page->costs, outcome);
+	outcome->details = report_cover(page->result, page->compared, outcome);
 	pages = (struct series_pages){ outcome->details, marked };
 	markdown = markdown_of_series(outcome, &pages);
 	fprintf(stderr,
@@ -92,7 +102,7 @@ static int print_page(const struct arguments *arguments, struct page *page, stru
 static int conclude(const struct arguments *arguments, const struct series_result *result,
 		    double gate, bool broken, struct error *err)
 {
-	struct page page = { result, xcalloc(result->arches.count, sizeof(*page.costs)) };
+	struct page page = { result, xcalloc(result->arches.count, sizeof(*page.compared)) };
 	struct error later;
 	int code = judge(&page, gate, broken ? &later : err);
 
@@ -107,9 +117,10 @@ static int conclude(const struct arguments *arguments, const struct series_resul
 	}
 	code = broken || code ? -1 : print_page(arguments, &page, err);
 	for (size_t i = 0; i < result->arches.count; i++)
-		comparison_free(&page.costs[i]);
+		for (size_t which = 0; which < SERIES_COMPARISONS; which++)
+			comparison_free(&page.compared[i].of[which]);
 	outcome_free(&page.outcome);
-	free(page.costs);
+	free(page.compared);
 	return code;
 }
 
@@ -155,10 +166,10 @@ static uint64_t count_cost_runs(const struct arguments *arguments)
 
 static int series(struct arguments *arguments, struct error *err)
 {
-	struct series_order order = { arguments->build,	      arguments->spec,
-				      arguments->arches,      count_cost_runs(arguments),
-				      arguments->each,	      arguments->fail_if_worse,
-				      arguments->matrix.count };
+	struct series_order order = { arguments->build,	       arguments->spec,
+				      arguments->arches,       count_cost_runs(arguments),
+				      arguments->each,	       arguments->fail_if_worse,
+				      arguments->matrix.count, arguments->no_reclaim };
 	auto_source struct kernel_source source = {};
 	struct series_result result = {};
 	double gate = -1;
@@ -189,6 +200,6 @@ const struct command series_command = {
 	.example = "kvmpress series ~/linux HEAD~3..HEAD --each -o v2",
 	.words = A_SOURCE_AND_RANGE,
 	.flags = FLAGS_BUILD FLAGS_CI
-	"arch... each tier only seed duration set matrix runs no-cost fail-if-worse min-coverage output",
+	"arch... each tier only seed duration set matrix runs no-cost no-reclaim fail-if-worse min-coverage output",
 	.run = series,
 };

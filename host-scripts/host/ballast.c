@@ -17,6 +17,7 @@
 #define LEAST_DRIFT (4 * MIB)
 #define DRIFT_SHARE 256
 #define DRIFT_SECONDS 3
+#define STOP_SECONDS 120
 
 /* The child's own. It locks the start of one reservation. */
 struct holder {
@@ -86,7 +87,7 @@ static void shrink(struct holder *holder)
 
 static bool has_drifted(const struct ballast *state)
 {
-	uint64_t drift = MAX(state->wanted / DRIFT_SHARE, LEAST_DRIFT);
+	uint64_t drift = MAX(state->wanted / DRIFT_SHARE, MIN(LEAST_DRIFT, state->wanted / 8));
 
 	return state->available > state->wanted + drift ||
 	       (state->available + drift < state->wanted && state->locked);
@@ -165,4 +166,9 @@ int ballast_check(struct ballast *ballast, struct error *err)
 	return error_fix(
 		err,
 		"if kernel.log says that the node ran out of memory, lower pressure.overcommit or add swap");
+}
+
+void ballast_stop(struct ballast *ballast)
+{
+	helper_stop(&ballast->helper, STOP_SECONDS);
 }

@@ -25,5 +25,6 @@ struct ballast {
 int ballast_start(struct ballast *ballast, struct error *err);
 /* Reads the child's messages without waiting. Fails if it could not go on, or was killed. */
 int ballast_check(struct ballast *ballast, struct error *err);
+void ballast_stop(struct ballast *ballast);
 
 #endif

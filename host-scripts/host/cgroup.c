@@ -5,6 +5,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "kernelfs/kernelfs.h"
+#include "kernelfs/memcg-flush.h"
 
 #define REMOVE_PATIENCE_SECONDS 60
 
@@ -79,4 +80,16 @@ int cgroup_resident(const struct cgroup *cgroup, uint64_t *bytes, struct error *
 	if (!file_read_number(cgroup->dir, "memory.current", bytes))
 		return error_sys(err, "cannot read %s/memory.current", cgroup->path);
 	return 0;
+}
+
+uint64_t cgroup_in_use(const struct cgroup *cgroup)
+{
+	auto_free char *stat = NULL;
+	uint64_t sum = 0, bytes;
+
+	memcg_flush();
+	stat = file_read(cgroup->dir, "memory.stat");
+	for_each_entry(kind, STRINGS("anon", "file", "kernel"))
+		sum += keyed_number(stat ?: "", kind, &bytes) ? bytes : 0;
+	return sum;
 }

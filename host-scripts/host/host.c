@@ -11,8 +11,6 @@
 #include "host/undo.h"
 #include "kernelfs/kernelfs.h"
 
-#define BALLAST_STOP_SECONDS 120
-
 /* Returns the path of the cgroup below which ours go, or NULL. */
 static char *prepare_parent(struct host *host, const char *run, struct error *err)
 {
@@ -30,22 +28,39 @@ static char *prepare_parent(struct host *host, const char *run, struct error *er
 	return xstrdup(host->scope.path);
 }
 
-static int create_cgroups(struct host *host, const char *run, size_t count, bool ballast,
+static int create_shared_cgroup(struct host *host, const char *parent, const char *run,
+				struct error *err)
+{
+	auto_free char *path = xasprintf("%s/%s-shared", parent, run);
+
+	return cgroup_create(&host->shared_cgroup, &host->journal, path, err) ?:
+		       cgroup_hand_out_memory(NULL, path, err);
+}
+
+static int create_cgroups(struct host *host, const char *run, const struct scenario *scenario,
 			  struct error *err)
 {
+	size_t count = scenario->guest.count + scenario_has_phases(scenario, true);
 	auto_free char *parent = prepare_parent(host, run, err), *for_ballast = NULL;
 
-	if (!parent)
+	if (!parent || (scenario_presses_by(scenario, "shared") &&
+			create_shared_cgroup(host, parent, run, err)))
 		return -1;
 	host->cgroups = xcalloc(count, sizeof(*host->cgroups));
 	while (host->cgroup_count < count) {
-		auto_free char *path = xasprintf("%s/%s-%zu", parent, run, host->cgroup_count);
+		const char *shared = host->cgroup_count < scenario->guest.count ?
+					     host->shared_cgroup.path :
+					     NULL;
+		auto_free char *path =
+			xasprintf("%s/%s-%zu", shared ?: parent, run, host->cgroup_count);
 
 		if (cgroup_create(&host->cgroups[host->cgroup_count++], &host->journal, path, err))
 			return -1;
 	}
 	for_ballast = xasprintf("%s/ballast-%s", parent, run);
-	return ballast ? cgroup_create(&host->ballast_cgroup, &host->journal, for_ballast, err) : 0;
+	return scenario_presses_by(scenario, "node") ?
+		       cgroup_create(&host->ballast_cgroup, &host->journal, for_ballast, err) :
+		       0;
 }
 
 static int create_scratch(struct host *host, const char *run, struct error *err)
@@ -63,7 +78,7 @@ int host_prepare(struct host *host, const struct scenario *scenario, const struc
 	auto_free char *name = xasprintf("kvmpress-%" PRIu64 "-%d",
 					 clock_read(CLOCK_REALTIME) / NS_PER_MS, getpid());
 	bool own_phases = scenario_has_phases(scenario, true);
-	bool keep = streq(scenario->host.tuning, "keep"), ballast = pressure_is_by_node(scenario);
+	bool keep = streq(scenario->host.tuning, "keep");
 
 	*host = (struct host){ .journal = JOURNAL_CLOSED };
 	/* Each guest takes a few, and one more for each CPU. */
@@ -79,13 +94,14 @@ int host_prepare(struct host *host, const struct scenario *scenario, const struc
 	if ((scenario->guest.count || pressure_is_asked(scenario)) &&
 	    tuning_apply(&host->journal, keep, scenario->host.set, warnings, err))
 		return -1;
-	if (ballast && oomd_pause(&host->journal, keep, warnings, err))
+	if (scenario_presses_by(scenario, "node") &&
+	    oomd_pause(&host->journal, keep, warnings, err))
 		return -1;
 	if (swap->folder && swap_file_add(&host->journal, swap->folder, name, swap->file_size, err))
 		return -1;
 	if (own_phases && create_scratch(host, name, err))
 		return -1;
-	return create_cgroups(host, name, scenario->guest.count + own_phases, ballast, err);
+	return create_cgroups(host, name, scenario, err);
 }
 
 int host_restore(struct host *host, struct error *err)
@@ -94,9 +110,10 @@ int host_restore(struct host *host, struct error *err)
 
 	/* First, as swapoff needs the memory. */
 	for (size_t i = 0; i < MAX_NODES; i++)
-		helper_stop(&host->ballasts[i].helper, BALLAST_STOP_SECONDS);
+		ballast_stop(&host->ballasts[i]);
 	for (size_t i = 0; i < host->cgroup_count; i++)
 		cgroup_close(&host->cgroups[i]);
+	cgroup_close(&host->shared_cgroup);
 	cgroup_close(&host->ballast_cgroup);
 	free(host->cgroups);
 	free(host->scratch);

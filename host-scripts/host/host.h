@@ -17,6 +17,7 @@ struct host {
 	/* One for each guest, and then one for the host's phases if it has any. */
 	struct cgroup *cgroups;
 	size_t cgroup_count;
+	struct cgroup shared_cgroup; /* it holds the guests', if they are to share a limit */
 	/* In the launcher's own, ballast would count against the limits of the user's session. */
 	struct cgroup ballast_cgroup;
 	char *scratch;			    /* a folder for those phases */

@@ -56,13 +56,16 @@ static int add_users_programs(struct packer *packer, bool on_host)
 
 	user_programs_list(&programs, packer->order->scenario);
 	list_for_each(program, &programs) {
-		const char *name = program->argv.items[0];
+		const char *name = *user_program_name(program);
 
 		if (program->on_host != on_host)
 			continue;
 		strv_add(&packer->users_programs, program->packed);
-		if (add(packer, "--program", tool_require(name, name, packer->err), "",
-			program->packed + 1))
+		if (program->is_data ?
+			    add(packer, "--file", xasprintf("%s%s", *name == '/' ? "" : "./", name),
+				"", program->packed + 1) :
+			    add(packer, "--program", tool_require(name, name, packer->err), "",
+				program->packed + 1))
 			return -1;
 	}
 	return 0;

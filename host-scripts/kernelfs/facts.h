@@ -18,6 +18,9 @@
 /* It has facts.emulator there. */
 #define EMULATOR_VARIABLE "KVMPRESS_EMULATOR"
 
+/* With lab.swap = ram, this is a second name of a zram device. */
+#define LAB_RAM_SWAP "/dev/ram-swap"
+
 /* Only as much of a node as our cpuset allows. */
 struct node {
 	unsigned int id;
@@ -60,6 +63,18 @@ static inline unsigned int core_of(const struct facts *facts, unsigned int cpu)
 static inline uint64_t cpu_stock(const struct facts *facts)
 {
 	return 64 * facts->page_size;
+}
+
+static inline bool facts_swap_to_ram(const struct facts *facts)
+{
+	return facts->swap_count == 1 && streq(facts->swaps[0].path, LAB_RAM_SWAP);
+}
+
+/* Whether the same accesses lead to the same refaults in every boot. */
+static inline bool host_is_steady(const struct facts *facts)
+{
+	return facts->runs_on == RUNS_ON_EMULATOR && facts_swap_to_ram(facts) &&
+	       facts->node_count == 1 && idset_count(&facts->nodes[0].cpus) == 1;
 }
 
 /* Reads this machine's. Nothing here changes it. */

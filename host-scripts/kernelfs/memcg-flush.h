@@ -9,4 +9,10 @@
 /* Brings every cgroup's memory.stat up to date. If it cannot, they stay as they are. */
 void memcg_flush(void);
 
+#define FLUSH_PAGES 16
+/* The same without charging any memory, given a @file whose first FLUSH_PAGES are resident. */
+void memcg_flush_by(int file);
+/* It is cheaper, and does so only if enough has changed. */
+void memcg_flush_if_changed(void);
+
 #endif

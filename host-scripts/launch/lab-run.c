@@ -18,6 +18,7 @@
 #define SPEC_FILE "/tmp/run.json"
 /* After Ctrl-C, for the launcher inside to collect its metrics and stop its guests. */
 #define WIND_DOWN_SECONDS 45
+#define LIST_BYTES_A_SECOND 250000
 
 struct lab_run {
 	const struct setup *setup;
@@ -55,7 +56,7 @@ static void add_overrides(struct strv *overrides, const struct plan *plan)
 	list_for_each(program, &programs) {
 		auto_free char *line = NULL;
 
-		replace_string(&program->argv.items[0], program->packed);
+		replace_string(user_program_name(program), program->packed);
 		line = strv_join(&program->argv);
 		strv_addf(overrides, "%s=%s", program->key, line);
 	}
@@ -208,7 +209,9 @@ static int take_event(struct lab_run *run, struct error *err)
 /* The lab's heartbeat goes on when the launcher in it is stuck in the kernel under test. */
 static int check_patience(const struct lab_run *run, struct error *err)
 {
-	double patience = 2 * (double)run->setup->scenario.lab.timeout;
+	/* It is also silent while it reads, draws or simulates a long list of accesses. */
+	double patience = 2 * (double)run->setup->scenario.lab.timeout +
+			  (double)run->setup->plan.work.lists / LIST_BYTES_A_SECOND;
 
 	if (run->interrupted_at && seconds_since(run->interrupted_at) > WIND_DOWN_SECONDS)
 		return error_set(err, STATUS_INTERRUPTED,

@@ -50,8 +50,13 @@ static int check_program(const struct user_program *program, const struct bundle
 			     &bundled);
 		return strv_contains(&bundled, program->packed) ?
 			       0 :
-			       bundle_refuse("a scenario with this program", err);
+			       bundle_refuse(program->is_data ? "a scenario with this trace" :
+								"a scenario with this program",
+					     err);
 	}
+	/* The plan reads it. */
+	if (program->is_data)
+		return 0;
 	if (!is_program(name))
 		return error_usage(err, "%s is no program; install it, or give its path", name);
 	if (!in_image || is_binary(name))

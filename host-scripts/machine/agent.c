@@ -364,10 +364,10 @@ void agent_order_root(struct agent *agent, const struct strv *env)
 	agent->facts = NULL;
 }
 
-void agent_order_host(struct agent *agent, const char *swap, bool ssd)
+void agent_order_host(struct agent *agent, const char *swap, bool ssd, uint64_t in_ram)
 {
-	send_order(agent,
-		   json_pack("{s:s, s:s, s:b}", "type", "become-host", "swap", swap, "ssd", ssd));
+	send_order(agent, json_pack("{s:s, s:s, s:b, s:I}", "type", "become-host", "swap", swap,
+				    "ssd", ssd, "in_ram", (json_int_t)in_ram));
 }
 
 void agent_order_keys(struct agent *agent)

@@ -112,7 +112,7 @@ void agent_tell_job(struct agent *agent, const char *job, json_t *message);
 /* These mount the scratch disk, mount the user's disk, and set the lab up as a host. */
 void agent_order_scratch(struct agent *agent, const char *path, bool needed);
 void agent_order_disk(struct agent *agent);
-void agent_order_host(struct agent *agent, const char *swap, bool ssd);
+void agent_order_host(struct agent *agent, const char *swap, bool ssd, uint64_t in_ram);
 /* See guest-image/static-keys.c. The answer is EVENT_READY. */
 void agent_order_keys(struct agent *agent);
 /* Has the lab boot lab.disk, where our programs get @env. Until the next hello it is not booted. */

@@ -24,6 +24,7 @@ static int start(struct machine *guest, struct error *err)
 	strv_add_all(&argv, scenario->guest.backing, guest->cgroup->path);
 	strv_addf(&argv, "%u", guest->place->node->id);
 	strv_add(&argv, guest->may_use_damon ? "damon" : "no-damon");
+	strv_add(&argv, workplan_has_replay(&guest->plan->work) ? "replays" : "no-replays");
 	guest->agent.program = "process";
 	json_set_text(guest->about, "kind", "bare");
 	return agent_start(&guest->agent, &(struct launch){ &argv, machine_enter_place, guest },

@@ -111,8 +111,10 @@ static void become_host(struct machine *lab)
 {
 	const struct scenario *scenario = lab->plan->scenario;
 
-	agent_order_host(&lab->agent, lab_has_systemd(scenario) ? "" : LAB_SWAP_DEVICE,
-			 streq(scenario->lab.swap, "ssd"));
+	agent_order_host(&lab->agent,
+			 lab_has_systemd(scenario) ? "" : lab->plan->facts->swaps[0].path,
+			 streq(scenario->lab.swap, "ssd"),
+			 lab_swaps_to_ram(scenario) ? lab_swap_size(lab->plan) : 0);
 	if (lab_has_scratch_disk(scenario))
 		agent_order_scratch(&lab->agent, STATE_FOLDER,
 				    workloads_need_files(scenario, true));

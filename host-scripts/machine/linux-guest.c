@@ -4,6 +4,7 @@
 
 #include "host/huge-advice.h"
 #include "machine/machine.h"
+#include "workload/guest-lines.h"
 
 static void note_command(struct machine *guest, const char *program, const struct strv *argv)
 {
@@ -55,11 +56,16 @@ static int locate(struct machine *guest, struct error *err)
 	return machine_aim_probes(guest, err);
 }
 
+static const struct workplan *own_work(const struct machine *guest)
+{
+	return workplan_of(&guest->plan->work, machine_guest_number(guest));
+}
+
 static void start_server(struct machine *guest)
 {
 	const struct plan *plan = guest->plan;
-	struct program_order order = { SERVER_JOB, plan->work.server.argv,
-				       .socket = plan->work.server.socket,
+	struct program_order order = { SERVER_JOB, own_work(guest)->server.argv,
+				       .socket = own_work(guest)->server.socket,
 				       .on_disk = *plan->scenario->guest.disk };
 
 	note_command(guest, order.argv.items[0], &order.argv);
@@ -91,7 +97,7 @@ static int greet(struct machine *guest, struct error *err)
 		return -1;
 	if (workloads_need_files(plan->scenario, false))
 		agent_order_scratch(&guest->agent, "/var/tmp", true);
-	if (!plan->work.server.argv.count)
+	if (!own_work(guest)->server.argv.count)
 		guest->ready = true;
 	else if (*plan->scenario->guest.disk)
 		agent_order_disk(&guest->agent);

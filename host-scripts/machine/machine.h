@@ -48,12 +48,20 @@ struct machine {
 
 	struct qemu_facts qemu;
 	struct sample last_sample;
-	uint64_t limit;	     /* as read back */
-	uint64_t greeted_at; /* by the agent's clock */
+	uint64_t limit;		 /* as read back, or its part of a limit that it shares */
+	uint64_t pool;		 /* the whole of that limit */
+	struct number own_bytes; /* what its process held before the first phase */
+	uint64_t greeted_at;	 /* by the agent's clock */
 	bool greeted, ready;
 	bool lost;     /* it has died or hung, and is no longer watched */
 	bool at_fault; /* the run fails because of it */
 };
+
+/* -1 for the host and the lab. */
+static inline long machine_guest_number(const struct machine *machine)
+{
+	return machine->place ? machine->place - machine->plan->places : -1;
+}
 
 /* Once kind->start() has been called, so must agent_stop() and agent_free() be. */
 void machine_init(struct machine *machine, const struct machine_kind *kind, const char *name,

@@ -11,6 +11,8 @@
 /* The lab's kernel, and its image, which is there twice while it is unpacked. */
 #define LAB_LEAST_OWN (256 * MIB)
 #define LAB_AMPLE_OWN (640 * MIB)
+/* That image has no QEMU or guest kernel, and what is spare may have to be locked as ballast. */
+#define LAB_REPLAY_OWN (288 * MIB)
 
 /* The nodes are alike, so each can hold what the fullest must. */
 static int size_lab(const struct plan *plan, struct facts *facts, struct error *err)
@@ -20,7 +22,9 @@ static int size_lab(const struct plan *plan, struct facts *facts, struct error *
 	uint64_t guest = guest_host_memory(plan->guest_memory), nodes = facts->node_count;
 	uint64_t fullest =
 		(plan->places ? plan->places[0].neighbours * guest : 0) + plan->work.host_demand;
-	uint64_t each = ROUND_UP(scenario->lab.memory / nodes ?: fullest + LAB_AMPLE_OWN,
+	uint64_t own =
+		plan->places && workplan_only_replays(&plan->work) ? LAB_REPLAY_OWN : LAB_AMPLE_OWN;
+	uint64_t each = ROUND_UP(scenario->lab.memory / nodes ?: fullest + own,
 				 facts->arch->lab.memory_step);
 
 	facts->swaps[0].size =
@@ -129,6 +133,8 @@ int lab_facts(struct facts *facts, const struct scenario *scenario, const struct
 	}
 	facts->swap_count = 1;
 	facts->swaps[0] = (struct swap_area){ LAB_SWAP_DEVICE, .size = UINT64_MAX };
+	if (lab_swaps_to_ram(scenario))
+		strcpy(facts->swaps[0].path, LAB_RAM_SWAP);
 	return 0;
 }
 

@@ -78,7 +78,9 @@ static void add_pressure(struct text *out, const struct plan *plan)
 	if (pressure_is_by_node(scenario))
 		text_addf(out, LINE "the node runs out at ", "pressure");
 	else
-		text_addf(out, LINE "%s = ", "pressure", knob);
+		text_addf(out, LINE "%s%s = ", "pressure",
+			  streq(scenario->pressure.by, "shared") ? "one limit for all; " : "",
+			  knob);
 	text_addf(out, "%s%s, an overcommit of %.3g", format_size(limit).s, each,
 		  (double)plan->work.footprint / (double)limit);
 	if (pressure_is_by_node(scenario) && place_available(first) >= limit + MIB)
@@ -86,6 +88,11 @@ static void add_pressure(struct text *out, const struct plan *plan)
 			  format_size((place_available(first) - limit) * first->neighbours).s,
 			  first->node->id);
 	text_addf(out, "\n");
+	list_for_each(other, &plan->work.others)
+		if (other->footprint != plan->work.footprint)
+			text_addf(out, LINE "guest %ld has a footprint of %s, and its part is %s\n",
+				  "", other->guest, format_size(other->footprint).s,
+				  format_size(other->limit).s);
 }
 
 static void add_aging(struct text *out, const struct plan *plan)
@@ -161,9 +168,22 @@ static void add_phase(struct text *out, const struct plan *plan, const struct ph
 	text_addf(out, LINE "%s: ", "phase", phase->name);
 	phase->workload->describe(&plan->work, phase, out);
 	text_addf(out, "\n");
-	if (phase->warm_up)
+	if (phase->warm_up && phase->warm_up->argv.count)
 		add_command(out, &phase->warm_up->argv);
 	add_command(out, &phase->argv);
+	list_for_each(other, &plan->work.others) {
+		const struct phase *own = list_find(&other->phases, phase->name);
+
+		if (own->command == phase->command)
+			continue;
+		text_addf(out, LINE "guest %ld: %s", "", other->guest,
+			  own->workload ? "" : "idle\n");
+		if (!own->workload)
+			continue;
+		own->workload->describe(other, own, out);
+		text_addf(out, "\n");
+		add_command(out, &own->argv);
+	}
 }
 
 char *plan_describe(const struct plan *plan, struct boot_files guest)
@@ -215,6 +235,9 @@ char *plan_describe_lab(const struct plan *plan, const char *kernel, struct boot
 			  "");
 	else if (streq(plan->scenario->lab.swap, "ssd"))
 		text_addf(&out, LINE "its kernel takes its swap disk for an SSD\n", "");
+	else if (lab_swaps_to_ram(plan->scenario))
+		text_addf(&out, LINE "it swaps to its own memory, and never waits for a disk\n",
+			  "");
 	text_addf(&out, LINE "it may be silent for %s\n", "",
 		  format_seconds((double)plan->scenario->lab.timeout).s);
 	return text_steal(&out);

@@ -31,6 +31,13 @@ static int plan_bare_memory(struct plan *plan, struct error *err)
 		if (scenario_sets(scenario, key))
 			plan_warn(plan, "%s does nothing for a bare guest", key);
 	plan->guest_memory = bare_guest_memory(scenario);
+	if (!scenario->guest.memory && workplan_only_replays(&plan->work))
+		plan->guest_memory = ROUND_UP(plan->work.guest_demand, 2 * MIB);
+	if (plan->work.guest_demand > plan->guest_memory) {
+		error_usage(err, "the phases need %s; set it to that",
+			    format_size(plan->work.guest_demand).s);
+		return scenario_blame(scenario, "guest.memory", err);
+	}
 	if (plan->guest_memory <= MAX_BARE_MEMORY &&
 	    plan->guest_memory >= scenario->guest.vcpus * plan->facts->page_size)
 		return 0;
@@ -61,7 +68,8 @@ static int plan_guest_memory(struct plan *plan, struct error *err)
 }
 
 /* The node with the fewest guests is left with the least. */
-static int check_node_floor(const struct plan *plan, struct error *err)
+static int check_node_floor(const struct plan *plan, uint64_t limit, const char *key,
+			    struct error *err)
 {
 	const struct place *place = plan->places;
 	uint64_t floor = EMULATED_NODE_LEAST_LEFT, left;
@@ -69,7 +77,7 @@ static int check_node_floor(const struct plan *plan, struct error *err)
 	for (size_t i = 0; i < plan->scenario->guest.count; i++)
 		if (plan->places[i].neighbours < place->neighbours)
 			place = &plan->places[i];
-	left = plan->work.limit * place->neighbours;
+	left = limit * place->neighbours;
 	if (plan->facts->runs_on != RUNS_ON_EMULATOR)
 		floor = NODE_LEAST_LEFT + idset_count(&place->node->cpus) * cpu_stock(plan->facts);
 	if (left >= floor)
@@ -77,7 +85,22 @@ static int check_node_floor(const struct plan *plan, struct error *err)
 	error_usage(err, "it would leave all of node %u only %s, and the host itself needs %s",
 		    place->node->id, format_size(left).s, format_size(floor).s);
 	error_fix(err, "--set pressure.by=cgroup, or take a larger scenario such as memcached");
-	return scenario_blame(plan->scenario, "pressure.by", err);
+	return scenario_blame(plan->scenario, key, err);
+}
+
+/* An emulated lab has locked its own programs, and a bare guest its process. */
+static int check_own_limits(const struct plan *plan, struct error *err)
+{
+	list_for_each(phase, &plan->work.phases) {
+		auto_free char *key = xasprintf("phase.%s.pressure", phase->name);
+
+		if (phase->limit && streq(phase->pressure, "node") &&
+		    plan->facts->runs_on != RUNS_ON_EMULATOR &&
+		    check_node_floor(plan, phase->limit,
+				     phase->written->pressure ? key : "pressure.by", err))
+			return -1;
+	}
+	return 0;
 }
 
 /* A full node puts its guests under pressure, whatever was asked for. The smallest decides. */
@@ -102,7 +125,9 @@ static int fit_limit_to_nodes(struct plan *plan, struct error *err)
 	}
 	plan->work.limit = MIN(plan->work.limit, share);
 	if ((double)share >= LEAST_SHARE_OF_LIMIT * (double)wanted)
-		return check_node_floor(plan, err);
+		return workplan_only_replays(&plan->work) ?
+			       0 :
+			       check_node_floor(plan, plan->work.limit, "pressure.by", err);
 	error_set(err, STATUS_SKIP, "node %u has %s free for each guest, and the scenario needs %s",
 		  least->node->id, format_size(share).s, format_size(wanted).s);
 	return error_fix(err, "scale it to this machine with --fit");
@@ -160,9 +185,9 @@ static int plan_guests(struct plan *plan, struct error *err)
 		if (plan_guest_memory(plan, err) || plan_backing(plan, err) ||
 		    plan_places(plan, err))
 			return -1;
-		return fit_limit_to_nodes(plan, err);
+		return fit_limit_to_nodes(plan, err) ?: check_own_limits(plan, err);
 	}
-	if (pressure_is_by_node(scenario))
+	if (pressure_is_by_node(scenario) || scenario_presses_by(scenario, "shared"))
 		return refuse_without_guests(scenario, "pressure.by", err);
 	if (driver_of(scenario))
 		return refuse_without_guests(scenario, driver_key.name, err);
@@ -224,6 +249,8 @@ static void plan_pressure(struct plan *plan)
 
 	if (work->limit || asked)
 		work->limit = MAX(work->limit / page, 1) * page;
+	list_for_each(other, &work->others)
+		other->limit -= other->limit % page;
 	list_for_each(phase, &work->phases)
 		proves |= phase_proves(work, phase);
 	if (!proves)

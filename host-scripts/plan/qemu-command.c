@@ -17,6 +17,8 @@
  * idle CPU must halt rather than poll, as each instruction has to be emulated.
  */
 #define COUNTED_APPEND "nokaslr norandmaps cpuidle.off=1"
+/* The kernel's memory then takes nothing from a limit, and the lab's files are never swapped. */
+#define RAM_SWAP_APPEND "cgroup.memory=nokmem rootfstype=ramfs"
 
 struct board {
 	uint64_t cpus, sockets, threads, memory;
@@ -213,6 +215,7 @@ static char *lab_append(const struct plan *plan)
 	add_words(&line, emulator_needs_shadow_mmu(plan) ? arch->lab.nested_paging.text : NULL);
 	add_words(&line, plan->facts->clock_append);
 	add_words(&line, lab_is_counted(scenario) ? COUNTED_APPEND : NULL);
+	add_words(&line, lab_swaps_to_ram(scenario) ? RAM_SWAP_APPEND : NULL);
 	add_words(&line, scenario->lab.append);
 	return trim(text_steal(&line));
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Writes what kvmpress series found as one page: verdict, checks, changed lines and cost. */
+/* Writes what kvmpress series found as one page: verdict, checks, lines and comparisons. */
 #include "report/cover.h"
 
 #include "coverage/advice.h"
@@ -242,6 +242,31 @@ static void add_cost(struct text *out, const char *arch, const struct comparison
 		wrap_prose(out, "", "%s", line);
 }
 
+static void add_reclaim(struct text *out, const char *arch, const struct comparison *reclaim)
+{
+	auto_text struct text changes = {};
+	size_t same = 0;
+
+	list_for_each(contrast, &reclaim->contrasts) {
+		const struct side *side = contrast->side;
+
+		same += side->same;
+		if (side->same || contrast->base->unmeasured)
+			continue;
+		text_addf(&changes, "%s%.*s %s (%s)", changes.length ? ", " : "",
+			  (int)strcspn(contrast->row->metric, "."), contrast->row->metric,
+			  show_percent(side->mean_change).s,
+			  side->compared ? judgement_names[side->judgement] : "missing");
+	}
+	if (same && changes.length)
+		text_addf(&changes, "; the same in %zu other phase%s", same, plural(same));
+	else if (same)
+		text_addf(&changes, "the same in all %zu judged phases", same);
+	text_addf(out, "\n");
+	wrap_prose(out, "", "Refaults on %s, in the scenario reclaim-quality: %s.", arch,
+		   changes.data ?: "nothing could be compared");
+}
+
 static void add_verdict(struct text *out, const struct outcome *outcome)
 {
 	auto_free char *headline = outcome_headline(outcome);
@@ -254,7 +279,7 @@ static void add_verdict(struct text *out, const struct outcome *outcome)
 		text_addf(out, "There are %zu more reasons.\n", reasons->count - MOST_REASONS);
 }
 
-char *report_cover(const struct series_result *result, const struct comparison *costs,
+char *report_cover(const struct series_result *result, const struct arch_comparisons *compared,
 		   const struct outcome *outcome)
 {
 	struct text out = {};
@@ -275,8 +300,10 @@ char *report_cover(const struct series_result *result, const struct comparison *
 		text_addf(&out, "\n");
 		add_checks(&out, result, arch);
 		add_lines(&out, result, arch);
-		if (costs[i].samples)
-			add_cost(&out, arch->name, &costs[i]);
+		if (compared[i].of[SERIES_COST].samples)
+			add_cost(&out, arch->name, &compared[i].of[SERIES_COST]);
+		if (compared[i].of[SERIES_RECLAIM].samples)
+			add_reclaim(&out, arch->name, &compared[i].of[SERIES_RECLAIM]);
 	}
 	text_addf(&out, "\nTo repeat this:\n");
 	wrap_command(&out, result->command);

@@ -10,8 +10,13 @@
 #define FILE_COVER "mail.txt"
 #define FILE_WARNINGS "warnings.txt"
 
-/* Plain text for a cover letter. @costs has a comparison for each architecture, or all zeroes. */
-char *report_cover(const struct series_result *result, const struct comparison *costs,
+/* One that was not made is all zeroes. */
+struct arch_comparisons {
+	struct comparison of[SERIES_COMPARISONS];
+};
+
+/* Plain text for a cover letter. @compared has an entry for each architecture. */
+char *report_cover(const struct series_result *result, const struct arch_comparisons *compared,
 		   const struct outcome *outcome);
 
 /* That page, and the diff with its marks. */

@@ -22,6 +22,7 @@ static const char head[] =
 	"figure { margin: 1em 0 } figcaption { font-weight: bold } text { font-size: 12px; fill: #444 }\n"
 	".grid { stroke: #ddd } circle { fill: currentColor; opacity: .75 }\n"
 	"polyline { fill: none; stroke: currentColor; stroke-width: 1.5; opacity: .7 }\n"
+	".dashed polyline { stroke-dasharray: 5 4 } .dashed circle { fill: none; stroke: currentColor }\n"
 	".span rect { fill: currentColor; opacity: .2 } .span text { font-size: 10px }\n"
 	".span path { stroke: currentColor; stroke-dasharray: 2 3; opacity: .4 }\n"
 	".legend { position: sticky; top: 0; background: #fff } .legend b { margin-right: 1.5em }\n"
@@ -73,6 +74,7 @@ static void list_observations(struct grids *grids, const struct view *view)
 {
 	tabulate_probes(grids, view);
 	list_for_each(point, &view->comparison->samples->points) {
+		tabulate_refaults(grids, view, point->sweep);
 		tabulate_locks(grids, view, point->sweep);
 		tabulate_profiles(grids, view, point->sweep, ALL_FUNCTIONS);
 	}
@@ -120,7 +122,10 @@ static void add_sweep(struct text *out, const struct comparison *comparison, con
 static void add_plots(struct text *out, const struct comparison *comparison)
 {
 	struct comparison variants = {};
+	auto_text struct text misses = {};
 
+	plots_of_misses(&misses, comparison);
+	add_section(out, comparison, "Miss ratios", &misses);
 	if (comparison->samples->points.count > 1) {
 		add_sweep(out, comparison, "The sweep");
 	} else {

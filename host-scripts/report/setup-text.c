@@ -157,6 +157,9 @@ static void add_limits(const struct comparison *comparison, struct strv *lines)
 	if (comparison->tests && comparison->counted)
 		strv_addf(lines, "A count of instructions is taken to deviate by at least %g%%.",
 			  100 * COUNTED_DEVIATION);
+	if (comparison->tests && comparison->refaults)
+		strv_addf(lines, "A count of refaults is taken to deviate by at least %g%%.",
+			  100 * COUNTED_DEVIATION);
 	if (*first->sweep)
 		strv_addf(lines, "The set-up is given for %s.", first->sweep);
 }

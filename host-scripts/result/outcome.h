@@ -14,7 +14,7 @@ enum part_kind {
 	PART_STEP,	 /* the checks after one patch */
 	PART_CELL,	 /* of a matrix */
 	PART_VARIANT,	 /* of a scenario */
-	PART_COMPARISON, /* of a series' cost */
+	PART_COMPARISON, /* of a series' cost or reclaim */
 	PART_SIDE,	 /* the runs with one label */
 	PART_RUN,
 	PART_CHECK,

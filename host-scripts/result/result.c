@@ -10,7 +10,7 @@
 /* clang-format off */
 #define OWN(...) FIELD(struct metric, __VA_ARGS__)
 const struct schema metric_schema = SCHEMA(struct metric,
-	OWN(value, REQUIRED), OWN(unit), OWN(better), OWN(emulated));
+	OWN(value, REQUIRED), OWN(unit), OWN(better), OWN(emulated), OWN(repeats));
 #undef OWN
 
 static const struct schema number_schema = SCHEMA(struct named_number,
@@ -146,6 +146,7 @@ static void store(struct result *result, const char *phase, const struct metric 
 	replace_string(&stored->unit, metric->unit);
 	replace_string(&stored->better, metric->better ?: "neither");
 	stored->emulated = metric->timed && result_is_emulated(result);
+	stored->repeats = metric->repeats;
 	stored->value = value;
 }
 

@@ -20,6 +20,7 @@ struct metric {
 	bool timed;	    /* so that it means nothing in an emulator; this is not stored */
 	bool emulated;	    /* it is timed, and comes from one */
 	struct number value;
+	bool repeats;  /* it is a count on which boots agree, as they do on instructions */
 	bool cpu_time; /* it is timed, and holds no waiting; this is not stored */
 };
 

@@ -8,7 +8,7 @@
 
 /* Gives @outcome a part for each architecture, and below that for each step. */
 void series_result_outcome(const struct series_result *result, struct outcome *outcome);
-/* Folds that, once the caller has added the comparisons of cost. */
+/* Folds that, once the caller has added the comparisons. */
 void series_result_fold(const struct series_result *result, struct outcome *outcome);
 
 #endif

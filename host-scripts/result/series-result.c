@@ -76,7 +76,8 @@ static void free_arch(struct series_arch *arch)
 	coverage_free(&arch->coverage);
 	strv_free(&arch->unmet);
 	free(arch->config);
-	free(arch->cost);
+	for (size_t i = 0; i < SERIES_COMPARISONS; i++)
+		free(arch->compared[i]);
 }
 
 void series_result_free(struct series_result *result)

@@ -22,13 +22,19 @@ struct series_mode {
 	LIST_OF(struct series_step) steps; /* the base is the first, and the tip the last */
 };
 
+enum series_comparison {
+	SERIES_COST,
+	SERIES_RECLAIM,
+	SERIES_COMPARISONS
+};
+
 struct series_arch {
 	const char *name;
-	LIST_OF(struct series_mode) modes; /* there is at least one */
-	struct coverage coverage;	   /* of the changed lines, in the tip's checks */
-	char *config;			   /* the text of the tip's .config, or NULL */
-	struct strv unmet;		   /* options of --config that the tip's kernel lacks */
-	char *cost;			   /* the folder of the comparison, or NULL */
+	LIST_OF(struct series_mode) modes;  /* there is at least one */
+	struct coverage coverage;	    /* of the changed lines, in the tip's checks */
+	char *config;			    /* the text of the tip's .config, or NULL */
+	struct strv unmet;		    /* options of --config that the tip's kernel lacks */
+	char *compared[SERIES_COMPARISONS]; /* the folder of each comparison, or NULL */
 };
 
 /* A file of the kernel's that the patches change. */

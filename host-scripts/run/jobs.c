@@ -5,6 +5,7 @@
 #include "kernelfs/memcg-flush.h"
 #include "run/timeline.h"
 #include "run/watch.h"
+#include "workload/guest-lines.h"
 
 #define PHASE_JOB "phase"
 /* For a job that was told to stop to send what it has measured. */
@@ -87,7 +88,7 @@ static void show_progress(const struct jobs *jobs)
 static void note_gain(const struct jobs *jobs, struct running_job *running)
 {
 	const struct agent *agent = &running->machine->agent;
-	const struct phase *phase = jobs->phase;
+	const struct phase *phase = running->job.phase;
 	uint64_t gained = running->job.gained;
 
 	if (gained <= running->gained || (phase->requests && gained / 2 > phase->requests))
@@ -180,7 +181,9 @@ static int check_exit(struct jobs *jobs, struct running_job *running, struct err
 	for (uint64_t start = clock_ns(); seconds_since(start) < AFTERMATH_SECONDS;)
 		if (take_event(jobs, err))
 			return -1;
-	return machine_job_died(running->machine, jobs->phase->argv.items[0], &running->exit, err);
+	return machine_job_died(running->machine,
+				strv_first(&jobs->phase->argv) ?: jobs->phase->name, &running->exit,
+				err);
 }
 
 static int check_job(struct jobs *jobs, struct running_job *running, struct error *err)
@@ -203,7 +206,7 @@ static int check_job(struct jobs *jobs, struct running_job *running, struct erro
 static bool any_runs(const struct jobs *jobs)
 {
 	list_for_each(it, &jobs->list)
-		if (!it->machine->lost && !it->exit.kind)
+		if (it->ordered && !it->machine->lost && !it->exit.kind)
 			return true;
 	return false;
 }
@@ -225,26 +228,46 @@ static int follow(struct jobs *jobs, struct error *err)
 	return 0;
 }
 
+static void add_job(struct jobs *jobs, struct machine *machine, const struct phase *phase)
+{
+	struct running_job *running = list_add(&jobs->list);
+	struct job *job = &running->job;
+
+	*job = (struct job){ phase,
+			     machine->name,
+			     .about = machine->about,
+			     .pooled = machine->pool != machine->limit,
+			     .pool = machine->pool,
+			     .own = xcalloc(1, phase->workload->report_size) };
+	if (machine->place)
+		job->guest = number_count(machine_guest_number(machine));
+	running->machine = machine;
+	jobs->all.items[jobs->all.count++] = job;
+}
+
 static int start_jobs(struct jobs *jobs, struct error *err)
 {
-	const struct phase *phase = jobs->phase;
+	const struct workload *workload = jobs->phase->workload;
+	const struct workplan *work = &jobs->run->plan->work;
 
+	jobs->all.items = xcalloc(jobs->run->machines.count + 1, sizeof(struct job *));
 	list_for_each(machine, &jobs->run->machines) {
-		struct program_order order = { PHASE_JOB, .reports = true };
-		struct running_job *running;
+		const struct phase *own =
+			phase_of_guest(work, jobs->phase, machine_guest_number(machine));
 
-		if (!machine->place != phase->on_host)
-			continue;
-		strv_concat(&order.argv, &phase->argv);
-		if (machine_start_job(machine, &order, err))
+		if (own && !machine->place == own->on_host)
+			add_job(jobs, machine, own);
+	}
+	if (workload->prepare && workload->prepare(&jobs->all, work, err))
+		return -1;
+	list_for_each(it, &jobs->list) {
+		struct program_order order = { PHASE_JOB, .reports = true };
+
+		strv_concat(&order.argv, it->job.argv.count ? &it->job.argv : &it->job.phase->argv);
+		if (machine_start_job(it->machine, &order, err))
 			return -1;
-		running = list_add(&jobs->list);
-		running->job = (struct job){ phase, machine->name, .about = machine->about,
-					     .own = xcalloc(1, phase->workload->report_size) };
-		if (machine->place)
-			running->job.guest = number_count(jobs->list.count - 1);
-		running->machine = machine;
-		running->last_gain = machine->agent.watched;
+		it->ordered = true;
+		it->last_gain = it->machine->agent.watched;
 	}
 	return 0;
 }
@@ -253,7 +276,7 @@ void jobs_stop(struct jobs *jobs)
 {
 	jobs->stopping = true;
 	list_for_each(it, &jobs->list)
-		if (!it->machine->lost)
+		if (it->ordered && !it->machine->lost)
 			agent_order_job(&it->machine->agent, "interrupt", PHASE_JOB);
 }
 
@@ -287,7 +310,9 @@ void jobs_free(struct jobs *jobs)
 	list_for_each(it, &jobs->list) {
 		jobs->phase->workload->free_report(&it->job);
 		free(it->job.own);
+		strv_free(&it->job.argv);
 		event_free(&it->exit);
 	}
 	list_free(&jobs->list);
+	free(jobs->all.items);
 }

@@ -12,7 +12,7 @@
 struct running_job {
 	struct job job;
 	struct machine *machine;
-	bool started, ended;
+	bool ordered, started, ended;
 	bool last, complete; /* as its latest totals say */
 	bool failed;	     /* they brought @error */
 	struct error error;
@@ -38,6 +38,7 @@ struct jobs {
 	struct side_work *side_work; /* may be NULL */
 
 	LIST_OF(struct running_job) list;
+	job_list all; /* the same, as a workload sees them */
 	bool released, stopping, ended;
 	struct sample before, rise; /* of all counters, from the first request to the last */
 };

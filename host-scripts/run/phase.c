@@ -3,32 +3,31 @@
 #include "run/phase.h"
 
 #include "driver/drivers.h"
-#include "host/settings.h"
+#include "host/replay-tuning.h"
 #include "host/undo.h"
+#include "result/refaults.h"
 #include "run/aging.h"
 #include "run/machines.h"
-#include "run/pressure-evidence.h"
+#include "run/phase-host.h"
+#include "run/pool.h"
 #include "run/pressure.h"
 
 static void record_metrics(const struct jobs *jobs, struct phase_result *about)
 {
-	auto_free struct job **items = xcalloc(jobs->list.count + 1, sizeof(struct job *));
 	struct run *run = jobs->run;
 	struct result *result = &run->record->result;
-	job_list all = { items };
 	uint64_t pages;
 
-	list_for_each(it, &jobs->list) {
+	list_for_each(it, &jobs->list)
 		if (sample_swap_ins(&it->rise, &pages))
 			it->job.swap_ins = number_count(pages);
-		items[all.count++] = &it->job;
-	}
-	jobs->phase->workload->record(&all, run->record, about);
+	jobs->phase->workload->record(&jobs->all, run->record, about);
+	pool_record_shares(jobs);
 	sample_record(&jobs->rise, result, about->name);
 	probes_call(&run->probes, record, about->name, &jobs->rise);
 	if (run->ager.driver)
 		ager_record(&run->ager, result, about->name);
-	about->reclaim = describe_reclaim(&jobs->rise, pressure_is_by_node(run->plan->scenario));
+	about->reclaim = describe_reclaim(&jobs->rise, streq(jobs->phase->pressure, "node"));
 }
 
 /* Returns whether every job ran to its end. */
@@ -46,17 +45,15 @@ static bool judge_data(const struct jobs *jobs)
 
 static void judge_evidence(const struct jobs *jobs, struct phase_result *about)
 {
-	const struct run *run = jobs->run;
+	struct verdict *findings = jobs->run->findings;
 
 	list_for_each(it, &jobs->list) {
-		const struct pressure_seen seen = {
-			&it->rise, it->machine->limit, run->plan->facts->page_size,
-			it->machine->place && scenario_backing(run->plan->scenario) == BACKING_FILE
-		};
-
-		if (jobs->phase->under_pressure)
-			judge_pressure(&it->job, seen, run->findings, &about->evidence);
-		jobs->phase->workload->judge_work(&it->job, run->findings, &about->work);
+		if (!it->job.phase->measured || it->job.found_nothing)
+			continue;
+		if (it->job.phase->under_pressure)
+			judge_pressure(&it->job, pool_look_at(jobs, it), findings,
+				       &about->evidence);
+		jobs->phase->workload->judge_work(&it->job, findings, &about->work);
 	}
 }
 
@@ -67,23 +64,6 @@ static int run_unrecorded(struct jobs jobs, struct error *err)
 	judge_data(&jobs);
 	jobs_free(&jobs);
 	return result;
-}
-
-/* The sizes of THP are changed only while a phase needs it. It finds out itself what it got. */
-static int run_with_folios(struct jobs *jobs, struct error *err)
-{
-	const struct scenario *scenario = jobs->run->plan->scenario;
-	struct journal *journal = &jobs->run->host.journal;
-	const struct phase *phase = jobs->phase;
-	size_t changes = journal->changes.count;
-
-	if (!phase->mthp.bytes || streq(scenario->host.thp, "never"))
-		return jobs_run(jobs, err);
-	if (thp_offer_size(journal, phase->mthp.bytes, phase->mthp.shmem, scenario->host.set,
-			   err) ||
-	    jobs_run(jobs, err))
-		return -1;
-	return undo_changes(journal, changes, NULL, err);
 }
 
 static int run_recorded(struct jobs jobs, struct error *err)
@@ -97,10 +77,10 @@ static int run_recorded(struct jobs jobs, struct error *err)
 					xstrdup(phase->on_host ? "host" : "guest"),
 					strv_join(&phase->argv), phase->measured,
 					.details = json_object() };
-	if (phase->warm_up)
+	if (phase->warm_up && phase->warm_up->seconds)
 		about->warm_up_seconds = number_count(phase->warm_up->seconds);
 	progress_step(&run->record->progress, "phase %s", phase->name);
-	result = probes_prepare(&run->probes, phase->name, err) ?: run_with_folios(&jobs, err);
+	result = probes_prepare(&run->probes, phase->name, err) ?: jobs_run(&jobs, err);
 	if (jobs.released) {
 		record_metrics(&jobs, about);
 		about->complete = judge_data(&jobs);
@@ -121,17 +101,26 @@ int phase_run_unrecorded(struct run *run, const struct phase *phase, struct side
 	return 0;
 }
 
+static int warm_up(struct run *run, const struct phase *phase, struct error *err)
+{
+	if (phase->warm_up->seconds)
+		progress_step(&run->record->progress, "warming up for phase %s", phase->name);
+	return run_unrecorded((struct jobs){ run, phase->warm_up, "(warm-up)" }, err);
+}
+
 int phase_run(struct run *run, const struct phase *phase, struct side_work *side_work,
 	      struct error *err)
 {
-	int result = 0;
+	size_t changes = run->host.journal.changes.count;
+	int result = phase_set_host(run, phase, err);
+	bool changed = run->host.journal.changes.count > changes;
 
-	if (phase->warm_up) {
-		progress_step(&run->record->progress, "warming up for phase %s", phase->name);
-		result = run_unrecorded((struct jobs){ run, phase->warm_up, "(warm-up)" }, err);
-	}
+	if (!result && phase->warm_up)
+		result = warm_up(run, phase, err);
 	if (!result && run->findings->status != STATUS_FAIL)
 		result = run_recorded((struct jobs){ run, phase, phase->name, side_work }, err);
+	if (!result && changed)
+		result = undo_changes(&run->host.journal, changes, NULL, err);
 	return result ? error_wrap(err, "phase %s", phase->name) : 0;
 }
 
@@ -148,9 +137,19 @@ static int get_ready(struct run *run, struct error *err)
 		progress_note(&run->record->progress, "aging with %s", aging.driver->name);
 		json_set_text(run->record->result.plan, "aging", aging.driver->name);
 	}
-	if (machines_boot(run, err) || record_save(run->record, err) || pressure_apply(run, err))
+	if (workplan_has_replay(&run->plan->work) &&
+	    replay_tuning_apply(&run->host.journal, host_is_steady(run->plan->facts),
+				scenario->host.set, err))
+		return -1;
+	if (machines_boot(run, err) || record_save(run->record, err) ||
+	    phase_enter(run, run->plan->work.phases.items[0], err))
 		return -1;
 	return aging.driver ? aging_start(run, &run->ager, aging, err) : 0;
+}
+
+static bool found_nothing(const struct run *run, const struct phase *phase)
+{
+	return phase->limit && !result_metric(&run->record->result, phase->name, REFAULTS);
 }
 
 int run_phases(struct run *run, struct error *err)
@@ -163,16 +162,20 @@ int run_phases(struct run *run, struct error *err)
 	list_for_each(phase, &work->phases) {
 		if (run->findings->status == STATUS_FAIL)
 			break;
-		if (phase_run(run, phase, NULL, err) || record_save(run->record, err))
+		if (phase_enter(run, phase, err) || phase_run(run, phase, NULL, err) ||
+		    record_save(run->record, err))
 			return -1;
-		proved |= phase_proves(work, phase);
+		proved |= phase_proves(work, phase) && !found_nothing(run, phase);
 	}
 	machines_check_places(run);
 	pressure_record_end(run);
 	if (run->findings->status == STATUS_FAIL)
 		return 0;
 	probes_call(&run->probes, judge, false);
-	if (!proved)
+	if (!proved && workplan_only_replays(work) && run->guest_count)
+		verdict_add(run->findings, STATUS_INVALID,
+			    "no phase could be measured on this host");
+	else if (!proved)
 		verdict_add(run->findings, STATUS_INVALID,
 			    "no phase reads anything back\n  add one with gets in its --ratio");
 	return 0;

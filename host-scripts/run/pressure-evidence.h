@@ -15,7 +15,14 @@ struct pressure_seen {
 	const struct sample *rise;
 	uint64_t limit, page_size;
 	bool from_file; /* its pages come back from a file, and not from swap */
+
+	/* Over all machines that share @limit. The counts are since they started. */
+	uint64_t footprint;
+	struct number most_aged, evicted;
 };
+
+/* Counts in one of those machines, by its latest @sample. */
+void pressure_seen_add(struct pressure_seen *seen, const struct sample *sample, uint64_t footprint);
 
 /* Adds each piece of evidence to @list, and a reason to @verdict for each that does not hold. */
 void judge_pressure(const struct job *job, struct pressure_seen seen, struct verdict *verdict,

@@ -26,6 +26,17 @@ struct run {
 	struct target *guests;
 	size_t guest_count;
 
+	/* Whose pressure the machines are under. The phase is NULL for the scenario's. */
+	struct {
+		const char *by; /* NULL until there is any */
+		const struct phase *phase;
+	} pressed;
+	/* The size that is on offer for replays, and how many changes the journal had before. */
+	struct {
+		uint64_t bytes;
+		size_t changes;
+	} folios;
+
 	struct ager ager;      /* the one whose metrics a phase records */
 	struct ager side_ager; /* for what a check does beside it */
 

@@ -190,7 +190,8 @@ static const struct key keys[] = {
 	{ "guest.pin", set_choice, AT(guest.pin), "node", CHOICES("node", "vcpu") },
 	{ "guest.qemu_args", set_words, AT(guest.qemu_args), "" },
 	{ "guest.timeout", set_seconds, AT(guest.timeout) },
-	{ "pressure.by", set_choice, AT(pressure.by), "cgroup", CHOICES("cgroup", "node", "none") },
+	{ "pressure.by", set_choice, AT(pressure.by), "cgroup",
+	  CHOICES("cgroup", "shared", "node", "none") },
 	{ "pressure.knob", set_choice, AT(pressure.knob), "memory.high",
 	  CHOICES("memory.high", "memory.max") },
 	{ "pressure.overcommit", set_overcommit, AT(pressure.overcommit), "2" },
@@ -205,7 +206,7 @@ static const struct key keys[] = {
 	{ "lab.cpu", set_text, AT(lab.cpu), "" },
 	{ "lab.accel", set_choice, AT(lab.accel), "tcg", CHOICES("tcg", "kvm") },
 	{ "lab.clock", set_choice, AT(lab.clock), "real", CHOICES("real", "counted") },
-	{ "lab.swap", set_choice, AT(lab.swap), "hdd", CHOICES("hdd", "ssd") },
+	{ "lab.swap", set_choice, AT(lab.swap), "hdd", CHOICES("hdd", "ssd", "ram") },
 	{ "lab.scratch", set_size, AT(lab.scratch), NULL, 16 * MIB, .zero = "auto" },
 	{ "lab.qemu_args", set_words, AT(lab.qemu_args), "" },
 	{ "lab.init", set_choice, AT(lab.init), "kvmpress", CHOICES("kvmpress", "systemd") },
@@ -216,14 +217,32 @@ static const struct key keys[] = {
 	{ "phase.where", set_choice, IN_PHASE(where), CHOICES("guest", "host") },
 	{ "phase.footprint", set_size, IN_PHASE(footprint), NULL, MIB },
 	{ "phase.timeout", set_seconds, IN_PHASE(timeout) },
+	{ "phase.lru_gen", set_lru_gen, IN_PHASE(lru_gen) },
+	{ "phase.pressure", set_choice, IN_PHASE(pressure), CHOICES("cgroup", "shared", "node") },
+	{ "phase.overcommit", set_overcommit, IN_PHASE(overcommit) },
 };
 
-/* "phase.read.load" gives "phase.load". */
-static char *name_in_table(const char *name)
+long key_guest(const char *name)
+{
+	const char *last = strrchr(name, '.');
+	size_t digits = last ? strspn(++last, "0123456789") : 0;
+
+	if (!digits || last[digits] || (*last == '0' && digits > 1))
+		return -1;
+	return strtol(last, NULL, 10);
+}
+
+/* "phase.read.load" and "phase.read.load.1" give "phase.load". */
+static char *name_in_table(const struct scenario *scenario, const char *name)
 {
 	const char *phase = skip_prefix(name, "phase.");
+	char *wanted = phase ? xasprintf("phase%s", strchr(phase, '.') ?: ".") : xstrdup(name);
 
-	return phase ? xasprintf("phase%s", strchr(phase, '.') ?: ".") : xstrdup(name);
+	for_each_entry(key, scenario->rules->keys)
+		if (key->for_each_guest && key_guest(wanted) >= 0 &&
+		    skip_prefix(wanted, key->name) == strrchr(wanted, '.'))
+			*strrchr(wanted, '.') = '\0';
+	return wanted;
 }
 
 /* Counts through our own keys and then the extra ones. NULL at the end. */
@@ -260,7 +279,7 @@ int keys_check_section(const struct scenario *scenario, const char *section, str
 
 int keys_check_name(const struct scenario *scenario, const char *name, struct error *err)
 {
-	auto_free char *wanted = name_in_table(name);
+	auto_free char *wanted = name_in_table(scenario, name);
 	const char *tail = strrchr(wanted, '.') ?: wanted, *nearest = "";
 	const char *phase = skip_prefix(name, "phase.");
 	int prefix = phase ? (int)(strchrnul(phase, '.') - name) : 0;
@@ -286,7 +305,7 @@ int keys_check_name(const struct scenario *scenario, const char *name, struct er
 
 const struct extra_key *keys_find_extra(const struct scenario *scenario, const char *name)
 {
-	auto_free char *wanted = name_in_table(name);
+	auto_free char *wanted = name_in_table(scenario, name);
 
 	for_each_entry(key, scenario->rules->keys)
 		if (streq(key->name, wanted))
@@ -298,7 +317,7 @@ int keys_set(struct scenario *scenario, struct scenario_phase *phase, const stru
 	     struct error *err)
 {
 	const struct extra_key *extra = keys_find_extra(scenario, setting->key);
-	auto_free char *wanted = name_in_table(setting->key);
+	auto_free char *wanted = name_in_table(scenario, setting->key);
 	char *fields = phase ? (char *)phase : (char *)scenario;
 
 	for (const struct key *key = keys; key < keys + ARRAY_SIZE(keys); key++) {

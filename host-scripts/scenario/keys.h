@@ -24,4 +24,7 @@ int key_check_switch(const char *value, struct error *err);
 /* 1 for yes, 0 for no, and -1 for anything else. */
 int truth_of(const char *value);
 
+/* The N of a key that ends in .N, or else -1. */
+long key_guest(const char *name);
+
 #endif

@@ -67,6 +67,14 @@ bool scenario_has_phases(const struct scenario *scenario, bool on_host)
 	return false;
 }
 
+bool scenario_presses_by(const struct scenario *scenario, const char *by)
+{
+	for_each_written_phase(phase, scenario)
+		if (streq(written_pressure(scenario, phase), by))
+			return true;
+	return streq(scenario->pressure.by, by);
+}
+
 int scenario_blame(const struct scenario *scenario, const char *key, struct error *err)
 {
 	const struct setting *setting = list_find(&scenario->settings, key);

@@ -37,6 +37,8 @@ struct extra_key {
 	const char *name; /* "phase.load" stands for the key "load" in every phase */
 	int (*check)(const char *value, struct error *err); /* may be NULL */
 	bool names_program; /* its first word is the user's program, which an image must hold */
+	const char *names_file_after; /* may be NULL; with this first word, the second is a file */
+	bool for_each_guest;	      /* KEY.N is the same key for guest N alone */
 };
 
 struct scenario;
@@ -51,7 +53,9 @@ struct scenario_rules {
 struct scenario_phase {
 	char *name;
 	const char *where;
-	uint64_t footprint, timeout; /* of a program */
+	uint64_t footprint, timeout;	/* of a program */
+	const char *lru_gen, *pressure; /* of a replay; NULL for the scenario's */
+	double overcommit;		/* the same, with 0 */
 
 	/* The rules fill these in, from the one key of a workload that the phase has. */
 	const struct workload *workload;
@@ -133,10 +137,19 @@ static inline bool scenario_is_fitted(const struct scenario *scenario)
 	return !streq(scenario->fit, "no");
 }
 
+static inline bool lru_gen_is_on(const char *value)
+{
+	return streq(value, "y") || strtoul(value, NULL, 0);
+}
+
 /* Whether a kernel without MGLRU cannot honour it. */
 static inline bool scenario_wants_lru_gen(const struct scenario *scenario)
 {
-	return streq(scenario->host.lru_gen, "y") || strtoul(scenario->host.lru_gen, NULL, 0);
+	bool wants = lru_gen_is_on(scenario->host.lru_gen);
+
+	for_each_written_phase(phase, scenario)
+		wants |= phase->lru_gen && lru_gen_is_on(phase->lru_gen);
+	return wants;
 }
 
 static inline bool scenario_is_bare(const struct scenario *scenario)
@@ -179,6 +192,21 @@ static inline bool lab_is_counted(const struct scenario *scenario)
 static inline bool pressure_is_by_node(const struct scenario *scenario)
 {
 	return streq(scenario->pressure.by, "node");
+}
+
+/* "cgroup", "shared", "node" or "none". */
+static inline const char *written_pressure(const struct scenario *scenario,
+					   const struct scenario_phase *phase)
+{
+	return phase->pressure ?: scenario->pressure.by;
+}
+
+/* Whether the scenario or any of its phases has pressure of that kind. */
+bool scenario_presses_by(const struct scenario *scenario, const char *by);
+
+static inline bool lab_swaps_to_ram(const struct scenario *scenario)
+{
+	return streq(scenario->lab.swap, "ram");
 }
 
 static inline bool pressure_is_asked(const struct scenario *scenario)

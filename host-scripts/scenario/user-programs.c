@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Finds the keys of a scenario that name a program. */
+/* Finds the keys of a scenario that name a program or a trace. */
 #include "scenario/user-programs.h"
 
 #include "scenario/keys.h"
@@ -21,14 +21,22 @@ void user_programs_list(user_program_list *programs, const struct scenario *scen
 		struct user_program program = { setting->key, .on_host = true };
 		struct error checked_already;
 
-		if (key && key->names_program)
+		if (key && (key->names_program || key->names_file_after))
 			strv_split(&program.argv, setting->value, &checked_already);
-		if (!program.argv.count)
+		program.is_data = key && key->names_file_after;
+		if (program.argv.count <= program.is_data ||
+		    (program.is_data &&
+		     strcasecmp(program.argv.items[0], key->names_file_after) != 0)) {
+			strv_free(&program.argv);
 			continue;
+		}
 		for_each_written_phase(phase, scenario)
-			if (phase->command == setting)
+			if (phase->command == setting && !program.is_data)
 				program.on_host = phase_is_on_host(phase);
-		program.packed = user_program_path(setting->key, program.argv.items[0]);
+		program.packed = program.is_data ?
+					 xasprintf("/traces/%s/%s", setting->key,
+						   basename(program.argv.items[1])) :
+					 user_program_path(setting->key, program.argv.items[0]);
 		*list_add(programs) = program;
 	}
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The programs of the user's that a scenario names, and where an image holds them. */
+/* The user's programs and traces that a scenario names, and where an image holds them. */
 #ifndef SCENARIO_USER_PROGRAMS_H
 #define SCENARIO_USER_PROGRAMS_H
 
@@ -13,7 +13,13 @@ struct user_program {
 	struct strv argv; /* as the user wrote it */
 	char *packed;	  /* the program's path in an image */
 	bool on_host;
+	bool is_data; /* it is no program, but a file that the second word names */
 };
+
+static inline char **user_program_name(const struct user_program *program)
+{
+	return &program->argv.items[program->is_data];
+}
 
 typedef LIST_OF(struct user_program) user_program_list;
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
 launcher_sources += files(
-  'bind.c', 'file-hash.c', 'helper.c', 'idset.c', 'interrupt.c', 'paths.c', 'progress.c', 'tool.c',
-  'watchdog.c',
+  'bind.c', 'csv.c', 'file-hash.c', 'helper.c', 'idset.c', 'interrupt.c', 'paths.c', 'progress.c',
+  'tool.c', 'watchdog.c',
 )

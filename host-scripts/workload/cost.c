@@ -79,16 +79,13 @@ int cost_options_parse(struct cost_options *options, char *const *args, struct e
 
 static int check_quiet(const struct scenario *scenario, struct error *err)
 {
-	const char *driver = scenario_value(scenario, "aging.driver");
-
 	if (scenario_backing(scenario) != BACKING_ANON)
 		return error_usage(
 			err,
 			"it maps anonymous memory or shmem by itself; set guest.backing = anon");
 	if (scenario->guest.count > 1)
 		return error_usage(err, "guests would disturb each other; set guest.count = 1");
-	if (pressure_is_asked(scenario) || scenario->pressure.limit ||
-	    (*driver && strcasecmp(driver, "none") != 0)) {
+	if (pressure_is_asked(scenario) || scenario->pressure.limit || has_aging_driver(scenario)) {
 		error_usage(err, "it ages and evicts the pages itself, and nothing else may");
 		return error_fix(err, "drop the keys of [pressure] and [aging]");
 	}

@@ -10,6 +10,9 @@
 #include "scenario/keys.h"
 #include "scenario/parse.h"
 #include "workload/micro/micro.h"
+#include "workload/replay/replay.h"
+
+extern const struct workload touch_workload;
 
 #define EMULATED_ACCESSES 20000
 #define INTO(member) FLAG_INTO(struct touch_options, member)
@@ -40,8 +43,10 @@ int touch_options_parse(struct touch_options *options, char *const *args, struct
 		return -1;
 	word = line.words.count == 1 && !line.rest ? line.words.items[0] : "";
 	options->writes = !strcasecmp(word, "write");
-	if (!options->writes && strcasecmp(word, "read") != 0)
-		return error_usage(err, "give read or write, as in: read --random --count 5000");
+	if (!options->writes && strcasecmp(word, "read") != 0) {
+		error_usage(err, "give read or write, as in: read --random --count 5000");
+		return error_fix(err, "or to count refaults, one of " PATTERN_NAMES);
+	}
 	if (options->discard && (options->random || !options->writes))
 		return error_usage(err, "--discard goes with write, and without --random");
 	if (options->count && options->runtime)
@@ -110,7 +115,7 @@ static int fit_counts(struct fit *fit, const struct workplan *work, struct error
 		size_t changes = fit->scenario->fit_changes.count;
 		auto_strv struct strv args = {};
 
-		if (phase->on_host || options->count <= EMULATED_ACCESSES)
+		if (phase->workload != &touch_workload || options->count <= EMULATED_ACCESSES)
 			continue;
 		strv_extend(&args, (const char *const *)phase->argv.items + 1);
 		set_flag(&args, "count", "--count", EMULATED_ACCESSES);
@@ -128,7 +133,8 @@ static int fit_touch(struct fit *fit, const struct workplan *work, struct error 
 	struct scenario *scenario = fit->scenario;
 	double size = (double)bare_guest_memory(scenario), share;
 
-	if (!scenario_is_bare(scenario))
+	/* A replay takes its size from the host, unless it is given one. */
+	if (!scenario_is_bare(scenario) || (!scenario->guest.memory && workplan_only_replays(work)))
 		return 0;
 	share = (double)fit->guest_available / fmin(work->limit ? (double)work->limit : size, size);
 	if (fit->emulated)
@@ -189,25 +195,41 @@ static void record(const job_list *jobs, struct record *record, struct phase_res
 }
 
 /* An access to a page that was never written finds nothing in swap. */
-static double expect_swap_ins(const struct job *job, uint64_t limit, uint64_t page_size)
+static struct expected_swap_ins expect_swap_ins(const struct job *job, uint64_t limit,
+						uint64_t page_size)
 {
 	const struct micro_report *report = job->own;
 	const struct metric *ops = list_find(&report->metrics, "ops"),
 			    *unwritten = list_find(&report->metrics, "unwritten");
+	double pages = ops && unwritten ?
+			       fmax(1 - (double)limit / (double)job->phase->footprint, 0) *
+				       (ops->value.value - unwritten->value.value) :
+			       0;
 
-	if (!ops || !unwritten)
-		return 0;
-	return fmax(1 - (double)limit / (double)job->phase->footprint, 0) *
-	       (ops->value.value - unwritten->value.value);
+	return (struct expected_swap_ins){ pages, pages };
+}
+
+static const struct workload *choose(const char *line)
+{
+	auto_strv struct strv words = {};
+	struct error checked_already;
+
+	pasted_split(&words, line, "touch", &checked_already);
+	strv_for_each(word, &words)
+		if (pattern_by_name(word) < PATTERNS)
+			return &replay_workload;
+	return &touch_workload;
 }
 
 const struct workload touch_workload = {
-	.keys = { { "phase.touch", key_check_words } },
-	.value = "read or write",
+	.keys = { { "phase.touch", key_check_words, .names_file_after = "trace",
+		    .for_each_guest = true } },
+	.value = "PATTERN",
 	.guest_only = "only a bare guest can touch its pages; drop this, or use micro",
 	.for_bare_guests = true,
 	.stalled = "it has touched no page",
 	.pressure_is_default = true,
+	.choose = choose,
 	.plan = plan,
 	.describe = describe,
 	.plan_swap_ins = plan_swap_ins,

@@ -70,6 +70,12 @@ int fit_rewrite(const struct fit *fit, const struct phase *phase, const struct s
 	return scenario_change(fit->scenario, phase->written->command->key, line, "--fit", err);
 }
 
+void workplan_warn(struct workplan *work, const char *warning)
+{
+	if (!strv_contains(&work->warnings, warning))
+		strv_add(&work->warnings, warning);
+}
+
 void job_object(const struct job *job, struct verdict *verdict, enum status status,
 		const char *format, ...)
 {

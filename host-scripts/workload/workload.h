@@ -22,22 +22,29 @@ struct phase {
 	const struct workload *workload;
 	const struct scenario_phase *written;
 	bool on_host;
+	const struct setting *command; /* its line, for this workplan's guests */
+	const char *pressure;	       /* as written_pressure() gives it */
 
 	/* The workload fills in the rest. */
-	struct strv argv;    /* the first word is one of our own programs */
-	bool measured;	     /* it does more than prepare, so it must show evidence of its work */
-	bool under_pressure; /* and of pressure too */
-	bool in_server;	     /* its memory is the server's, and so outlasts the phase */
-	bool uses_damon;     /* it sets up a kdamond of its own, if it can */
-	bool disturbed;	     /* a probe that slows the kernel watches it; the planner sets this */
+	struct strv argv;     /* the first word is one of our own programs */
+	bool measured;	      /* it does more than prepare, so it must show evidence of its work */
+	bool under_pressure;  /* and of pressure too */
+	bool in_server;	      /* its memory is the server's, and so outlasts the phase */
+	bool uses_damon;      /* it sets up a kdamond of its own, if it can */
+	bool disturbed;	      /* a probe that slows the kernel watches it; the planner sets this */
+	bool judged_by_count; /* a comparison judges one of its counts by default */
+	bool repeats;	      /* its counts are the same in every boot */
 	uint64_t footprint;
+	uint64_t limit;	      /* if it has one of its own, which is for the guest's pages alone */
+	uint64_t host_demand; /* what the launcher holds for it */
 	uint64_t requests, seconds; /* what it is to do, and for how long; each is 0 if not fixed */
 	struct {
 		uint64_t bytes; /* of the folios that the host must offer it; 0 if it needs none */
 		bool shmem;
 	} mthp;
-	struct phase *warm_up; /* runs first, and is not counted; may be NULL */
-	void *own;	       /* is freed with the phase */
+	struct phase *warm_up;	      /* runs first, and is not counted; may be NULL */
+	const struct phase *leads_to; /* in a warm-up, the phase itself */
+	void *own;		      /* is freed with the phase */
 };
 
 /* The part of a plan that the workloads make. */
@@ -45,6 +52,9 @@ struct workplan {
 	const struct scenario *scenario;
 	const struct facts *facts;
 	LIST_OF(struct phase) phases;
+	/* A guest with lines of its own has its own workplan. This one is for the rest. */
+	LIST_OF(struct workplan) others;
+	long guest; /* of such a workplan, or else -1 */
 
 	/* A program that runs in each guest from its boot on. Without one, argv is empty. */
 	struct {
@@ -58,8 +68,9 @@ struct workplan {
 	uint64_t footprint;		    /* of the largest phase under pressure */
 	uint64_t limit;			    /* 0 if there is none */
 	uint64_t guest_demand, host_demand; /* the most that the phases there hold at once */
-	uint64_t own_swap;		    /* what a phase swaps out by itself */
-	uint64_t scratch_size;		    /* of a disk for the phases' files */
+	uint64_t lists;	       /* the part of host_demand that is the launcher's, for replays */
+	uint64_t own_swap;     /* what a phase swaps out by itself */
+	uint64_t scratch_size; /* of a disk for the phases' files */
 	bool undisturbed; /* no tracepoint of KVM's may be counted, unless the user asks for it */
 	struct strv warnings;
 };
@@ -87,16 +98,26 @@ struct job {
 	struct number guest;	/* its index; unknown on the host */
 	json_t *about;		/* the machine's description in the result */
 	struct number swap_ins; /* of the machine, once the job has ended */
+	bool pooled;		/* the guests compete for one limit, and are not alike */
+	uint64_t pool;		/* the most that it may keep: that limit, or else its own */
+	struct strv argv;	/* if prepare() sets this, it runs in place of the phase's */
 
 	/* The workload keeps these up to date from the reports. */
 	uint64_t gained;      /* any count that rises while the job gets somewhere */
 	double done, seconds; /* a share of its work, and the time that it took */
 	struct number rate;   /* in operations a second */
 	bool more_to_come;    /* its totals alone do not complete it */
+	bool found_nothing;   /* the host lacks what it needs, so it shows nothing at all */
 	void *own;	      /* report_size bytes, which start as zeroes */
 };
 
 typedef LIST_OF(struct job) job_list;
+
+/* In pages, with some limit resident. */
+struct expected_swap_ins {
+	double least; /* what the best choice of pages cannot avoid */
+	double blind; /* what a choice at random would take */
+};
 
 struct workload {
 	/* First "phase.NAME", which gives a phase this workload, and then any other key. */
@@ -107,7 +128,10 @@ struct workload {
 	const char *stalled;	/* completes "guest 0 is alive, but ... for 60s" */
 	bool sized_by_user;	/* it takes the phase's keys footprint and timeout */
 	bool pressure_is_default;
+	bool has_own_pressure; /* it takes the phase's keys lru_gen, pressure and overcommit */
 
+	/* May be NULL. The workload for this @line, where one key serves several. */
+	const struct workload *(*choose)(const char *line);
 	/* Fills in @phase, which is the last in @work so far. @line is the value of its key. */
 	int (*plan)(struct workplan *work, struct phase *phase, const char *line,
 		    struct error *err);
@@ -124,6 +148,8 @@ struct workload {
 	void (*pack)(struct contents *contents, const char *line);
 
 	size_t report_size;
+	/* May be NULL. It comes before the jobs start. */
+	int (*prepare)(const job_list *jobs, const struct workplan *work, struct error *err);
 	/* Gets each message of the job's program, and fails if one makes no sense. */
 	int (*take_report)(struct job *job, const json_t *report, struct error *err);
 	void (*free_report)(struct job *job);
@@ -134,8 +160,9 @@ struct workload {
 	void (*judge_data)(const struct job *job, struct verdict *verdict);
 	/* Whether a complete job did its work. */
 	void (*judge_work)(const struct job *job, struct verdict *verdict, evidence_list *list);
-	/* May be NULL. The pages that its work must have swapped in, with @limit resident. */
-	double (*expect_swap_ins)(const struct job *job, uint64_t limit, uint64_t page_size);
+	/* May be NULL. */
+	struct expected_swap_ins (*expect_swap_ins)(const struct job *job, uint64_t limit,
+						    uint64_t page_size);
 };
 
 static inline const char *workload_name(const struct workload *workload)
@@ -153,8 +180,35 @@ static inline bool phase_proves(const struct workplan *work, const struct phase 
 static inline int phase_blame(const struct workplan *work, const struct phase *phase,
 			      struct error *err)
 {
-	return scenario_blame(work->scenario, phase->written->command->key, err);
+	return scenario_blame(work->scenario, phase->command->key, err);
 }
+
+static inline bool has_aging_driver(const struct scenario *scenario)
+{
+	const char *driver = scenario_value(scenario, "aging.driver");
+
+	return *driver && strcasecmp(driver, "none") != 0;
+}
+
+static inline bool workplan_has_replay(const struct workplan *work)
+{
+	list_for_each(phase, &work->phases)
+		if (phase->limit)
+			return true;
+	return false;
+}
+
+/* Whether every phase in the guests has a limit of its own, as only a replay does. */
+static inline bool workplan_only_replays(const struct workplan *work)
+{
+	list_for_each(phase, &work->phases)
+		if (!phase->on_host && !phase->limit)
+			return false;
+	return true;
+}
+
+/* Adds a warning, unless it is there already. */
+void workplan_warn(struct workplan *work, const char *warning);
 
 /*
  * Splits a command as it stands in a mail. It leaves out a prompt, a first word that is one of the

@@ -2,6 +2,9 @@
 /* The table of workloads. Add a row for a new one. */
 #include "workload/workloads.h"
 
+#include "scenario/keys.h"
+#include "workload/guest-lines.h"
+
 extern const struct workload load_workload, micro_workload, exec_workload, touch_workload,
 	cost_workload;
 
@@ -21,8 +24,10 @@ static int choose_workload(const struct scenario *scenario, struct scenario_phas
 
 		text_addf(&choices, "%s%s = %s", i ? joint : "", name, workloads[i]->value);
 		if (*scenario_value(scenario, key)) {
-			phase->workload = workloads[i];
 			phase->command = list_find(&scenario->settings, key);
+			phase->workload = workloads[i]->choose ?
+						  workloads[i]->choose(phase->command->value) :
+						  workloads[i];
 			found++;
 		}
 	}
@@ -53,6 +58,15 @@ static int check_keys(const struct scenario *scenario, const struct scenario_pha
 		key = xasprintf("phase.%s.%s", phase->name,
 				phase->footprint ? "footprint" : "timeout");
 		error_usage(err, "this is only for a phase with exec; drop it");
+	} else if (!phase->workload->has_own_pressure &&
+		   (phase->lru_gen || phase->pressure || phase->overcommit)) {
+		key = xasprintf("phase.%s.%s", phase->name,
+				phase->lru_gen	? "lru_gen" :
+				phase->pressure ? "pressure" :
+						  "overcommit");
+		error_usage(err,
+			    "only a phase that counts refaults can have its own; set it in [%s]",
+			    phase->lru_gen ? "host" : "pressure");
 	}
 	return key ? scenario_blame(scenario, key, err) : 0;
 }
@@ -72,7 +86,7 @@ int workloads_assign(struct scenario *scenario, struct error *err)
 	}
 	if (!pressure)
 		scenario->pressure.by = "none";
-	return 0;
+	return guest_lines_check(scenario, err);
 }
 
 static int add_up_sizes(struct workplan *work, struct error *err)
@@ -89,14 +103,16 @@ static int add_up_sizes(struct workplan *work, struct error *err)
 			work->host_demand = MAX(work->host_demand, own);
 		else
 			work->guest_demand = MAX(work->guest_demand, server + own);
+		work->lists += phase->host_demand * (work->guest < 0 ? scenario->guest.count : 1);
 		if (phase->under_pressure)
 			work->footprint = MAX(work->footprint, own);
 	}
+	work->host_demand += work->lists;
 	if (!pressure_is_asked(scenario))
 		return 0;
 	work->limit =
 		work->limit ?: (uint64_t)((double)work->footprint / scenario->pressure.overcommit);
-	if (work->footprint)
+	if (work->footprint || work->guest >= 0)
 		return 0;
 	error_usage(
 		err,
@@ -105,17 +121,23 @@ static int add_up_sizes(struct workplan *work, struct error *err)
 	return scenario_blame(scenario, "pressure.by", err);
 }
 
-int workloads_plan(struct workplan *work, const struct scenario *scenario,
-		   const struct facts *facts, struct error *err)
+static int plan_for(struct workplan *work, long guest, const struct scenario *scenario,
+		    const struct facts *facts, struct error *err)
 {
-	*work = (struct workplan){ scenario, facts, .limit = scenario->pressure.limit,
-				   .scratch_size = GIB };
+	*work = (struct workplan){ scenario, facts, .guest = guest,
+				   .limit = scenario->pressure.limit, .scratch_size = GIB };
 	for_each_written_phase(written, scenario) {
 		struct phase *phase = list_add(&work->phases);
 
-		*phase = (struct phase){ written->name, written->workload, written,
-					 phase_is_on_host(written) };
-		if (phase->workload->plan(work, phase, written->command->value, err))
+		*phase = (struct phase){ written->name,
+					 written->workload,
+					 written,
+					 phase_is_on_host(written),
+					 guest_line(scenario, written, guest),
+					 written_pressure(scenario, written) };
+		if (guest_line_is_idle(written, phase->command))
+			phase->workload = NULL;
+		else if (phase->workload->plan(work, phase, phase->command->value, err))
 			return phase_blame(work, phase, err);
 	}
 	for_each_entry(workload, workloads)
@@ -124,7 +146,25 @@ int workloads_plan(struct workplan *work, const struct scenario *scenario,
 	return add_up_sizes(work, err);
 }
 
-void workplan_free(struct workplan *work)
+int workloads_plan(struct workplan *work, const struct scenario *scenario,
+		   const struct facts *facts, struct error *err)
+{
+	if (plan_for(work, -1, scenario, facts, err))
+		return -1;
+	list_for_each(setting, &scenario->settings) {
+		long guest = key_guest(setting->key);
+		struct workplan *own;
+
+		if (guest < 0 || workplan_of(work, guest) != work)
+			continue;
+		own = list_add(&work->others);
+		if (plan_for(own, guest, scenario, facts, err) || guest_lines_merge(work, own, err))
+			return -1;
+	}
+	return 0;
+}
+
+static void free_own_parts(struct workplan *work)
 {
 	list_for_each(phase, &work->phases) {
 		for (struct phase *part = phase; part; part = part->warm_up) {
@@ -136,6 +176,14 @@ void workplan_free(struct workplan *work)
 	list_free(&work->phases);
 	strv_free(&work->server.argv);
 	strv_free(&work->warnings);
+}
+
+void workplan_free(struct workplan *work)
+{
+	list_for_each(other, &work->others)
+		free_own_parts(other);
+	list_free(&work->others);
+	free_own_parts(work);
 }
 
 void workloads_pack(struct contents *contents, const struct scenario *scenario, bool on_host)

@@ -134,6 +134,15 @@ def measure(mood, result):
         "small.host.boot": {"value": os.getpid(), "unit": "events"}}
 
 
+def replay(mood, result):
+    result["phases"] = [{"name": "hot", "workload": "touch", "reported": ["refaults"],
+                         "list_hash": "1"}]
+    result["metrics"] = {
+        "hot.refaults": {"value": 1690 if mood == "blind" else 1000, "unit": "faults",
+                         "better": "lower", "repeats": True},
+        "hot.host.boot": {"value": os.getpid(), "unit": "events"}}
+
+
 def main():
     mood = choose_mood()
     with open("boots", "a") as boots:
@@ -146,6 +155,8 @@ def main():
               "host": describe_host(), "guests": []}
     if "stress" in start["argv"]:
         stress(mood, spec, result)
+    elif spec["scenario"] == "reclaim-quality.ini":
+        replay(mood, result)
     else:
         measure(mood, result)
     report({**result, "finished": True})

@@ -108,6 +108,15 @@ class Series(Scripted):
         self.assertEqual(self.junit(), {})
         self.assertRegex((self.tmp / "m.md").read_text(), "^### kvmpress series: pass, and 1 of 1")
 
+    def test_more_refaults_are_on_the_page_and_fail_the_gate(self):
+        self.commit("blind")
+        page = self.series(1, GATE, "--junit=j.xml")
+        self.assertIn("Refaults on x86_64, in the scenario reclaim-quality: hot +69.00% (worse).",
+                      page)
+        self.assertEqual(self.junit()["hot.refaults: patched"], "failure")
+        self.assertIn("+69.00% (worse)", self.series(0))
+        self.assertNotIn("Refaults", self.series(0, GATE, "--no-reclaim"))
+
     def test_a_tip_that_warns_or_panics_after_its_last_check_fails(self):
         for word in ("latewarn", "latepanic"):
             with self.subTest(word):

@@ -33,6 +33,7 @@ SEEDS = {
               "memslot b file 4 skew=1 logged\n> write nested a:0-3, 7 b # why\nfork busy=a:1\n"
               "allocate 64K all\nmove userfaultfd +2 a:0\nclear damon-paddr b\n"],
     "channel": [json.dumps(message) + "\n" for message in MESSAGES] + ["[ 1.0] BUG: x\n"],
+    "trace": ["7\n0x10 w\n7\n", 'Title\r\nOp;Key\r\nget;"a b"\r\nset;c\r\n'],
     "csv": [ROME_CSV, 'Title\r\nLabel;Metric;Value;Sweep\r\na;"m ""x""";1.234,5;k=1\r\nb;m;2;\r\n'],
     "kernel-files": [
         "Filename Type Size Used Priority\n/a\\040b file 4 0 -2\n", "4,1,2,-;WARNING: x\n",

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from cli.toy_kernel import FILES, ToyKernel
 from lab.costs import CostCase, judged
+from lab.refaults import RefaultCase
 from lab.results import RUN_SECONDS
 from support import PLAIN, full_only, run
 
@@ -24,7 +25,8 @@ bzImage:
 headers:
 modules:
 \trm -f $(O)/*.ko
-\tfind $(PACKAGE) -regextype egrep -regex '.*/(kvm.*|ccp|irqbypass|rng-core|virtio.*)\\.ko.*' \\
+\tfind $(PACKAGE) -regextype egrep \\
+\t\t-regex '.*/(kvm.*|ccp|irqbypass|rng-core|virtio.*|zram|zsmalloc|lz4.*)\\.ko.*' \\
 \t\t-exec cp -t $(O) {} +
 \tcd $(O) && find -name '*.xz' -exec unxz {} + && ls *.ko >modules.order
 """
@@ -56,7 +58,7 @@ def package_of(name):
     return str(Path(paths["lab-kernel"]).parent.parent)
 
 
-class ToySource(CostCase):
+class ToySource(CostCase, RefaultCase):
     needs_two_cpus = True
 
     def setUp(self):
@@ -70,7 +72,7 @@ class ToySource(CostCase):
     def kvmpress(self, *args):
         return run(PLAIN / "kvmpress", *args, env=self.env, timeout=RUN_SECONDS)
 
-    def test_a_harmless_patch_passes_and_its_cost_is_counted(self):
+    def test_a_harmless_patch_passes_and_its_cost_and_refaults_are_counted(self):
         """Bytes after the end of a kernel's image make it another kernel, with the same code."""
         self.toy.commit("Stamp the image", {"stamp": "patched"})
         done = self.kvmpress("series", self.toy.folder, "HEAD~1..", "--only=young-and-old",
@@ -78,12 +80,17 @@ class ToySource(CostCase):
         self.assertExit(done, 0)
         self.assertRegex(" ".join(done.stdout.split()),
                          r"^kvmpress \S+: pass,.* base: (1 pass, \d parts left out) after 1/1: \1"
-                         r" .*Cost on x86_64")
+                         r" .*Cost on x86_64.*Refaults on x86_64")
         base, patched = (json.loads(path.read_text())
                          for path in sorted(self.tmp.glob("out/x86_64/cost/*/1/result.json")))
         self.assertAgesUnderTheLock(base)
         for name, value in judged(base).items():
             self.assertAlmostEqual(judged(patched)[name] / value, 1, delta=0.03, msg=name)
+        boots = [json.loads(path.read_text())
+                 for path in self.tmp.glob("out/x86_64/reclaim/*/1/result.json")]
+        self.assertEqual(len(boots), 2)
+        self.assertChoosesWell(boots[0])
+        self.assertBootsAgree(boots)
 
     def test_the_selftests_are_built_and_run_on_the_kernel_of_their_source(self):
         built = self.kvmpress("build", self.toy.folder)

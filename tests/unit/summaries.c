@@ -113,7 +113,7 @@ static void a_cover_letter_lists_what_changed_and_counts_the_rest(void **state)
 	assert_int_equal(comparison_make(&cost, &err), 0);
 	arch->name = "riscv";
 	list_add(&list_add(&arch->modes)->steps);
-	text = report_cover(&series, &cost, &(struct outcome){});
+	text = report_cover(&series, &(struct arch_comparisons){ { cost } }, &(struct outcome){});
 	assert_contains(text,
 			"small.evict     9000    9900   +10.00%   +9.18% to +10.82%     worse");
 	assert_contains(text, "Judged: 1 worse, 2 same.");

@@ -5,7 +5,8 @@
 #include "tests/unit/unit.h"
 #include "workload/load/load.h"
 
-static const struct phase phase = { "p", &load_workload, .seconds = 1 };
+static struct load_phase load;
+static const struct phase phase = { "p", &load_workload, .seconds = 1, .own = &load };
 static struct record record;
 static struct error err;
 
@@ -29,6 +30,7 @@ static void record_totals(json_t *first, json_t *second)
 	auto_job struct job one = job_new(&phase), other = job_new(&phase);
 	struct job *jobs[] = { &one, &other, NULL };
 
+	one.swap_ins = other.swap_ins = number_count(150);
 	assert_int_equal(job_report(&one, "totals", first, &err), 0);
 	if (second)
 		assert_int_equal(job_report(&other, "totals", second, &err), 0);
@@ -90,6 +92,29 @@ static void totals_that_lack_a_count_are_refused(void **state)
 	}
 }
 
-RUN_TESTS(T(totals_that_lack_a_count_are_refused),
+static json_t *with_rows(json_t *totals, uint64_t hot, uint64_t cold)
+{
+	json_object_set_new(totals, "rows",
+			    json_pack("{s:o, s:o}", "hot", report(hot, 1000000, 1), "cold",
+				      report(cold, 9000000, 1)));
+	return totals;
+}
+
+static void hot_and_cold_gets_are_merged_apart(void **state)
+{
+	load.flags.pattern.get = 'H';
+	record_totals(with_rows(report(100, 1, 1), 90, 10), with_rows(report(500, 1, 1), 500, 0));
+	assert_near(value_of("hot.ops"), 590, 0);
+	assert_near(value_of("cold.ops"), 10, 0);
+	assert_near(value_of("hot.latency_avg_ms"), 1, 1e-9);
+	assert_near(value_of("cold.latency_p50_ms"), 9, 0.004);
+	assert_near(value_of("swap_ins_per_op"), 0.5, 0);
+	assert_string_equal(metric("swap_ins_per_op")->better, "lower");
+	record_totals(with_rows(report(100, 1, 1), 90, 10), NULL);
+	assert_null(metric("hot.ops"));
+	assert_null(metric("swap_ins_per_op"));
+}
+
+RUN_TESTS(T(hot_and_cold_gets_are_merged_apart), T(totals_that_lack_a_count_are_refused),
 	  T(percentiles_are_those_of_all_requests_together),
 	  T(without_every_histogram_there_are_none))

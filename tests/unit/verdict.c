@@ -34,11 +34,12 @@ static const struct sample *sample_of(const char *counters)
 /* Judges the plan's second phase. The arguments are JSON; @server may be NULL. */
 static enum status judge(const char *totals, const char *server, const char *counters)
 {
-	const struct pressure_seen seen = { sample_of(counters), plan.work.limit, 4096 };
+	struct pressure_seen seen = { sample_of(counters), plan.work.limit, 4096 };
 	auto_job struct job job = job_new(phase_at(1));
 	struct phase_result *about;
 	uint64_t asked;
 
+	pressure_seen_add(&seen, seen.rise, job.phase->footprint);
 	assert_int_equal(job_report(&job, "totals", load_totals_with(totals), &err), 0);
 	if (server)
 		assert_int_equal(
@@ -96,6 +97,42 @@ static void a_few_stray_swap_ins_prove_nothing(void **state)
 	make_plan(FILL READ);
 	assert_int_equal(judge("{\"hits\": 10}", "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 300}"),
 			 STATUS_INVALID);
+}
+
+#define HOT READ "--key-pattern R:H --hot-keys 25 --hot-reads "
+
+static void a_host_that_keeps_the_hot_set_is_held_to_the_optimum_alone(void **state)
+{
+	make_plan(FILL HOT "100");
+	assert_int_equal(
+		judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 0, \"pgsteal\": 9000}"),
+		STATUS_PASS);
+	assert_int_equal(
+		judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 0, \"pgsteal\": 90}"),
+		STATUS_INVALID);
+	assert_contains(reason(0), "the host evicted 90 pages");
+	assert_int_equal(judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 0}"),
+			 STATUS_INVALID);
+	assert_contains(reason(0), "evictions could not be measured");
+	assert_int_equal(
+		judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 0, \"pswpin\": 0, \"pgsteal\": 9000}"),
+		STATUS_INVALID);
+	make_plan(FILL HOT "90");
+	assert_int_equal(
+		judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 131, \"pgsteal\": 9000}"),
+		STATUS_PASS);
+	assert_int_equal(
+		judge(ALL_HIT, "{}", "{\"kvm_age_hva\": 1, \"pswpin\": 129, \"pgsteal\": 9000}"),
+		STATUS_INVALID);
+}
+
+static void too_short_a_run_is_invalid_for_a_good_host_and_a_bad_one_alike(void **state)
+{
+	make_plan(FILL HOT "90");
+	assert_int_equal(judge("{\"hits\": 10}", "{}",
+			       "{\"kvm_age_hva\": 1, \"pswpin\": 9000, \"pgsteal\": 9000}"),
+			 STATUS_INVALID);
+	assert_contains(reason(0), "even a host that evicts at random would swap in only 39 pages");
 }
 
 static void major_faults_count_where_refaults_are_low_but_not_those_of_files(void **state)
@@ -173,7 +210,9 @@ static void stats_without_evictions_cannot_fail_a_miss(void **state)
 	assert_int_equal(judge_misses(0, "{\"get_expired\": 0}"), STATUS_PASS);
 }
 
-RUN_TESTS(T(a_missing_reading_is_not_taken_for_zero), T(stats_without_evictions_cannot_fail_a_miss),
+RUN_TESTS(T(a_host_that_keeps_the_hot_set_is_held_to_the_optimum_alone),
+	  T(too_short_a_run_is_invalid_for_a_good_host_and_a_bad_one_alike),
+	  T(a_missing_reading_is_not_taken_for_zero), T(stats_without_evictions_cannot_fail_a_miss),
 	  T(each_piece_of_evidence_is_needed), T(a_few_stray_swap_ins_prove_nothing),
 	  T(major_faults_count_where_refaults_are_low_but_not_those_of_files),
 	  T(wrong_data_fails_even_without_pressure), T(a_miss_fails_unless_evictions_explain_it),

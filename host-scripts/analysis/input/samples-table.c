@@ -2,8 +2,8 @@
 /* Takes samples from a CSV table that has a row for each value. */
 #include <math.h>
 
-#include "analysis/input/csv.h"
 #include "analysis/input/sources.h"
+#include "support/csv.h"
 
 enum column {
 	LABEL,

@@ -97,6 +97,7 @@ int samples_add(struct samples *samples, const struct sampled *sampled, struct e
 	    agree(&metric->better, sampled->better, metric->name, "direction", err))
 		return -1;
 	metric->emulated |= sampled->emulated;
+	metric->varies |= !sampled->repeats;
 	metric->chosen |= sampled->judged;
 	values->metric = metric;
 	samples->metric_count += !values->samples.count;

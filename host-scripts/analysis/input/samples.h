@@ -26,6 +26,7 @@ struct sampled_metric {
 	char *name;
 	char *unit, *better; /* "" if no input says; NULL if the metric has no value at all */
 	bool emulated;
+	bool varies; /* some value is not known to repeat from boot to boot */
 	bool chosen; /* to be judged, unless it is emulated */
 };
 
@@ -71,7 +72,7 @@ struct sampled {
 	const char *label, *sweep, *metric;
 	const char *unit, *better; /* "" if the input does not say */
 	double value;
-	bool emulated, judged;
+	bool emulated, judged, repeats;
 };
 
 struct samples *samples_new(void);

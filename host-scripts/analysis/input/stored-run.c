@@ -3,6 +3,7 @@
 #include <libgen.h>
 
 #include "analysis/input/sources.h"
+#include "result/refaults.h"
 
 /* Unless the scenario names others, these are judged in each measured load. */
 static const char *const headlines[] = { "ops_per_sec", "latency_p99_ms", "host.pswpin" };
@@ -17,7 +18,7 @@ static void list_directed(const struct result *result, const struct phase_result
 		if (metric && metric->better && !streq(metric->better, "neither"))
 			strv_add(names, metric->name);
 	}
-	if (phase->evidence.count)
+	if (phase->evidence.count && !phase_counts_refaults(phase))
 		strv_addf(names, "%s.host.pswpin", phase->name);
 }
 
@@ -34,6 +35,8 @@ void list_judged_metrics(const struct result *result, struct strv *names)
 		else if (phase->measured)
 			for (size_t i = 0; i < ARRAY_SIZE(headlines); i++)
 				strv_addf(names, "%s.%s", phase->name, headlines[i]);
+		if (json_get_bool(phase->details, "skewed"))
+			strv_addf(names, "%s." SWAP_INS_PER_OP, phase->name);
 	}
 }
 
@@ -49,7 +52,8 @@ static int add_metrics(struct samples *samples, const struct stored_run *run, st
 		const struct sampled sampled = { run->label,	       run->sweep,
 						 metric->name,	       metric->unit ?: "",
 						 metric->better ?: "", metric->value.value,
-						 metric->emulated,     judge_all };
+						 metric->emulated,     judge_all,
+						 metric->repeats };
 
 		if (samples_add(samples, &sampled, err))
 			return -1;

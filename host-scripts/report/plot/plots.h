@@ -14,6 +14,7 @@ struct plot_point {
 struct plot_line {
 	const char *name;
 	size_t colour;
+	bool marked, dashed; /* its points get dots; and it is dashed, with rings for those */
 	LIST_OF(struct plot_point) points;
 };
 
@@ -31,12 +32,12 @@ struct plot {
 	struct strv x_names; /* if there are any, they stand at x = 0, 1, 2... for the numbers */
 	double x_max;	     /* otherwise the axis goes from 0 to this, the greatest x */
 	bool dots;	     /* in place of lines; the y axis then need not start at 0 */
-	bool logarithmic;
+	bool logarithmic, tall;
 	LIST_OF(struct plot_line) lines;
 	const span_list *spans; /* drawn as bars above the plot; may be NULL */
 };
 
-void plot_add_line(struct plot *plot, size_t colour, const char *name);
+struct plot_line *plot_add_line(struct plot *plot, size_t colour, const char *name);
 /* Extends the line that was added last. */
 void plot_add_point(struct plot *plot, double x, double y);
 /* Draws it, unless it has no point, under a formatted title, and frees it. */
@@ -52,5 +53,7 @@ void plot_finish(struct text *out, struct plot *plot, bool emulated, const char 
 void plots_of_point(struct text *out, const struct comparison *comparison, const char *sweep);
 /* The headlines, and what was probed and is not always 0. Nothing unless there are two points. */
 void plots_of_sweep(struct text *out, const struct comparison *comparison);
+/* For each list that was replayed: its miss ratio against the memory kept, at all points. */
+void plots_of_misses(struct text *out, const struct comparison *comparison);
 
 #endif

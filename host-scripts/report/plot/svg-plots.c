@@ -16,9 +16,12 @@ struct axis {
 	double min, max, step;
 };
 
-void plot_add_line(struct plot *plot, size_t colour, const char *name)
+struct plot_line *plot_add_line(struct plot *plot, size_t colour, const char *name)
 {
-	*list_add(&plot->lines) = (struct plot_line){ name, colour % PLOT_COLOURS };
+	struct plot_line *line = list_add(&plot->lines);
+
+	*line = (struct plot_line){ name, colour % PLOT_COLOURS };
+	return line;
 }
 
 void plot_add_point(struct plot *plot, double x, double y)
@@ -48,9 +51,15 @@ static double across(struct axis x, double value)
 	return LEFT + (value - x.min) / (x.max - x.min) * (WIDTH - LEFT - RIGHT);
 }
 
-static double down(struct axis y, double value)
+static int height_of(const struct plot *plot)
 {
-	return HEIGHT - BOTTOM - (value - y.min) / (y.max - y.min) * (HEIGHT - TOP - BOTTOM);
+	return plot->tall ? 2 * HEIGHT : HEIGHT;
+}
+
+static double down(const struct plot *plot, struct axis y, double value)
+{
+	return height_of(plot) - BOTTOM -
+	       (value - y.min) / (y.max - y.min) * (height_of(plot) - TOP - BOTTOM);
 }
 
 static int steps_of(struct axis axis)
@@ -69,10 +78,10 @@ static PRINTF(5, 6) void add_text(struct text *out, double x, double y, const ch
 
 static void draw_axes(struct text *out, const struct plot *plot, struct axis x, struct axis y)
 {
-	const double below = HEIGHT - BOTTOM + 18;
+	const double below = height_of(plot) - BOTTOM + 18;
 
 	for (int i = 0; i <= steps_of(y); i++) {
-		double value = y.min + i * y.step, top = down(y, value);
+		double value = y.min + i * y.step, top = down(plot, y, value);
 
 		text_addf(out, "<path class=\"grid\" d=\"M%d %.1fH%d\"/>", LEFT, top,
 			  WIDTH - RIGHT);
@@ -90,7 +99,8 @@ static void draw_axes(struct text *out, const struct plot *plot, struct axis x, 
 		add_text(out, across(x, (double)i), below, "middle", "%s%s", cut ? "..." : "",
 			 name + cut);
 	}
-	add_text(out, (LEFT + WIDTH - RIGHT) / 2.0, HEIGHT - 4, "middle", "%s", plot->x_title);
+	add_text(out, (LEFT + WIDTH - RIGHT) / 2.0, height_of(plot) - 4, "middle", "%s",
+		 plot->x_title);
 }
 
 static void draw_line(struct text *out, const struct plot *plot, const struct plot_line *line,
@@ -98,12 +108,19 @@ static void draw_line(struct text *out, const struct plot *plot, const struct pl
 {
 	bool dots = plot->dots || line->points.count == 1;
 
-	text_addf(out, "<g class=\"c%zu\">", line->colour);
-	add_markup(out, "<title>", line->name, dots ? "</title>" : "</title><polyline points=\"");
+	text_addf(out, "<g class=\"c%zu%s\">", line->colour, line->dashed ? " dashed" : "");
+	add_markup(out, "<title>", line->name, "</title>");
+	if (!dots) {
+		text_addf(out, "<polyline points=\"");
+		list_for_each(point, &line->points)
+			text_addf(out, "%.1f,%.1f ", across(x, point->x), down(plot, y, point->y));
+		text_addf(out, "\"/>");
+	}
 	list_for_each(point, &line->points)
-		text_addf(out, dots ? "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\"/>" : "%.1f,%.1f ",
-			  across(x, point->x), down(y, point->y));
-	text_addf(out, "%s</g>", dots ? "" : "\"/>");
+		if (dots || line->marked)
+			text_addf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"4\"/>",
+				  across(x, point->x), down(plot, y, point->y));
+	text_addf(out, "</g>");
 }
 
 /* The inner svg cuts off a name that is too long for its bar. */
@@ -136,12 +153,12 @@ static void draw(struct text *out, const struct plot *plot, const char *title, b
 	x = plot->x_names.count ? (struct axis){ -0.5, (double)plot->x_names.count - 0.5 } :
 				  round_out(x, 10, 0);
 	y.min = plot->dots || plot->logarithmic ? y.min : fmin(y.min, 0);
-	y = round_out(y, 4, plot->logarithmic);
+	y = round_out(y, plot->tall ? 8 : 4, plot->logarithmic);
 	add_markup(out, "<figure><figcaption>", title, emulated ? " (emulated)" : "");
 	list_for_each(span, spans)
 		top = MIN(top, -BAR * ((int)span->row + 1));
 	text_addf(out, "</figcaption><svg viewBox=\"0 %d %d %d\" role=\"img\">", top, WIDTH,
-		  HEIGHT - top);
+		  height_of(plot) - top);
 	list_for_each(span, spans)
 		draw_span(out, span, x, top);
 	draw_axes(out, plot, x, y);

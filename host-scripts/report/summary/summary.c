@@ -10,6 +10,7 @@
 #include "report/wrap.h"
 #include "result/checks.h"
 #include "result/host-settings.h"
+#include "result/refaults.h"
 
 #define NAME_WIDTH 26
 #define VALUE_WIDTH 12
@@ -21,6 +22,7 @@ enum table {
 	COSTS = 8,     /* of aging and probes; a row is shown only if some phase has its metric */
 	EFFECTS = 16,  /* joins COSTS in a brief summary, which has no other table */
 	ZSWAP = 32,    /* joins HOST or GUESTLESS if zswap is on */
+	SKEWED = 64,   /* joins GUEST if some keys are more popular than others */
 };
 
 static const struct table_row {
@@ -39,6 +41,9 @@ static const struct table_row {
 	{ GUEST, "misses", "misses" },
 	{ GUEST, "errors", "errors" },
 	{ GUEST, "corrupt", "corrupt" },
+	{ SKEWED, "swap-ins for a request", SWAP_INS_PER_OP, 3 },
+	{ SKEWED, "hot gets, average ms", "hot.latency_avg_ms", 3 },
+	{ SKEWED, "cold gets, average ms", "cold.latency_avg_ms", 3 },
 
 	{ HOST | GUESTLESS, "pswpin", "host.pswpin" },
 	{ HOST | GUESTLESS, "pswpout", "host.pswpout" },
@@ -71,11 +76,17 @@ static int column_width(const struct phase_result *phase)
 	return MAX((int)strlen(phase->name) + 1, VALUE_WIDTH);
 }
 
-/* The phases of the workload cost are many, so each is a column only for probe.require. */
+/* Those of a replay or of the workload cost. */
+static bool has_own_table(const struct phase_result *phase)
+{
+	return is_cost_phase(phase) || phase_counts_refaults(phase);
+}
+
+/* Such phases are many, so each is a column only for probe.require. */
 static bool is_column(const struct result *result, const struct phase_result *phase,
 		      unsigned int tables)
 {
-	if (!is_cost_phase(phase))
+	if (!has_own_table(phase))
 		return true;
 	return (tables & COSTS) && result->probes.count;
 }
@@ -84,7 +95,7 @@ static void add_row(struct text *out, const struct result *result, const struct 
 		    unsigned int tables)
 {
 	auto_text struct text cells = {};
-	bool emulated = false, any = false, always = !(tables & COSTS);
+	bool emulated = false, any = false, always = !(tables & COSTS) && row->tables != SKEWED;
 
 	list_for_each(phase, &result->phases) {
 		const struct metric *metric = result_metric(result, phase->name, row->metric);
@@ -128,12 +139,39 @@ static void add_table(struct text *out, const struct result *result, const char 
 	text_addf(out, "\n%s\n", body.data);
 }
 
+/* Only guests that differ or share a limit have these. */
+static void add_shares(struct text *out, const struct result *result)
+{
+	auto_grids struct grids grids = {};
+
+	list_for_each(phase, &result->phases) {
+		struct grid *grid;
+
+		if (has_own_table(phase) || !phase->measured ||
+		    !result_metric(result, phase->name, "guest0." MEMORY_SHARE))
+			continue;
+		grid = grid_new(&grids, "Each guest in phase %s:", phase->name);
+		strv_add_all(grid_add_line(grid, ""), "swap-ins", "share of memory at the end");
+		for (size_t i = 0; i < json_array_size(result->guests); i++) {
+			auto_free char *name = xasprintf("%s.guest%zu", phase->name, i);
+			const struct metric *swap_ins = result_metric(result, name, "swap_ins");
+			const struct metric *share = result_metric(result, name, MEMORY_SHARE);
+			struct strv *cells = grid_add_line(grid, strrchr(name, '.') + 1);
+
+			strv_add(cells, swap_ins ? show_count(swap_ins->value).s : "-");
+			strv_addf(cells, "%s%%",
+				  show_short(share ? round(share->value.value) : NAN).s);
+		}
+	}
+	grids_to_text(out, &grids, TERMINAL_WIDTH);
+}
+
 /* The metrics that its workload named itself, if there are any. */
 static void add_own_metrics(struct text *out, const struct result *result,
 			    const struct phase_result *phase)
 {
 	if (!phase->workload || !phase->reported.count || os_tables_show(phase) ||
-	    is_cost_phase(phase))
+	    has_own_table(phase))
 		return;
 	text_addf(out, "Phase %s: %s\n", phase->name, phase->workload);
 	strv_for_each(name, &phase->reported) {
@@ -152,6 +190,8 @@ static const char *title_of(const char *name)
 {
 	static const char *const titles[][2] = { { "limit", "limit, against footprint" },
 						 { "aging", "KVM asked to age its RAM" },
+						 { "evicted", "pages evicted so far" },
+						 { "blind_swap_ins", "swap-ins of a blind host" },
 						 { "swap_ins", "its own swap-ins, pages" } };
 
 	for (size_t i = 0; i < ARRAY_SIZE(titles); i++)
@@ -192,8 +232,19 @@ static void add_evidence(struct text *out, const char *phase, const char *of,
 		text_addf(out, "\n");
 }
 
+static bool all_hold(const evidence_list *list)
+{
+	list_for_each(item, list)
+		if (!evidence_holds(item))
+			return false;
+	return true;
+}
+
 static void add_notes(struct text *out, const struct phase_result *phase)
 {
+	if (phase_counts_refaults(phase) && phase->complete && all_hold(&phase->work) &&
+	    all_hold(&phase->evidence))
+		return;
 	if (!phase->complete)
 		text_addf(out, "* Phase %s did not run to its end.\n\n", phase->name);
 	if (phase->evidence.count && phase->reclaim.kind)
@@ -226,7 +277,7 @@ static void add_host(struct text *out, const struct result *result)
 }
 
 /* They are laid out as for a comparison that has a single label. */
-static void add_locks_and_profiles(struct text *out, const struct result *result)
+static void add_shared_tables(struct text *out, const struct result *result)
 {
 	struct comparison comparison = { samples_new(), { .gate = -1 } };
 	const struct view view = { &comparison };
@@ -235,6 +286,7 @@ static void add_locks_and_profiles(struct text *out, const struct result *result
 
 	samples_borrow(comparison.samples, result, "", "");
 	comparison_make(&comparison, &ignored);
+	tabulate_refaults(&grids, &view, "");
 	tabulate_locks(&grids, &view, "");
 	tabulate_profiles(&grids, &view, "", FEW_FUNCTIONS);
 	grids_to_text(out, &grids, TERMINAL_WIDTH);
@@ -298,13 +350,14 @@ static char *summarise(const struct result *result, bool os_tables)
 {
 	size_t guests = json_array_size(result->guests);
 	struct text out = {};
-	bool loads = false;
+	unsigned int loads = 0;
 
 	if (!result->metrics.count)
 		return finish(&out, result);
 	add_host(&out, result);
 	list_for_each(phase, &result->phases) {
-		loads |= !phase->workload;
+		loads |= (phase->workload ? 0 : GUEST) |
+			 (json_get_bool(phase->details, "skewed") ? SKEWED : 0);
 		add_own_metrics(&out, result, phase);
 	}
 	cost_summary(&out, result);
@@ -312,11 +365,12 @@ static char *summarise(const struct result *result, bool os_tables)
 		os_tables_of_results(&out, &result, 1);
 	if (loads)
 		add_table(&out, result, guests > 1 ? "In the guests, together" : "In the guest",
-			  GUEST);
+			  loads);
+	add_shares(&out, result);
 	add_table(&out, result, "In the host kernel",
 		  (guests ? HOST : GUESTLESS) | (json_get_bool(result->host, "zswap") ? ZSWAP : 0));
 	add_table(&out, result, "Aging and probes", COSTS);
-	add_locks_and_profiles(&out, result);
+	add_shared_tables(&out, result);
 	list_for_each(phase, &result->phases)
 		add_notes(&out, phase);
 	return finish(&out, result);
@@ -344,6 +398,6 @@ char *summary_of_checks(const struct result *result)
 
 	add_host(&out, result);
 	add_table(&out, result, "Aging and probes", COSTS | EFFECTS);
-	add_locks_and_profiles(&out, result);
+	add_shared_tables(&out, result);
 	return finish(&out, result);
 }

@@ -102,6 +102,7 @@ void tabulate_observations(struct grids *grids, const struct view *view)
 		return;
 	last = samples->points.items[samples->points.count - 1]->sweep;
 	tabulate_probes(grids, view);
+	tabulate_refaults(grids, view, last);
 	tabulate_locks(grids, view, last);
 	tabulate_profiles(grids, view, last, FEW_FUNCTIONS);
 }

@@ -24,7 +24,10 @@ void tabulate_locks(struct grids *grids, const struct view *view, const char *sw
 void tabulate_profiles(struct grids *grids, const struct view *view, const char *sweep,
 		       size_t most);
 
-/* All three, and of a sweep the last point's lock and profile. With --metric, nothing. */
+/* The phases that replay a list, at one point. */
+void tabulate_refaults(struct grids *grids, const struct view *view, const char *sweep);
+
+/* All four; of a sweep, the last three only at its last point. With --metric, nothing. */
 void tabulate_observations(struct grids *grids, const struct view *view);
 
 #endif

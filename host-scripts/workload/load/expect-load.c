@@ -56,15 +56,25 @@ double expect_miss_share(const struct phase *phase)
 	return 1 - fmin(stored / keys, 1) * kept;
 }
 
+static double pages_per_miss(const struct load_phase *load, uint64_t page_size)
+{
+	return fmax(load->value_size / (double)page_size, 1) /
+	       (double)clients_in_step(&load->flags);
+}
+
+double blind_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64_t page_size)
+{
+	return pages_per_miss(load_of(phase), page_size) *
+	       fmax(1 - (double)limit / (double)phase->footprint, 0);
+}
+
 double expect_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64_t page_size)
 {
 	const struct load_phase *load = load_of(phase);
 	double resident = load->items * (double)limit / (double)phase->footprint;
 	double read = fmin((double)range_size(load->flags.keys), load->items);
-	double pages = fmax(load->value_size / (double)page_size, 1);
 
 	if (resident >= read)
 		return 0;
-	return pages * (1 - popular_share(&load->flags, resident / read)) /
-	       (double)clients_in_step(&load->flags);
+	return pages_per_miss(load, page_size) * (1 - popular_share(&load->flags, resident / read));
 }

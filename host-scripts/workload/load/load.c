@@ -40,15 +40,20 @@ static void pack(struct contents *contents, const char *line)
 	strv_add_all(&contents->installed, "memcached", "memcached");
 }
 
-static double expect_swap_ins(const struct job *job, uint64_t limit, uint64_t page_size)
+static struct expected_swap_ins expect_swap_ins(const struct job *job, uint64_t limit,
+						uint64_t page_size)
 {
 	const struct load_report *report = job->own;
+	double hits = report->totals.hits.value;
 
-	return expect_swap_ins_per_hit(job->phase, limit, page_size) * report->totals.hits.value;
+	return (struct expected_swap_ins){
+		hits * expect_swap_ins_per_hit(job->phase, limit, page_size),
+		hits * blind_swap_ins_per_hit(job->phase, limit, page_size)
+	};
 }
 
 const struct workload load_workload = {
-	.keys = { { "phase.load" }, { MEMCACHED_KEY, key_check_words } },
+	.keys = { { "phase.load", .for_each_guest = true }, { MEMCACHED_KEY, key_check_words } },
 	.value = "FLAGS",
 	.guest_only = "a load runs only in the guest, beside memcached",
 	.stalled = "memcached has answered nothing",

@@ -5,6 +5,7 @@
 
 #include "common/histogram.h"
 #include "loadgen/memcached/options.h"
+#include "result/refaults.h"
 #include "workload/workload.h"
 
 #define MEMCACHED_SOCKET "/var/run/memcached/memcached.sock"
@@ -49,7 +50,8 @@ struct load_report {
 	struct load_totals totals; /* nothing in them is known before the first report */
 	bool has_latencies;	   /* they come with the last one */
 	struct histogram latencies;
-	json_t *stats;			/* memcached's own, afterwards; NULL until then */
+	json_t *rows;  /* of the hot and the cold gets, with the latencies; or NULL */
+	json_t *stats; /* memcached's own, afterwards; NULL until then */
 	struct number evicted, expired; /* the items that those say it dropped */
 };
 
@@ -82,11 +84,17 @@ uint64_t clients_in_step(const struct load_options *load);
 double expect_miss_share(const struct phase *phase);
 /* The pages swapped in for each hit, if the host keeps exactly the most popular items. */
 double expect_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64_t page_size);
+/* The same if it keeps items at random. */
+double blind_swap_ins_per_hit(const struct phase *phase, uint64_t limit, uint64_t page_size);
 
 /* report-load.c */
 int load_take_report(struct job *job, const json_t *message, struct error *err);
 void load_free_report(struct job *job);
 void load_record(const job_list *jobs, struct record *record, struct phase_result *about);
+struct number load_percentile_ms(const struct histogram *latencies, double percent);
+
+/* skew-load.c */
+void load_record_skew(const job_list *jobs, struct result *result, struct phase_result *about);
 
 /* judge-load.c */
 void load_judge_data(const struct job *job, struct verdict *verdict);

@@ -221,7 +221,8 @@ static int plan_warm_up(struct phase *phase, struct error *err)
 	const char scattered[] = { (char)(pattern.set == 'P' ? 'R' : pattern.set), ':', 'R', '\0' };
 	struct phase *warm_up = xcalloc(1, sizeof(*warm_up));
 
-	*warm_up = (struct phase){ phase->name, phase->workload, phase->written };
+	*warm_up =
+		(struct phase){ phase->name, phase->workload, phase->written, .leads_to = phase };
 	phase->warm_up = warm_up;
 	warm_up->own = xcalloc(1, sizeof(struct load_phase));
 	*load_of(warm_up) = *load_of(phase);
@@ -269,6 +270,7 @@ int load_plan(struct workplan *work, struct phase *phase, const char *line, stru
 	phase->in_server = true;
 	phase->measured = load->flags.ratio.gets;
 	phase->under_pressure = phase->measured && pressure_is_asked(work->scenario);
+	phase->judged_by_count = phase->under_pressure && strchr("GZH", load->flags.pattern.get);
 	warn_of_idle_vcpus(work, phase);
 	if (phase->measured)
 		plan_reads(work, phase);

@@ -58,6 +58,8 @@ static int take_totals(struct job *job, const json_t *message, struct error *err
 	histogram_clear(&report->latencies);
 	report->has_latencies =
 		histogram_merge_json(&report->latencies, json_object_get(message, "histogram"));
+	json_decref(report->rows);
+	report->rows = json_incref(json_object_get(message, "rows"));
 	job->gained = (uint64_t)fmin(answered, 0x1p62);
 	job->seconds = totals.seconds.value;
 	job->done = phase->requests ? answered / (double)phase->requests :
@@ -102,10 +104,11 @@ void load_free_report(struct job *job)
 
 	schema_free(&totals_schema, &report->totals);
 	json_decref(report->stats);
+	json_decref(report->rows);
 	free(report->engine);
 }
 
-static struct number percentile_ms(const struct histogram *latencies, double percent)
+struct number load_percentile_ms(const struct histogram *latencies, double percent)
 {
 	return number_real((double)histogram_percentile(latencies, percent) / NS_PER_MS);
 }
@@ -153,10 +156,10 @@ static void derive(struct load_report *sum)
 	if (!sum->has_latencies)
 		return;
 	all->latency_avg_ms = number_real(latencies->sum / (double)latencies->count / NS_PER_MS);
-	all->latency_p50_ms = percentile_ms(latencies, 50);
-	all->latency_p99_ms = percentile_ms(latencies, 99);
-	all->latency_p999_ms = percentile_ms(latencies, 99.9);
-	all->latency_max_ms = percentile_ms(latencies, 100);
+	all->latency_p50_ms = load_percentile_ms(latencies, 50);
+	all->latency_p99_ms = load_percentile_ms(latencies, 99);
+	all->latency_p999_ms = load_percentile_ms(latencies, 99.9);
+	all->latency_max_ms = load_percentile_ms(latencies, 100);
 }
 
 static const char *why_missing(const struct load_totals *totals, const struct load_metric *metric)
@@ -179,6 +182,7 @@ static json_t *describe_job(const struct job *job)
 	for (const struct load_metric *it = metrics; it < metrics + ARRAY_SIZE(metrics); it++)
 		json_object_set_new(about, it->metric.name,
 				    json_from_number(value_of(&report->totals, it)));
+	json_object_set_new(about, "guest", json_from_number(job->guest));
 	json_object_set_new(about, "swap_ins", json_from_number(job->swap_ins));
 	json_set_text(about, "engine", report->engine);
 	json_object_set_new(about, "seed", json_from_number(report->seed));
@@ -204,7 +208,8 @@ void load_record(const job_list *jobs, struct record *record, struct phase_resul
 					"99.8", "99.9", "99.95", "99.98", "99.99"))
 		if (sum->has_latencies)
 			list_get(&about->latency_ms, percent)->number =
-				percentile_ms(&sum->latencies, strtod(percent, NULL));
+				load_percentile_ms(&sum->latencies, strtod(percent, NULL));
+	load_record_skew(jobs, &record->result, about);
 	list_for_each(job, jobs)
 		json_array_append_new(guests, describe_job(job));
 	/* The first guest's also stand at the top. */

@@ -91,17 +91,19 @@ static void pack(struct contents *contents, const char *line)
 }
 
 /* Its accesses are uniform. The first store to a page in each round finds nothing in swap. */
-static double expect_swap_ins(const struct job *job, uint64_t limit, uint64_t page_size)
+static struct expected_swap_ins expect_swap_ins(const struct job *job, uint64_t limit,
+						uint64_t page_size)
 {
 	const struct micro_report *report = job->own;
 	const struct metric *ops = list_find(&report->metrics, "ops"),
 			    *rounds = list_find(&report->metrics, "rounds");
 	double footprint = (double)job->phase->footprint;
 	double first_stores = rounds ? rounds->value.value * footprint / (double)page_size : 0;
+	double pages = ops ? fmax(1 - (double)limit / footprint, 0) *
+				       fmax(ops->value.value - first_stores, 0) :
+			     0;
 
-	return ops ? fmax(1 - (double)limit / footprint, 0) *
-			       fmax(ops->value.value - first_stores, 0) :
-		     0;
+	return (struct expected_swap_ins){ pages, pages };
 }
 
 const struct workload micro_workload = {

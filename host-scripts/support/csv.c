@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Splits CSV text into rows of cells, and parses numbers as spreadsheets write them. */
-#include "analysis/input/csv.h"
+#include "support/csv.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* A reader of CSV, with quotes as in RFC 4180 and any line ends. */
-#ifndef ANALYSIS_INPUT_CSV_H
-#define ANALYSIS_INPUT_CSV_H
+#ifndef SUPPORT_CSV_H
+#define SUPPORT_CSV_H
 
 #include "common/strv.h"
 
