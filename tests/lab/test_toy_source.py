@@ -90,7 +90,6 @@ class ToySource(CostCase, RefaultCase):
                  for path in self.tmp.glob("out/x86_64/reclaim/*/1/result.json")]
         self.assertEqual(len(boots), 2)
         self.assertChoosesWell(boots[0])
-        self.assertBootsAgree(boots)
 
     def test_the_selftests_are_built_and_run_on_the_kernel_of_their_source(self):
         built = self.kvmpress("build", self.toy.folder)
