@@ -244,6 +244,22 @@ int ram_discard(const struct ram *ram, size_t first, size_t count, struct error 
 	return 0;
 }
 
+int ram_count_resident(const struct ram *ram, size_t pages, uint64_t *count, struct error *err)
+{
+	unsigned char resident[4096];
+
+	*count = 0;
+	for (size_t first = 0; first < pages; first += sizeof(resident)) {
+		size_t some = MIN(pages - first, sizeof(resident));
+
+		if (mincore(ram_host_address(ram, first), some * ram->page_size, resident))
+			return error_sys(err, "cannot count the guest's resident pages");
+		for (size_t i = 0; i < some; i++)
+			*count += resident[i] & 1;
+	}
+	return 0;
+}
+
 char *ram_describe_page(const struct ram *ram, size_t page)
 {
 	const struct slot *slot = ram_slot(ram, page);

@@ -79,6 +79,9 @@ int ram_advise(const struct ram *ram, size_t first, size_t count, int advice);
 /* Gives them back to the host, as a balloon does. It leaves their versions to the caller. */
 int ram_discard(const struct ram *ram, size_t first, size_t count, struct error *err);
 
+/* Of the first @pages, in one slot. One in the swap cache counts, unless it is still being read. */
+int ram_count_resident(const struct ram *ram, size_t pages, uint64_t *count, struct error *err);
+
 /* "guest 0x40001000, host 0x7f3c5be65000 (page 1 of the 40 in memslot 2)" */
 char *ram_describe_page(const struct ram *ram, size_t page);
 /* "holds version 3, not version 4" */

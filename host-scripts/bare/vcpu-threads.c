@@ -4,7 +4,7 @@
 
 #include <errno.h>
 
-#include "bare/wrong-pages.h"
+#include "bare/vcpu-batch.h"
 #include "common/cycles.h"
 
 /* A batch is to take about this long: enough to hide its start, and little past the runtime. */
@@ -16,32 +16,23 @@ static int run_batch(struct vcpu_thread *thread, uint64_t done, size_t count, st
 {
 	const struct touch_options *options = &thread->all->options;
 	struct vcpu *vcpu = thread->vcpu;
-	struct ram *ram = vcpu->vm->ram;
-	struct wrong_pages wrong = {};
-	size_t pages[BARE_MAX_ACCESSES];
+	struct vcpu_batch batch;
 
+	vcpu_batch_begin(&batch, vcpu);
 	for (size_t i = 0; i < count; i++) {
-		size_t page = pages[i] =
+		size_t page =
 			thread->first + (options->random ? dice_roll(&thread->dice, thread->pages) :
 							   (done + i) % thread->pages);
 
-		thread->unwritten += !ram->versions[page];
-		if (options->writes)
-			vcpu_add(vcpu, ram_guest_address(ram, page) | BARE_WRITE,
-				 ram_next_value(ram, page));
-		else
-			vcpu_add(vcpu, ram_guest_address(ram, page),
-				 ram_value(ram, page, ram->versions[page]));
+		thread->unwritten += !vcpu->vm->ram->versions[page];
+		vcpu_batch_add(&batch, page, options->writes);
 	}
 	if (vcpu_run(vcpu, 0, err))
 		return -1;
 	for (size_t i = 0; i < count; i++)
 		histogram_add(&thread->latency, (uint64_t)((double)vcpu->order->cycles[i] *
 							   thread->all->ns_per_cycle));
-	for (size_t i = 0; !options->writes && i < count; i++)
-		wrong_compare(&wrong, ram, pages[i], vcpu->order->accesses[i].value,
-			      ram_value(ram, pages[i], ram->versions[pages[i]]));
-	return wrong_check(&wrong, err, "the guest reads wrong values");
+	return vcpu_batch_verify(&batch, err);
 }
 
 static bool has_more(const struct vcpu_thread *thread, uint64_t done)

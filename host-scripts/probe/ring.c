@@ -8,6 +8,8 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 
+#include "support/bind.h"
+
 #define LONGEST_RECORD 2048
 /* That of the workload "cost", so that it runs whenever that pauses, and never preempts it. */
 #define READER_PRIORITY 1
@@ -90,7 +92,7 @@ static void *be_reader(void *context)
 	const struct rings *rings = context;
 	auto_free struct pollfd *fds = xcalloc(rings->cpus + 1, sizeof(*fds));
 
-	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ READER_PRIORITY });
+	bind_priority(0, READER_PRIORITY);
 	for (size_t cpu = 0; cpu <= rings->cpus; cpu++)
 		fds[cpu] = (struct pollfd){ cpu < rings->cpus ? rings->fds[cpu] : rings->stop,
 					    POLLIN };

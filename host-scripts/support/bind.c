@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: MIT
-/* Sets CPU affinity, memory policy and the OOM score. */
+/* Sets CPU affinity, priority, memory policy and the OOM score. */
 #include "support/bind.h"
 
 #include <numa.h>
 #include <numaif.h>
+#include <sched.h>
 
 #include "common/file.h"
 
@@ -24,6 +25,12 @@ bool bound_cpus(pid_t thread, struct idset *cpus)
 {
 	*cpus = (struct idset){};
 	return numa_sched_getaffinity(thread, IDSET_BITMASK(cpus)) >= 0;
+}
+
+void bind_priority(pid_t thread, int priority)
+{
+	sched_setscheduler(thread, SCHED_FIFO | SCHED_RESET_ON_FORK,
+			   &(struct sched_param){ priority });
 }
 
 /* Not numa_set_membind(), which prints its errors and returns nothing. */

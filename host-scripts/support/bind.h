@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Where a thread may run and allocate, and how soon it is killed for memory. */
+/* Where and how soon a thread may run, where it allocates, and how soon it is killed for memory. */
 #ifndef SUPPORT_BIND_H
 #define SUPPORT_BIND_H
 
@@ -10,6 +10,8 @@ int bind_cpus(pid_t thread, const struct idset *cpus);
 int bind_cpu(pid_t thread, unsigned int cpu);
 /* Returns false if the thread has ended. */
 bool bound_cpus(pid_t thread, struct idset *cpus);
+/* Makes @thread a real-time one, if that is allowed. What it forks is ordinary again. */
+void bind_priority(pid_t thread, int priority);
 /* Binds the calling process's memory, also across exec. */
 int bind_memory(unsigned int node, struct error *err);
 

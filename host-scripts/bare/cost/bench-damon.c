@@ -5,12 +5,12 @@
  * size of the guest, so a sample of the pages is enough. Each region is one page.
  */
 #include <fcntl.h>
-#include <sched.h>
 
 #include "bare/cost/bench.h"
 #include "bare/dirty.h"
 #include "common/file.h"
 #include "driver/kdamond.h"
+#include "support/bind.h"
 
 #define MOST_REGIONS 64
 #define INTERVAL_US 5000
@@ -92,7 +92,7 @@ static int measure(struct bench *bench, struct kdamond *kdamond, enum page_state
 	size_t wanted = count_samples(bench), counted = 0;
 
 	/* Then neither of us preempts the other. */
-	sched_setscheduler(kdamond->pid, SCHED_FIFO, &(struct sched_param){ BENCH_PRIORITY });
+	bind_priority(kdamond->pid, BENCH_PRIORITY);
 	clock_getcpuclockid(kdamond->pid, &kdamond->clock);
 	if (await_next_sleep(bench, kdamond, err))
 		return -1;

@@ -14,17 +14,15 @@
 
 #define PATIENCE_SECONDS 40
 
-/* Mapped or in the swap cache, and with no read under way. Returns -1 with errno on failure. */
+/* Returns -1 on failure. */
 static ssize_t count_cached(const struct bench *bench)
 {
-	auto_free unsigned char *cached = xcalloc(bench->options.pages, 1);
-	ssize_t count = 0;
+	struct error ignored;
+	uint64_t count;
 
-	if (mincore(bench_page(bench, 0), bench_bytes(bench), cached))
-		return -1;
-	for (size_t page = 0; page < bench->options.pages; page++)
-		count += cached[page] & 1;
-	return count;
+	return ram_count_resident(bench->vm->ram, bench->options.pages, &count, &ignored) ?
+		       -1 :
+		       (ssize_t)count;
 }
 
 static int advise(const struct bench *bench, int advice, struct error *err)

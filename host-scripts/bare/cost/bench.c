@@ -5,7 +5,7 @@
 #include <sched.h>
 #include <sys/mman.h>
 
-#include "bare/wrong-pages.h"
+#include "bare/vcpu-batch.h"
 #include "common/file.h"
 #include "support/bind.h"
 
@@ -49,23 +49,19 @@ static int read_batch(struct bench *bench, size_t first, size_t count, uint64_t 
 		      struct error *err)
 {
 	struct vcpu *vcpu = bench->vm->vcpus;
-	const struct ram *ram = bench->vm->ram;
-	struct wrong_pages wrong = {};
 	struct stopwatch watch;
+	struct vcpu_batch batch;
 
-	for (size_t i = 0, page = first * bench->stride; i < count; i++, page += bench->stride)
-		vcpu_add(vcpu, ram_guest_address(ram, page),
-			 ram_value(ram, page, ram->versions[page]));
+	vcpu_batch_begin(&batch, vcpu);
+	for (size_t i = first; i < first + count; i++)
+		vcpu_batch_add(&batch, i * bench->stride, false);
 	stopwatch_start(&watch);
 	if (vcpu_run(vcpu, 0, err))
 		return -1;
 	stopwatch_stop(&watch);
 	if (ns)
 		*ns += ticks_subtract(&bench->ticks, &watch);
-	for (size_t i = 0, page = first * bench->stride; i < count; i++, page += bench->stride)
-		wrong_compare(&wrong, ram, page, vcpu->order->accesses[i].value,
-			      ram_value(ram, page, ram->versions[page]));
-	return wrong_check(&wrong, err, "the guest reads wrong values");
+	return vcpu_batch_verify(&batch, err);
 }
 
 int bench_read_pages(struct bench *bench, uint64_t *ns, struct error *err)
@@ -198,8 +194,7 @@ int bench_new_pages(struct bench *bench, struct error *err)
 static void keep_to_one_cpu(void)
 {
 	bind_cpu(0, sched_getcpu());
-	sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK,
-			   &(struct sched_param){ BENCH_PRIORITY });
+	bind_priority(0, BENCH_PRIORITY);
 }
 
 static int work(struct bench *bench, struct error *err)

@@ -8,7 +8,7 @@
 #include <sys/resource.h>
 
 #include "bare/replay/own-memory.h"
-#include "bare/wrong-pages.h"
+#include "bare/vcpu-batch.h"
 
 #define LONGEST_BATCH 256 /* in pages */
 #define MOST_SAMPLES 256
@@ -36,23 +36,6 @@ int player_prepare(struct player *player, char *const *args, struct error *err)
 	return 0;
 }
 
-/* A page in the swap cache counts too, since it takes memory and comes back without a refault. */
-static int count_resident(const struct ram *ram, size_t pages, uint64_t *count, struct error *err)
-{
-	unsigned char resident[4096];
-
-	*count = 0;
-	for (size_t first = 0; first < pages; first += sizeof(resident)) {
-		size_t some = MIN(pages - first, sizeof(resident));
-
-		if (mincore(ram_host_address(ram, first), some * ram->page_size, resident))
-			return error_sys(err, "cannot count the guest's resident pages");
-		for (size_t i = 0; i < some; i++)
-			*count += resident[i] & 1;
-	}
-	return 0;
-}
-
 /* A write to one page shows the size of its folio. On a full node, it may by chance get none. */
 static int check_folios(struct player *player, struct error *err)
 {
@@ -64,7 +47,7 @@ static int check_folios(struct player *player, struct error *err)
 	for (uint64_t page = 0; player->lacks_folios && page < pages;
 	     page += folio, before = after) {
 		ram_write(ram, page);
-		if (count_resident(ram, pages, &after, err))
+		if (ram_count_resident(ram, pages, &after, err))
 			return -1;
 		player->lacks_folios = after - before != folio;
 	}
@@ -86,38 +69,26 @@ static int renew_pages(struct player *player, struct error *err)
 	return result ?: check_folios(player, err);
 }
 
-static uint64_t major_faults(void)
+static struct rusage own_usage(void)
 {
 	struct rusage usage;
 
 	getrusage(RUSAGE_THREAD, &usage);
-	return usage.ru_majflt;
+	return usage;
 }
 
 /* The @count pages are the next of those that @list covers, from its page @skip on. */
 static int touch_pages(struct player *player, const uint32_t *list, size_t skip, size_t count,
 		       struct error *err)
 {
-	struct vcpu *vcpu = player->vm->vcpus;
-	uint64_t folio = player->seat->folio, values[LONGEST_BATCH];
-	struct ram *ram = player->vm->ram;
-	struct wrong_pages wrong = {};
-	size_t pages[LONGEST_BATCH];
+	uint64_t folio = player->seat->folio;
+	struct vcpu_batch batch;
 
-	for (size_t i = 0; i < count; i++) {
-		uint32_t access = list[(skip + i) / folio];
-		size_t page = pages[i] = access_page(access) * folio + (skip + i) % folio;
-		bool writes = access & ACCESS_WRITES;
-
-		values[i] = writes ? ram_next_value(ram, page) :
-				     ram_value(ram, page, ram->versions[page]);
-		vcpu_add(vcpu, ram_guest_address(ram, page) | (writes ? BARE_WRITE : 0), values[i]);
-	}
-	if (vcpu_run(vcpu, 0, err))
-		return -1;
-	for (size_t i = 0; i < count; i++)
-		wrong_compare(&wrong, ram, pages[i], vcpu->order->accesses[i].value, values[i]);
-	return wrong_check(&wrong, err, "the guest reads wrong values");
+	vcpu_batch_begin(&batch, player->vm->vcpus);
+	for (size_t i = skip; i < skip + count; i++)
+		vcpu_batch_add(&batch, access_page(list[i / folio]) * folio + i % folio,
+			       list[i / folio] & ACCESS_WRITES);
+	return vcpu_run(batch.vcpu, 0, err) ?: vcpu_batch_verify(&batch, err);
 }
 
 /*
@@ -142,14 +113,14 @@ static size_t batch_length(const struct player *player, const uint32_t *list, si
 static int play_batch(struct player *player, uint64_t most, struct error *err)
 {
 	struct seat *seat = player->seat;
-	uint64_t index = seat->from + seat->done, faults = major_faults();
+	uint64_t index = seat->from + seat->done, faults = own_usage().ru_majflt;
 	const uint32_t *list = board_list(player->turns.board, seat) + index;
 	size_t length = batch_length(player, list, most), pages = length * seat->folio;
 
 	for (size_t done = 0; done < pages; done += LONGEST_BATCH)
 		if (touch_pages(player, list, done, MIN(pages - done, LONGEST_BATCH), err))
 			return -1;
-	faults = MIN(major_faults() - faults, length);
+	faults = MIN(own_usage().ru_majflt - faults, length);
 	*(*list & ACCESS_HOT ? &seat->hot_refaults : &seat->cold_refaults) += faults;
 	seat->done += length;
 	turn_count_faults(&player->turns,
@@ -162,7 +133,7 @@ static int sample_resident(struct player *player, struct error *err)
 	struct seat *seat = player->seat;
 	uint64_t resident;
 
-	if (count_resident(player->vm->ram, seat->pages, &resident, err))
+	if (ram_count_resident(player->vm->ram, seat->pages, &resident, err))
 		return -1;
 	seat->samples++;
 	seat->kept += resident;

@@ -14,7 +14,6 @@
 #include "bare/replay/turns.h"
 
 #include <linux/futex.h>
-#include <sched.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -22,6 +21,7 @@
 #include "common/clock.h"
 #include "common/file.h"
 #include "kernelfs/memcg-flush.h"
+#include "support/bind.h"
 
 #define NAP_US 200
 #define LONGEST_REST_NS (4 * NS_PER_SEC)
@@ -99,16 +99,11 @@ void turn_count_faults(struct turns *turns, uint64_t pages)
 		pause_for_host(turns);
 }
 
-static void take_priority(void)
-{
-	sched_setscheduler(0, SCHED_FIFO | SCHED_RESET_ON_FORK, &(struct sched_param){ 1 });
-}
-
 static void *keep_flushing(void *context)
 {
 	const struct turns *turns = context;
 
-	take_priority();
+	bind_priority(0, 1);
 	while (turns->flushes) {
 		uint64_t start = clock_ns();
 
@@ -128,7 +123,7 @@ void turns_join(struct turns *turns)
 	if (turns->flushes && pthread_create(&turns->flusher, NULL, keep_flushing, turns))
 		turns->flushes = false;
 	if (board->exclusive)
-		take_priority();
+		bind_priority(0, 1);
 }
 
 void turns_leave(struct turns *turns)

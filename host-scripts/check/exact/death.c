@@ -106,7 +106,7 @@ static uint64_t kill_and_reap(const struct deaths *deaths, pid_t pid)
 	bind_cpu(0, idset_next(&own, 0));
 	bind_cpu(pid, idset_next(&own, 0));
 	sched_setscheduler(pid, SCHED_IDLE, &(struct sched_param){});
-	sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 });
+	bind_priority(0, 1);
 	kill(pid, SIGKILL);
 	if (!syscall(SYS_process_mrelease, pidfd, 0))
 		entries = exact_count_entries(deaths->exact, pid, deaths->life->vm,
