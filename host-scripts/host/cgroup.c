@@ -82,14 +82,17 @@ int cgroup_resident(const struct cgroup *cgroup, uint64_t *bytes, struct error *
 	return 0;
 }
 
-uint64_t cgroup_in_use(const struct cgroup *cgroup)
+int cgroup_in_use(const struct cgroup *cgroup, uint64_t *bytes, struct error *err)
 {
 	auto_free char *stat = NULL;
-	uint64_t sum = 0, bytes;
+	uint64_t part;
 
 	memcg_flush();
 	stat = file_read(cgroup->dir, "memory.stat");
+	if (!stat)
+		return error_sys(err, "cannot read %s/memory.stat", cgroup->path);
+	*bytes = 0;
 	for_each_entry(kind, STRINGS("anon", "file", "kernel"))
-		sum += keyed_number(stat ?: "", kind, &bytes) ? bytes : 0;
-	return sum;
+		*bytes += keyed_number(stat, kind, &part) ? part : 0;
+	return 0;
 }

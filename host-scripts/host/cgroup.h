@@ -26,7 +26,7 @@ bool cgroup_saw_oom_kill(const struct cgroup *cgroup);
 
 /* All that it has in memory. */
 int cgroup_resident(const struct cgroup *cgroup, uint64_t *bytes, struct error *err);
-/* The same without the charges that its CPUs hold in stock, or 0 if memory.stat is not there. */
-uint64_t cgroup_in_use(const struct cgroup *cgroup);
+/* The same without the charges that its CPUs hold in stock. */
+int cgroup_in_use(const struct cgroup *cgroup, uint64_t *bytes, struct error *err);
 
 #endif

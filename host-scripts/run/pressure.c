@@ -195,6 +195,19 @@ static int limit_nodes(struct run *run, struct error *err)
 	return 0;
 }
 
+/* Only before its first replay does a guest's process hold nothing else. */
+static int measure_own_memory(const struct run *run, struct machine *machine, struct error *err)
+{
+	uint64_t bytes;
+
+	if (machine->own_bytes.known || !workplan_has_replay(&run->plan->work))
+		return 0;
+	if (cgroup_in_use(machine->cgroup, &bytes, err))
+		return -1;
+	machine->own_bytes = number_count(bytes);
+	return 0;
+}
+
 static int press(struct run *run, const struct phase *phase, struct error *err)
 {
 	const char *by = phase ? phase->pressure : run->plan->scenario->pressure.by;
@@ -204,8 +217,8 @@ static int press(struct run *run, const struct phase *phase, struct error *err)
 	run->pressed.phase = phase;
 	list_for_each(machine, &run->machines) {
 		machine->limit = machine->pool = planned_limit(run, phase, machine);
-		if (!machine->own_bytes.known && workplan_has_replay(&run->plan->work))
-			machine->own_bytes = number_count(cgroup_in_use(machine->cgroup));
+		if (measure_own_memory(run, machine, err))
+			return -1;
 	}
 	if ((streq(by, "node")	 ? limit_nodes :
 	     streq(by, "shared") ? limit_all :
