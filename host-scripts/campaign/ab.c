@@ -8,13 +8,14 @@
 #include "support/interrupt.h"
 #include "workload/workload.h"
 
+/* What host_is_steady() will say of its lab. One CPU allows only one node. */
 static bool counts_refaults(const struct scenario *scenario)
 {
 	for_each_written_phase(phase, scenario)
 		if (!phase->workload->has_own_pressure)
 			return false;
 	return lab_swaps_to_ram(scenario) && !lab_uses_kvm(scenario) && scenario->lab.cpus == 1 &&
-	       !pressure_is_by_node(scenario);
+	       !pressure_is_by_node(scenario) && !has_aging_driver(scenario);
 }
 
 bool spec_is_counted(const struct run_spec *spec)
