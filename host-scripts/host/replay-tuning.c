@@ -13,6 +13,7 @@
 #define VM "/proc/sys/vm/"
 #define MIN_PER_GAP UINT64_C(4) /* the watermarks lie at least a quarter of the lowest apart */
 #define FAIR_SERVER "/sys/kernel/debug/sched/fair_server/cpu0/runtime"
+#define SOFT_WATCHDOG "/proc/sys/kernel/soft_watchdog"
 
 static int change(struct journal *journal, const char *path, const char *value, const char *set,
 		  struct error *err)
@@ -26,7 +27,10 @@ int replay_tuning_apply(struct journal *journal, bool steady, const char *set, s
 {
 	if (change(journal, VM "page-cluster", "0", set, err))
 		return -1;
-	return steady ? change(journal, FAIR_SERVER, "0", set, err) : 0;
+	if (!steady)
+		return 0;
+	return change(journal, FAIR_SERVER, "0", set, err) ?:
+		       change(journal, SOFT_WATCHDOG, "0", set, err);
 }
 
 int replay_tuning_for_node(struct journal *journal, unsigned int gap, const char *set,

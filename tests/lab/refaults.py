@@ -8,6 +8,7 @@ JUDGED = "hot zipf scan moving large classic-hot classic-zipf classic-large".spl
 class RefaultCase(ResultCase):
     def assertChoosesWell(self, result):
         """As a healthy kernel does that has large folios."""
+        self.assertNotIn("preempted", "".join(result["warnings"]))
         for phase in result["phases"]:
             name = phase["name"]
             refaults, hot, cold, lru, optimum = (

@@ -1,19 +1,19 @@
 # SPDX-License-Identifier: MIT
-"""Refaults. They are counts, so tests may assert on them. test_toy_source.py has the scenario."""
+"""Refaults. They are counts, so tests may assert on them."""
 import json
 
 from lab.refaults import RefaultCase
-from lab.results import RUN_SECONDS, ResultCase, ScriptCase
+from lab.results import RUN_SECONDS, ResultCase, ScriptCase, copy_in
 from mutants import build, corpus
 from support import PLAIN, full_only, run
 
-CASES = "kept shared:shared shared:node trace unheld interrupted"
+CASES = "kept shared:shared shared:node trace unheld preempted interrupted"
 LOAD = "-c1 -t1 --key-maximum=700 -d 32000 --verify"
 
 
 class Cases(ScriptCase):
     script = "reclaim-cases"
-    arguments = ["--set=lab.swap=ram", "--set=lab.memory=1G"]
+    arguments = [*copy_in("chrt"), "--set=lab.swap=ram", "--set=lab.memory=1G"]
 
     def cases_beside(self, name):
         return CASES.split()
@@ -46,6 +46,10 @@ class Cases(ScriptCase):
         result = self.case("unheld", 1, "fail", "does not hold it to its limit")
         self.assertNotIn("a.refaults", result["metrics"])
 
+    def test_a_replay_that_was_preempted_says_that_it_may_not_repeat(self):
+        self.assertRegex("".join(self.case("preempted", 0, "pass")["warnings"]),
+                         "phase a: a task of higher priority preempted the replay")
+
     def test_guests_that_wait_for_their_turn_can_be_interrupted(self):
         result = self.case("interrupted", 130, "interrupted")
         self.assertNotIn("a.refaults", result["metrics"])
@@ -58,6 +62,9 @@ class Scenarios(RefaultCase):
                    timeout=2 * RUN_SECONDS)
         self.assertExit(done, code)
         return [json.loads(path.read_text()) for path in out.glob("*/*/result.json")]
+
+    def test_a_healthy_kernel_chooses_about_as_well_as_lru(self):
+        self.assertChoosesWell(self.passing("reclaim-quality"))
 
     @full_only
     def test_ten_boots_agree_to_within_one_percent_and_pass_the_gate(self):

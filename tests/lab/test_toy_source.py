@@ -9,7 +9,7 @@ from cli.toy_kernel import FILES, ToyKernel
 from lab.costs import CostCase, judged
 from lab.refaults import RefaultCase
 from lab.results import RUN_SECONDS
-from support import PLAIN, full_only, run
+from support import FULL, PLAIN, full_only, run
 
 MAKEFILE = """\
 PACKAGE := $(file <package)
@@ -59,8 +59,6 @@ def package_of(name):
 
 
 class ToySource(CostCase, RefaultCase):
-    needs_two_cpus = True
-
     def setUp(self):
         super().setUp()
         self.env = {**os.environ, "XDG_CACHE_HOME": str(self.tmp / "cache")}
@@ -72,15 +70,15 @@ class ToySource(CostCase, RefaultCase):
     def kvmpress(self, *args):
         return run(PLAIN / "kvmpress", *args, env=self.env, timeout=RUN_SECONDS)
 
-    def test_a_harmless_patch_passes_and_its_cost_and_refaults_are_counted(self):
+    def test_a_harmless_patch_passes_and_its_cost_is_counted(self):
         """Bytes after the end of a kernel's image make it another kernel, with the same code."""
         self.toy.commit("Stamp the image", {"stamp": "patched"})
         done = self.kvmpress("series", self.toy.folder, "HEAD~1..", "--only=young-and-old",
-                             "--runs=1", "-o", self.tmp / "out")
+                             "--runs=1", "-o", self.tmp / "out", *["--no-reclaim"] * (not FULL))
         self.assertExit(done, 0)
         self.assertRegex(" ".join(done.stdout.split()),
                          r"^kvmpress \S+: pass,.* base: (1 pass, \d parts left out) after 1/1: \1"
-                         r" .*Cost on x86_64.*Refaults on x86_64")
+                         r" .*Cost on x86_64" + ".*Refaults on x86_64" * FULL)
         base, patched = (json.loads(path.read_text())
                          for path in sorted(self.tmp.glob("out/x86_64/cost/*/1/result.json")))
         self.assertAgesUnderTheLock(base)
@@ -88,8 +86,9 @@ class ToySource(CostCase, RefaultCase):
             self.assertAlmostEqual(judged(patched)[name] / value, 1, delta=0.03, msg=name)
         boots = [json.loads(path.read_text())
                  for path in self.tmp.glob("out/x86_64/reclaim/*/1/result.json")]
-        self.assertEqual(len(boots), 2)
-        self.assertChoosesWell(boots[0])
+        self.assertEqual(len(boots), 2 * FULL)
+        if FULL:
+            self.assertBootsAgree(boots)
 
     def test_the_selftests_are_built_and_run_on_the_kernel_of_their_source(self):
         built = self.kvmpress("build", self.toy.folder)

@@ -163,15 +163,21 @@ static int take_turn(struct player *player, uint64_t round, struct error *err)
 static int play(struct player *player, struct error *err)
 {
 	struct turns *turns = &player->turns;
+	long before;
 
 	/* KVM may sleep when a vCPU comes to a new thread, and that must not be within a turn. */
 	if (vcpu_run(player->vm->vcpus, 0, err))
 		return -1;
+	before = own_usage().ru_nivcsw;
 	for (uint64_t round = 0; round < turns->board->turns && turn_begin(turns, round); round++) {
 		if (take_turn(player, round, err))
 			return -1;
 		turn_end(turns);
 	}
+	if (turns->board->renews)
+		player->preemptions = 0;
+	player->preemptions += own_usage().ru_nivcsw - before;
+	player->seat->preemptions = player->preemptions;
 	return 0;
 }
 

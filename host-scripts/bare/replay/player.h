@@ -15,6 +15,7 @@ struct player {
 	pthread_attr_t attributes;
 	struct turns turns;
 	struct seat *seat;
+	uint64_t preemptions;
 	bool lacks_folios; /* as found when the pages were last renewed */
 	pthread_t thread;
 	atomic_bool busy, stop;

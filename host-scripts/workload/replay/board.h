@@ -24,6 +24,7 @@ struct seat {
 	/* The guest fills these in. */
 	uint64_t done, hot_refaults, cold_refaults;
 	uint64_t samples, kept; /* how often it has counted its resident pages, and the sum */
+	uint64_t preemptions;	/* since the guest last had no page, so in its warm-up too */
 	bool lacks_folios;
 };
 

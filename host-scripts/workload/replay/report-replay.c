@@ -146,6 +146,21 @@ static char *hash_lists(const job_list *jobs, struct board *board)
 	return xasprintf("%016" PRIx64, hash);
 }
 
+/* MGLRU walks a process only if that has been scheduled in since the last walk. */
+static void warn_of_preemptions(struct record *record, const struct phase *phase,
+				const struct board *board)
+{
+	uint64_t count = 0;
+
+	for (uint64_t i = 0; i < board->seat_count; i++)
+		count += board->seats[i].preemptions;
+	if (count && phase->repeats)
+		record_warning(record,
+			       "phase %s: a task of higher priority preempted the replay (%" PRIu64
+			       " times), so another boot may count other refaults",
+			       phase->name, count);
+}
+
 void replay_record(const job_list *jobs, struct record *record, struct phase_result *about)
 {
 	struct board *board = ((struct replay_report *)jobs->items[0]->own)->board;
@@ -173,6 +188,7 @@ void replay_record(const job_list *jobs, struct record *record, struct phase_res
 		((struct replay_report *)job->own)->all_kept = sum.kept;
 		job->found_nothing = missing;
 	}
+	warn_of_preemptions(record, phase, board);
 	if (missing && board->seats->lacks_folios)
 		record_warning(record, "phase %s is not measured: %s", about->name, missing);
 }
