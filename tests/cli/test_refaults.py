@@ -30,6 +30,12 @@ class Plans(ResultsCase):
         self.plan(0, "ab --kernel apt:6.1 --kernel apt:6.12 --fail-if-worse 3 --set"
                   " 'phase.read.load=-c1 -t1 --ratio 0:1 --key-maximum 1400 --key-pattern R:H'")
 
+    def test_counts_beside_an_aging_driver_get_the_usual_runs(self):
+        done = self.kvmpress("ab", "reclaim-quality", "--kernel=apt:6.1", "--kernel=apt:6.12",
+                             "--set=aging.driver=lru_gen", "--print-jobs", "-o", "out")
+        self.assertExit(done, 0)
+        self.assertGreater(len(done.stdout.splitlines()), 2)
+
     def test_each_guest_has_its_own_line_and_size(self):
         plan = self.plan(0, "run --set guest.count=3 --set pressure.by=shared"
                          " --set guest.memory=auto --set phase.read.load.2=IDLE"

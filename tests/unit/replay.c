@@ -4,6 +4,7 @@
 
 #include <math.h>
 
+#include "host/cgroup.h"
 #include "tests/unit/planned.h"
 #include "workload/replay/simulate.h"
 
@@ -178,6 +179,17 @@ static void on_hardware_a_hot_set_is_larger_than_any_tlb(void **state)
 	}
 }
 
+static void memory_that_cannot_be_measured_is_not_taken_as_none(void **state)
+{
+	const struct cgroup gone = { "/gone", -1 };
+	struct error error;
+	uint64_t bytes;
+
+	assert_int_equal(cgroup_in_use(&gone, &bytes, &error), -1);
+	assert_non_null(strstr(error.text, "/gone/memory.stat"));
+}
+
 RUN_TESTS(T(both_simulators_agree_with_brute_force), T(each_pattern_has_its_shares),
 	  T(a_loop_defeats_lru_and_not_the_optimum), T(only_the_seed_changes_which_pages_are_used),
-	  T(on_hardware_a_hot_set_is_larger_than_any_tlb))
+	  T(on_hardware_a_hot_set_is_larger_than_any_tlb),
+	  T(memory_that_cannot_be_measured_is_not_taken_as_none))
