@@ -13,7 +13,8 @@
 #define VM "/proc/sys/vm/"
 #define MIN_PER_GAP UINT64_C(4) /* the watermarks lie at least a quarter of the lowest apart */
 #define FAIR_SERVER "/sys/kernel/debug/sched/fair_server/cpu0/runtime"
-#define SOFT_WATCHDOG "/proc/sys/kernel/soft_watchdog"
+/* Not soft_watchdog, whose thread goes on running as long as the hard lockup detector is on. */
+#define WATCHDOG "/proc/sys/kernel/watchdog"
 
 static int change(struct journal *journal, const char *path, const char *value, const char *set,
 		  struct error *err)
@@ -30,7 +31,7 @@ int replay_tuning_apply(struct journal *journal, bool steady, const char *set, s
 	if (!steady)
 		return 0;
 	return change(journal, FAIR_SERVER, "0", set, err) ?:
-		       change(journal, SOFT_WATCHDOG, "0", set, err);
+							     change(journal, WATCHDOG, "0", set, err);
 }
 
 int replay_tuning_for_node(struct journal *journal, unsigned int gap, const char *set,

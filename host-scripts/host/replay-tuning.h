@@ -8,7 +8,7 @@
 /*
  * Turns off swap's read-ahead, which would bring pages back without a refault. On a @steady host,
  * it also stops what would preempt a real-time task by the clock: ordinary tasks, which do so since
- * Linux 6.12, and the soft lockup detector, whose thread runs every four seconds.
+ * Linux 6.12, and the lockup detectors, whose thread runs every four seconds.
  */
 int replay_tuning_apply(struct journal *journal, bool steady, const char *set, struct error *err);
 /*

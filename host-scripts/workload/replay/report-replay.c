@@ -156,9 +156,9 @@ static void warn_of_preemptions(struct record *record, const struct phase *phase
 		count += board->seats[i].preemptions;
 	if (count && phase->repeats)
 		record_warning(record,
-			       "phase %s: a task of higher priority preempted the replay (%" PRIu64
-			       " times), so another boot may count other refaults",
-			       phase->name, count);
+			       "phase %s: a task of higher priority preempted the replay %" PRIu64
+			       " time%s, so another boot may count other refaults",
+			       phase->name, count, plural(count));
 }
 
 void replay_record(const job_list *jobs, struct record *record, struct phase_result *about)
