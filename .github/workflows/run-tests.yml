@@ -1,4 +1,4 @@
-# One call of tests/run. It uses Debian 12, whose QEMU can run the lab of every architecture.
+# One call of tests/run.
 name: run-tests
 on:
   workflow_call:

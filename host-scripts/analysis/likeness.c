@@ -23,6 +23,7 @@ static const char *const facts[][3] = {
 	{ "host.lru_gen", "host/lru_gen", LRU_GEN_ENABLED },
 	{ "host.thp", "host/thp", THP_ENABLED },
 	{ "host.qemu", "guests/0/qemu/version" },
+	{ "lab.qemu", "lab/qemu/version" },
 	{ "guest.kernel", "guests/0/kernel_image/sha256" },
 	{ "memcached's version", "guests/0/memcached/version" },
 };

@@ -117,8 +117,8 @@ struct arch {
 
 	struct {
 		const char *machine, *cpu, *append; /* the last two may be NULL */
-		/* The first QEMU that can emulate the lab, and one with several threads a core. */
-		unsigned int least_qemu, least_qemu_for_smt;
+		/* The first QEMU for any lab, one with several threads a core, or Linux guests. */
+		unsigned int least_qemu, least_qemu_for_smt, least_qemu_for_linux;
 		const char *smt_features; /* that the CPU then needs; may be NULL */
 		/* May be NULL. More for an emulated lab's command line, measured here. */
 		const char *(*clock_append)(void);
@@ -142,11 +142,7 @@ struct arch {
 		struct qemu_fault lost_interrupts;
 		/* A CPU may, rarely, use an entry of a page table that another has removed. */
 		struct qemu_fault stale_entries;
-		/* Linux cannot boot under its nested paging. Its text turns that off. */
-		struct qemu_fault nested_paging;
-		const char *shadow_cpu; /* the CPU for such a lab */
-		/* The first QEMU that can lose a page's dirty bit, and the last seen to do so. */
-		unsigned int loses_dirty_from, loses_dirty_to;
+		unsigned int loses_dirty_from; /* the first QEMU that can lose a page's dirty bit */
 		/* The emulator's other CPUs can wreck a guest that runs on the first. */
 		bool first_cpu_unsafe;
 		uint64_t page_size;   /* with Debian's kernel */

@@ -131,7 +131,6 @@ const struct arch ppc64le_arch = {
 	.lab.stale_entries = { QEMU_VERSION(9, 1) },
 	/* Since ppc_radix64_check_rc(), a load leaves a clean page writable in the emulated TLB. */
 	.lab.loses_dirty_from = QEMU_VERSION(8, 2),
-	.lab.loses_dirty_to = QEMU_VERSION(11, 1),
 	.lab.options = "PPC_POWERNV PPC_RADIX_MMU KVM_BOOK3S_64_HV HVC_OPAL",
 	.lab.leads = leads,
 	.lab.fragment = "kernel-configs/lab-ppc64le.config",

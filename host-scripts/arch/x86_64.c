@@ -189,12 +189,8 @@ const struct arch x86_64_arch = {
 	.lab.guest_registers = { QEMU_VERSION(8, 2), "noxsave" },
 	/* Since 8.1, a page is locked against writes before it is translated. */
 	.lab.patching = { QEMU_VERSION(8, 1), "Oops: int3" },
-	/*
-	 * A guest whose own paging is off, as in its firmware, bypasses the nested page tables. On
-	 * that QEMU's "max" CPU, memcached crashes too.
-	 */
-	.lab.nested_paging = { QEMU_VERSION(7, 2), "kvm_amd.npt=0" },
-	.lab.shadow_cpu = "qemu64,+svm",
+	/* Before, a guest with paging off, as in its firmware, bypasses the nested page tables. */
+	.lab.least_qemu_for_linux = QEMU_VERSION(7, 2),
 	/* See nudge() in machine/agent.c. 10.0 has the fault, and 11.1 does not. */
 	.lab.lost_interrupts = { QEMU_VERSION(11, 1) },
 	/*

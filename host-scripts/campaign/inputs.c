@@ -71,6 +71,7 @@ static int add_named(struct listing *listing)
 				       add_program(listing, *user_program_name(program)))
 			return -1;
 	return add_guest_kernel(listing) || add_program(listing, scenario->host.qemu) ||
+	       (strchr(scenario->lab.qemu, '/') && add_program(listing, scenario->lab.qemu)) ||
 	       add(listing, scenario->guest.disk, "the disk", scenario->guest.disk) ||
 	       add(listing, scenario->lab.disk, "the disk", scenario->lab.disk);
 }

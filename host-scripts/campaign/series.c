@@ -131,8 +131,8 @@ static int read_source(struct series *series, struct error *err)
 static void choose_overrides(const struct strv *all, struct strv *chosen)
 {
 	strv_for_each(setting, all)
-		for_each_entry(key,
-			       STRINGS("host.lru_gen", "host.set", "lab.append", "lab.timeout"))
+		for_each_entry(key, STRINGS("host.lru_gen", "host.set", "lab.append", "lab.qemu",
+					    "lab.timeout"))
 			if (same_key(setting, key))
 				strv_add(chosen, setting);
 }

@@ -17,6 +17,7 @@ struct image {
 	char *kernel, *initrd;
 	char *direct;	      /* the same kernel in a form that boots faster, or NULL */
 	char *tree;	      /* in which its kernel was built, or NULL */
+	char *qemu;	      /* for the lab's, the program that boots it */
 	const char *debugger; /* the socket on which it is to wait for one, or NULL */
 	json_t *about;	      /* for the result */
 };

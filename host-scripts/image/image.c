@@ -267,12 +267,44 @@ static int pack_all(struct packer *packer, struct images *images)
 			     packer->progress, packer->err);
 }
 
+/* A lab of this machine's architecture gives its guests a copy. */
+static bool needs_installed_qemu(const struct image_order *order)
+{
+	bool guests = scenario_has_linux_guests(order->scenario) && !*order->scenario->host.qemu;
+	struct error unknown;
+
+	if (!order->lab_kernel)
+		return guests;
+	return streq(order->emulator.name, order->arch->qemu) ||
+	       (guests && !order->bundle && order->arch == host_arch(&unknown));
+}
+
 unsigned int images_requirements(const struct image_order *order)
 {
 	if (!order->lab_kernel && !scenario_has_linux_guests(order->scenario))
 		return 0;
 	return (order->bundle ? 0 : NEEDED_BY_IMAGES) |
-	       (!order->lab_kernel && *order->scenario->host.qemu ? 0 : NEEDS_QEMU);
+	       (needs_installed_qemu(order) ? NEEDS_QEMU : 0);
+}
+
+static int find_emulator(struct image *lab, const struct image_order *order,
+			 struct progress *progress, struct error *err)
+{
+	const char *series = skip_prefix(order->emulator.name, EMULATOR_PREFIX);
+
+	if (!series) {
+		lab->qemu = xstrdup(order->emulator.name);
+		return 0;
+	}
+	progress_step(progress, "preparing Debian's QEMU %s", series);
+	lab->qemu = tool_fill_cache("fetch-qemu", "emulators",
+				    STRINGS(order->arch->qemu_package, order->arch->qemu, series),
+				    progress, err);
+	if (lab->qemu)
+		return 0;
+	return err->status == STATUS_INTERRUPTED ?
+		       -1 :
+		       error_wrap(err, "lab.qemu: the lab needs %s", order->emulator.name);
 }
 
 int images_prepare(struct images *images, const struct image_order *order,
@@ -283,6 +315,10 @@ int images_prepare(struct images *images, const struct image_order *order,
 	int result;
 
 	*images = (struct images){};
+	/* A bundle is for another machine, with its own QEMU. */
+	if (order->lab_kernel && !order->export_to &&
+	    find_emulator(&images->lab, order, progress, err))
+		return -1;
 	if (bundle) {
 		if (scenario_has_linux_guests(order->scenario) &&
 		    bundle_take_image(bundle, "guest", &images->guest, err))
@@ -302,6 +338,7 @@ static void image_free(struct image *image)
 	free(image->direct);
 	free(image->initrd);
 	free(image->tree);
+	free(image->qemu);
 	json_decref(image->about);
 }
 

@@ -4,6 +4,7 @@
 #define IMAGE_IMAGE_H
 
 #include "image/bundle.h"
+#include "plan/emulator-choice.h"
 #include "plan/qemu-command.h"
 
 /* Where the lab has its guests' image. */
@@ -15,6 +16,7 @@ struct image_order {
 	const char *lab_kernel;	     /* as the user named it; NULL if there is no lab */
 	const struct bundle *bundle; /* to take them from, or NULL */
 	const char *export_to;	     /* a file for a new bundle, or NULL */
+	struct emulator emulator;    /* runs the lab */
 	/* For the lab; both may be NULL. */
 	const struct strv *extra; /* more arguments for pack-image */
 	bool shell;		  /* the lab gets tools, and the built-in scenarios */
@@ -33,8 +35,8 @@ void images_free(struct images *images);
 
 static inline struct boot_files image_files(const struct image *image)
 {
-	return (struct boot_files){ image->direct ?: image->kernel, image->initrd,
-				    image->debugger };
+	return (struct boot_files){ image->direct ?: image->kernel, image->initrd, image->debugger,
+				    image->qemu };
 }
 
 #endif

@@ -10,7 +10,6 @@
 #include "common/units.h"
 #include "kernelfs/kernelfs.h"
 #include "support/bind.h"
-#include "support/tool.h"
 
 /*
  *	Filename		Type		Size		Used		Priority
@@ -204,28 +203,4 @@ int facts_read(struct facts *facts, struct error *err)
 		if (node->memory && !node_available(node->id, true, &node->available))
 			return error_sys(err, "cannot read /proc/zoneinfo");
 	return 0;
-}
-
-/*	QEMU emulator version 7.2.22 (Debian 1:7.2+dfsg-7+deb12u18) */
-static unsigned int qemu_parse_version(const char *text)
-{
-	char *end;
-	unsigned long major = strtoul(skip_prefix(text, "QEMU emulator version ") ?: "", &end, 10);
-
-	return *end == '.' ? QEMU_VERSION(major, strtoul(end + 1, NULL, 10)) : 0;
-}
-
-/* A matrix asks once for each of its cells. */
-unsigned int qemu_ask_version(const struct arch *arch)
-{
-	static const struct arch *asked;
-	static unsigned int version;
-
-	if (asked != arch) {
-		auto_free char *text = tool_ask(arch->qemu, "--version");
-
-		version = qemu_parse_version(text ?: "");
-		asked = arch;
-	}
-	return version;
 }

@@ -82,9 +82,6 @@ int facts_read(struct facts *facts, struct error *err);
 /* What this machine runs on. @own is its architecture. */
 enum runs_on facts_runs_on(const struct arch *own);
 
-/* That of @arch's QEMU in PATH, or 0 if it cannot be told. */
-unsigned int qemu_ask_version(const struct arch *arch);
-
 void facts_read_swaps(struct facts *facts);
 /* @text is that of /proc/swaps. */
 void facts_parse_swaps(struct facts *facts, const char *text);

@@ -13,6 +13,7 @@
 #include "plan/plan-text.h"
 #include "scenario/user-programs.h"
 #include "scenario/variants.h"
+#include "support/tool.h"
 
 #define JOB "kvmpress"
 #define SPEC_FILE "/tmp/run.json"
@@ -28,6 +29,7 @@ struct lab_run {
 	struct terminal terminal;
 	char *debugger;	       /* its socket, or NULL */
 	char *spec;	       /* the inner launcher's, as JSON */
+	json_t *qemu;	       /* describes the one that runs the lab */
 	struct text complaint; /* its stderr */
 	bool finished, exited;
 	uint64_t last_report, interrupted_at;
@@ -104,7 +106,7 @@ static int save(struct lab_run *run, struct error *err)
 		      run->setup->plan.facts->runs_on == RUNS_ON_VM ? "vm" : "emulator");
 	json_object_set(result->host, "kernel_image", run->images.lab.about);
 	json_decref(result->lab);
-	result->lab = json_pack("{s:o}", "command", json_text(command));
+	result->lab = json_pack("{s:o, s:O}", "command", json_text(command), "qemu", run->qemu);
 	return record_save(run->record, err);
 }
 
@@ -127,6 +129,15 @@ static int prepare_debugger(struct lab_run *run, struct error *err)
 	return 0;
 }
 
+static void describe_qemu(struct lab_run *run)
+{
+	auto_free char *version = tool_ask(run->images.lab.qemu, "--version");
+
+	run->qemu = json_object();
+	json_set_text(run->qemu, "name", run->setup->order.emulator.name);
+	json_set_text(run->qemu, "version", version);
+}
+
 static int get_ready(struct lab_run *run, struct error *err)
 {
 	const struct image_order *order = &run->setup->order;
@@ -140,6 +151,7 @@ static int get_ready(struct lab_run *run, struct error *err)
 	    images_prepare(&run->images, order, &record->progress, err) ||
 	    (run->setup->spec->gdb && prepare_debugger(run, err)))
 		return -1;
+	describe_qemu(run);
 	result_set_host(&record->result,
 			json_pack("{s:s, s:s}", "arch", order->arch->name, "kernel",
 				  json_get_text(run->images.lab.about, "release")));
@@ -294,6 +306,7 @@ int run_in_lab(const struct setup *setup, struct record *record, struct error *e
 	debugger_remove_socket(run.debugger);
 	images_free(&run.images);
 	text_free(&run.complaint);
+	json_decref(run.qemu);
 	free(run.spec);
 	return result;
 }

@@ -81,9 +81,10 @@ static int load(struct setup *setup, struct error *err)
 	    choose_arch(setup, err) ||
 	    (*bundle ? use_bundle(setup, err) : check_kernels(setup, err)))
 		return -1;
-	return spec->task->prepare ?
-		       spec->task->prepare(spec, &setup->scenario, &setup->checks, err) :
-		       0;
+	if (spec->task->prepare && spec->task->prepare(spec, &setup->scenario, &setup->checks, err))
+		return -1;
+	return spec->native ? 0 :
+			      emulator_choose(&order->emulator, &setup->scenario, order->arch, err);
 }
 
 struct setup *setup_load(const struct run_spec *spec, struct error *err)
@@ -122,7 +123,7 @@ int setup_plan(struct setup *setup, struct error *err)
 	const struct arch *arch = setup->order.arch;
 	const struct task *task = setup->spec->task;
 	bool native = setup->spec->native;
-	unsigned int qemu = native ? 0 : qemu_ask_version(arch);
+	unsigned int qemu = setup->order.emulator.version;
 
 	if ((native ? read_facts(setup, err) :
 		      lab_facts(&setup->facts, scenario, arch, qemu, err)) ||
@@ -166,7 +167,8 @@ static char *plan_as_asked(struct setup *setup, struct error *err)
 	if (setup->spec->native)
 		return plan_describe_facts("this machine's", NULL);
 	return plan_describe_lab(&setup->plan, setup->order.lab_kernel,
-				 (struct boot_files){ "LAB_KERNEL", "LAB_IMAGE" });
+				 (struct boot_files){ "LAB_KERNEL", "LAB_IMAGE",
+						      .qemu = setup->order.emulator.name });
 }
 
 /* The images get stand-in names, since their own depend on contents that may need a download. */

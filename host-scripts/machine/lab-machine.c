@@ -6,6 +6,7 @@
 
 #include "kernelfs/requirements.h"
 #include "machine/device-tree.h"
+#include "plan/emulator-choice.h"
 #include "plan/emulator.h"
 #include "plan/lab-plan.h"
 #include "scenario/user-programs.h"

@@ -5,16 +5,11 @@
 
 #include "plan/plan.h"
 
-/* Fails with STATUS_SKIP if this QEMU is too old for the lab that @plan describes. */
-int emulator_check(const struct plan *plan, struct error *err);
-
 static inline bool emulator_has(const struct facts *facts, struct qemu_fault fault)
 {
 	return facts->runs_on == RUNS_ON_EMULATOR && qemu_has_fault(facts->emulator, fault);
 }
 
-/* Whether the lab's KVM must do without nested paging. emulator_warn() says so in the plan. */
-bool emulator_needs_shadow_mmu(const struct plan *plan);
 void emulator_warn(struct plan *plan);
 
 /* What the lab's device tree gets, or NULL. emulator_warn() says if it has to do without. */

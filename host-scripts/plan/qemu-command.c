@@ -212,7 +212,6 @@ static char *lab_append(const struct plan *plan)
 	if (emulator_has(plan->facts, arch->lab.bad_instruction) && !*scenario->guest.disk &&
 	    !*scenario->lab.disk)
 		add_words(&line, arch->lab.bad_instruction.text);
-	add_words(&line, emulator_needs_shadow_mmu(plan) ? arch->lab.nested_paging.text : NULL);
 	add_words(&line, plan->facts->clock_append);
 	add_words(&line, lab_is_counted(scenario) ? COUNTED_APPEND : NULL);
 	add_words(&line, lab_swaps_to_ram(scenario) ? RAM_SWAP_APPEND : NULL);
@@ -230,8 +229,6 @@ static const char *lab_cpu(const struct plan *plan)
 		return scenario->lab.cpu;
 	if (lab_uses_kvm(scenario))
 		return "host";
-	if (emulator_needs_shadow_mmu(plan))
-		return arch->lab.shadow_cpu;
 	if (lab_is_counted(scenario) && arch->lab.counted.machine)
 		return arch->lab.counted.cpu;
 	return arch->lab.cpu;
@@ -273,7 +270,7 @@ static void add_lab(struct strv *argv, const struct plan *plan, struct boot_file
 	};
 	struct error checked_already;
 
-	strv_add_all(argv, arch->qemu, "-M", other ?: arch->lab.machine);
+	strv_add_all(argv, files.qemu, "-M", other ?: arch->lab.machine);
 	add_lab_processor(argv, plan);
 	add_machine(argv, arch, board, files);
 	if (scenario->lab.nodes > 1 && !board.real_board)

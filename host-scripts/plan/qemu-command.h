@@ -17,6 +17,7 @@ enum {
 struct boot_files {
 	const char *kernel, *initrd;
 	const char *debugger; /* the socket on which the machine waits for one, or NULL */
+	const char *qemu;     /* only for the lab */
 };
 
 void qemu_guest_command(struct strv *argv, const struct plan *plan, const struct place *place,

@@ -208,6 +208,7 @@ static const struct key keys[] = {
 	{ "lab.clock", set_choice, AT(lab.clock), "real", CHOICES("real", "counted") },
 	{ "lab.swap", set_choice, AT(lab.swap), "hdd", CHOICES("hdd", "ssd", "ram") },
 	{ "lab.scratch", set_size, AT(lab.scratch), NULL, 16 * MIB, .zero = "auto" },
+	{ "lab.qemu", set_text, AT(lab.qemu), "auto" },
 	{ "lab.qemu_args", set_words, AT(lab.qemu_args), "" },
 	{ "lab.init", set_choice, AT(lab.init), "kvmpress", CHOICES("kvmpress", "systemd") },
 	{ "lab.disk", set_text, AT(lab.disk), "" },

@@ -107,11 +107,16 @@ void scenario_free(struct scenario *scenario)
 	*scenario = (struct scenario){};
 }
 
-const char *default_kernel(void)
+bool has_debian_mirror(void)
 {
 	auto_free char *release = file_read(AT_FDCWD, "/etc/os-release");
 	auto_free char *id = keyed_string(release ?: "", "ID");
 	bool mirror = *(getenv("KVMPRESS_MIRROR") ?: "");
 
-	return mirror || streq(id ?: "", "debian") ? DEBIAN_KERNEL : AUTO_KERNEL;
+	return mirror || streq(id ?: "", "debian");
+}
+
+const char *default_kernel(void)
+{
+	return has_debian_mirror() ? DEBIAN_KERNEL : AUTO_KERNEL;
 }

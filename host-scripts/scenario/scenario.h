@@ -103,12 +103,14 @@ struct scenario {
 	} aging;
 	struct {
 		uint64_t cpus, threads, nodes, memory, timeout, scratch;
-		const char *append, *cpu, *accel, *swap, *clock, *qemu_args, *init, *disk;
+		const char *append, *cpu, *accel, *swap, *clock, *qemu, *qemu_args, *init, *disk;
 	} lab;
 	struct scenario_phase phases[MAX_PHASES];
 	size_t phase_count;
 };
 
+/* Whether this is Debian, or KVMPRESS_MIRROR is set. */
+bool has_debian_mirror(void);
 /* For the guests and the lab: Debian's where that can be fetched, or the distribution's own. */
 const char *default_kernel(void);
 

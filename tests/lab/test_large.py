@@ -7,6 +7,7 @@ from lab.results import ResultCase
 from support import PLAIN, ROOT, full_only, run
 
 SLOW = ["--set=lab.timeout=900", "--set=guest.timeout=900"]
+POWER = ["--arch=ppc64le", "--set=lab.nodes=2", "--set=lab.memory=4G"]
 CPUS = "/sys/devices/system/cpu"
 
 
@@ -64,9 +65,8 @@ class Large(ResultCase):
 
     def test_power_with_two_sockets_and_an_offline_cpu(self):
         """With pages of 64K, eight vCPUs need a higher limit than the smoke scenario's."""
-        found = re.search(r"(\d+)\.(\d+)", run("qemu-system-ppc64", "--version").stdout)
-        version = tuple(map(int, found.groups()))
-        threads = 4 if version >= (8, 1) else 1
-        self.check(["--arch=ppc64le", "--set=lab.cpus=24", "--set=lab.nodes=2",
-                    f"--set=lab.threads={threads}", "--set=lab.memory=4G"], 1, 13, threads, 4200,
-                   pressed=version < (8, 2))
+        self.check([*POWER, "--set=lab.cpus=24"], 1, 13, 1, 4200)
+
+    def test_power_with_four_threads_a_core(self):
+        """The QEMU that has those cannot swap."""
+        self.check([*POWER, "--set=lab.cpus=24", "--set=lab.threads=4"], 1, 13, 4, pressed=False)

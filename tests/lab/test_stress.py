@@ -1,4 +1,5 @@
 # SPDX-License-Identifier: MIT
+import os
 import re
 
 from lab.results import RUN_SECONDS, ResultCase
@@ -29,11 +30,12 @@ def shell(script):
 class Stress(ResultCase):
     needs_two_cpus = True
 
-    def stress(self, code, *args, only=ALL, out="out"):
+    def stress(self, code, *args, only=ALL, out="out", env=None):
         """Returns the names in the KTAP by outcome."""
         self.done = run(PLAIN / "kvmpress", "stress", "-o", self.tmp / out, *args,
                         *(["--tier=exact"] if only == EXACT_TIER else
-                          [f"--only={name}" for name in only if only != ALL]), timeout=RUN_SECONDS)
+                          [f"--only={name}" for name in only if only != ALL]),
+                        timeout=RUN_SECONDS, env=env)
         self.assertExit(self.done, code)
         only = only + ["probe.require"] * any("probe.require=" in str(arg) for arg in args)
         lines = [line for line in self.done.stdout.splitlines() if not line.startswith("#")]
@@ -116,8 +118,15 @@ class Stress(ResultCase):
         self.assertRegex((self.tmp / "out/young-and-old.steps").read_text(), r"\nask walk .*\n\Z")
 
     def test_power9_answers_through_the_methods_that_it_has_and_ages_a_linux_guest(self):
-        self.assertEqual(self.stress(0, "--arch", "ppc64le", only=WITH_ONE_BOOT)["skip"],
+        """The machine's QEMU claims to be Debian 13's, so kvmpress fetches another."""
+        (self.tmp / "qemu-system-ppc64").write_text("#!/bin/sh\necho QEMU emulator version 10.0.0")
+        (self.tmp / "qemu-system-ppc64").chmod(0o755)
+        env = {**os.environ, "PATH": f"{self.tmp}:{os.environ['PATH']}"}
+        self.assertEqual(self.stress(0, "--arch", "ppc64le", only=WITH_ONE_BOOT, env=env)["skip"],
                          ["nested"])
+        qemu = self.result()["lab"]["qemu"]
+        self.assertEqual((qemu["name"], qemu["version"][:26]),
+                         ("apt:7.2", "QEMU emulator version 7.2."))
         self.assertEqual(self.methods(), METHODS[2:])
 
     def test_arm64_answers_through_every_method_and_ages_a_linux_guest(self):
