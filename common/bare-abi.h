@@ -46,7 +46,8 @@ struct bare_order {
 	uint64_t link, link_bits, window;
 	/* For BARE_SPIN. A slip is a lap that does not find the count of the one before. */
 	uint64_t laps, slips, halt;
-	struct bare_access accesses[BARE_MAX_ACCESSES];
+	/* The one after the last reads the guest's own memory, should a CPU guess at it. */
+	struct bare_access accesses[BARE_MAX_ACCESSES + 1];
 	uint64_t cycles[BARE_MAX_ACCESSES];
 };
 

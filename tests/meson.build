@@ -35,6 +35,7 @@ foreach name, how : fuzzers
     link_args: '-fsanitize=fuzzer', build_by_default: cc.get_id() != 'clang')
 endforeach
 
+shared_module('fake-cpu', 'lab/fake-cpu.c', name_prefix: '', include_directories: '..')
 shared_module('sabotage', 'lab/sabotage.c', name_prefix: '')
 executable('hog', 'lab/hog.c')
 executable('exit-storm', 'lab/exit-storm.c')

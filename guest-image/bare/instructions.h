@@ -14,6 +14,7 @@
 #define LOAD "movq (%1), %0"
 #define STORE "movq %0, (%1)"
 #define STOP "hlt"
+#define BARRIER "lfence"
 #define EXCHANGE "xchgq %0, (%1)"
 /* With kvm.force_emulation_prefix, KVM emulates the instruction after this. */
 #define EMULATE "ud2; .ascii \"kvm\"; "
@@ -32,6 +33,7 @@
 #define LOAD "ldr %0, [%1]"
 #define STORE "str %0, [%1]"
 #define STOP "str xzr, [%0]"
+#define BARRIER "dsb nsh; isb"
 #define EXCHANGE "1: ldxr x16, [%1]; stxr w16, %0, [%1]; cbnz w16, 1b"
 #define EXCHANGE_CLOBBERS "x16", "memory"
 #define CLEAN_CODE "dc cvau, %0; dsb ish"
@@ -42,6 +44,7 @@
 #define ADDRESS "b"
 #define LOAD "ld %0, 0(%1)"
 #define STORE "std %0, 0(%1)"
+#define BARRIER "isync"
 #define EXCHANGE "1: ldarx 0, 0, %1; stdcx. %0, 0, %1; bne- 1b"
 #define EXCHANGE_CLOBBERS "r0", "cr0", "memory"
 #define CLEAN_CODE "dcbst 0, %0; sync; icbi 0, %0; isync"
@@ -55,6 +58,7 @@
 #define LOAD ""
 #define STORE ""
 #define STOP ""
+#define BARRIER ""
 #define EXCHANGE ""
 #define CALL ""
 #define CALL_CLOBBERS "memory"
@@ -132,6 +136,12 @@ INLINE void flush_tlb(void)
 	uint64_t unused;
 
 	__asm__ volatile(FLUSH_TLB : "=r"(unused) : : "memory");
+}
+
+/* Nothing after it starts until the branches before it are decided. */
+INLINE void end_speculation(void)
+{
+	__asm__ volatile(BARRIER : : : "memory");
 }
 
 INLINE void stop(uint64_t doorbell)

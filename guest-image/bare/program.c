@@ -3,6 +3,9 @@
  * The whole program of the bare guest. It is linked into the launcher, which copies its section
  * into the guest. So it must stay one function that refers to nothing outside itself: no call, no
  * variable, and no constant that a compiler would keep in memory.
+ *
+ * A CPU may set the accessed bit of a page that it reaches only on a mispredicted path. So no loop
+ * that is run once too often must reach a page that is not in the order.
  */
 #include <stddef.h>
 
@@ -31,10 +34,10 @@ INLINE uint64_t access_word(uint64_t at, uint64_t flags, uint64_t value)
 INLINE void access_words(volatile struct bare_order *order, volatile struct bare_access *access,
 			 uint64_t page, uint64_t flags)
 {
-	uint64_t value = access->value, end = page + order->page_size;
+	uint64_t value = access->value, size = order->page_size;
 
-	for (uint64_t at = page; at < end; at += BARE_SECTOR) {
-		uint64_t found = access_word(at, flags, value);
+	for (uint64_t at = 0; at < size; at += BARE_SECTOR) {
+		uint64_t found = access_word(page + (at & (size - 1)), flags, value);
 
 		if (found != value)
 			access->value = found;
@@ -96,6 +99,8 @@ __attribute__((section("bare_program"))) void bare_main(volatile struct bare_ord
 		for (uint64_t i = order->first; !nested && i < order->count; i++) {
 			uint64_t start = order->timed ? cycles() : 0;
 
+			if (!order->timed)
+				end_speculation();
 			access_page(order, &order->accesses[i]);
 			if (order->timed)
 				order->cycles[i] = cycles() - start;

@@ -23,6 +23,18 @@
 #define TCR_FLAT 0x280803519
 /* The reserved ones, the MMU and both caches. */
 #define SCTLR_ON 0x30d01805
+#define USUAL_ADDRESS_BITS 40
+
+/* The type 0 stands for 40 bits of address, which some CPUs lack. */
+static unsigned long vm_type(int kvm, uint64_t *limit)
+{
+	int bits = ioctl(kvm, KVM_CHECK_EXTENSION, KVM_CAP_ARM_VM_IPA_SIZE);
+
+	if (bits <= 0 || bits >= USUAL_ADDRESS_BITS)
+		return 0;
+	*limit = UINT64_C(1) << bits;
+	return KVM_VM_TYPE_ARM_IPA_SIZE(bits);
+}
 
 static int prepare(const struct bare_board *board)
 {
@@ -63,6 +75,7 @@ static int request_steal_time(const struct bare_cpu *cpu, uint64_t address, bool
 }
 
 const struct bare_arch native_bare_arch = {
+	.vm_type = vm_type,
 	.prepare = prepare,
 	.start = start,
 	.stop_exit = KVM_EXIT_MMIO,

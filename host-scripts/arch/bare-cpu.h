@@ -49,16 +49,18 @@ struct kvm_record {
 
 /* Those that return an int give 0, or -1 with errno. */
 struct bare_arch {
-	unsigned long vm_type;
+	/* May be NULL, for 0. It may lower @limit, the end of the guest's physical addresses. */
+	unsigned long (*vm_type)(int kvm, uint64_t *limit);
 	/* Before the vCPUs are created, and then for each. */
 	int (*prepare)(const struct bare_board *board);
 	int (*start)(const struct bare_board *board, const struct bare_cpu *cpu);
 	/* Puts a vCPU back at the start of its program. */
 	int (*restart)(const struct bare_cpu *cpu);
 	unsigned int stop_exit; /* the KVM_EXIT_* with which the program stops */
-	/* May be NULL, if it is enough to collect a dirty log. Flushes the whole VM's TLBs. */
+	/* Each has one of these three ways to flush the whole VM's TLBs. */
 	int (*flush)(const struct bare_board *board);
-	bool flush_needs_ring; /* to collect a bitmap flushes only that memslot */
+	bool flush_needs_ring; /* the dirty log's reset does; a bitmap's only for its memslot */
+	bool unmap_flushes;    /* the MMU notifier does, for any page that it unmaps */
 	uint32_t return_code;  /* an instruction */
 	struct {
 		uint64_t table;		   /* that maps 1G with each entry, from board.tables on */

@@ -11,6 +11,11 @@
 #define GUEST_RADIX (UINT64_C(1) << 63)
 #define LEAST_FRAME 128
 
+static unsigned long vm_type(int kvm, uint64_t *limit)
+{
+	return KVM_VM_PPC_HV;
+}
+
 /* KVM rewrites the partition table's entry, which flushes all that the partition has cached. */
 static int configure_mmu(const struct bare_board *board)
 {
@@ -47,7 +52,7 @@ static int cancel_vpa(const struct bare_cpu *cpu)
 }
 
 const struct bare_arch native_bare_arch = {
-	.vm_type = KVM_VM_PPC_HV,
+	.vm_type = vm_type,
 	.prepare = configure_mmu,
 	.start = start,
 	.stop_exit = KVM_EXIT_PAPR_HCALL,

@@ -216,6 +216,7 @@ const struct bare_arch native_bare_arch = {
 	.prepare = prepare,
 	.start = start,
 	.stop_exit = KVM_EXIT_HLT,
+	.unmap_flushes = true,
 	.restart = restart,
 	.return_code = 0xc3,
 	.walk = { TABLE_SIZE, TABLE_BITS, LEAF_BITS & ~ACCESSED, ACCESSED },

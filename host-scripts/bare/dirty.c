@@ -84,7 +84,8 @@ int vm_flush(struct vm *vm, struct error *err)
 	if (vcpu_run(vm->vcpus, 0, err) || vm_collect_dirty(vm, vm->dirty, err) ||
 	    (vm->log != LOG_RING && collect_bitmap(vm, VM_FLUSH_SLOT, 1, NULL, err)))
 		return -1;
-	if (native_bare_arch.flush && native_bare_arch.flush(&vm->board))
+	if ((native_bare_arch.flush && native_bare_arch.flush(&vm->board)) ||
+	    (native_bare_arch.unmap_flushes && vm_unmap_flush_page(vm)))
 		return error_sys(err, "cannot have KVM flush the guest's TLBs");
 	return 0;
 }

@@ -13,8 +13,8 @@ bool vcpu_ring_is_filling(const struct vcpu *vcpu);
 /*
  * Has KVM flush the TLBs of the whole VM, and leaves its page tables as they are. Clearing an
  * accessed bit need not flush, and a CPU that still has the translation would not set the bit
- * again. No ioctl just flushes. But KVM must do so when it write-protects a page for the dirty log,
- * so the guest writes to a logged page of its own, and the log is collected.
+ * again. No ioctl just flushes. So the guest writes to a logged page of its own, the log is
+ * collected, and struct bare_arch says what more it takes.
  */
 int vm_flush(struct vm *vm, struct error *err);
 

@@ -83,6 +83,7 @@ int vcpu_run(struct vcpu *vcpu, unsigned int level, struct error *err)
 	uint64_t due = order->done + order->count;
 	int more = 1;
 
+	order->accesses[order->count] = (struct bare_access){};
 	/* Always written: POWER warns if the guest is the first to make that page soft-dirty. */
 	order->nested =
 		level ? native_bare_arch.enter_nested(&vcpu->vm->board, &vcpu->cpu, level - 1) : 0;

@@ -218,13 +218,17 @@ struct vcpu *vm_spare_vcpu(struct vm *vm, enum spare_vcpu which, struct error *e
 	return NULL;
 }
 
-static int add_slots(struct vm *vm, struct error *err)
+static int add_slots(struct vm *vm, uint64_t limit, struct error *err)
 {
 	uint64_t more = vm->room + vm->aliases * VM_ALIAS_DISTANCE;
 
 	for_each_slot(slot, vm->ram) {
 		vm->board.end =
 			MAX(vm->board.end, slot->address + slot->pages * vm->ram->page_size + more);
+		if (vm->board.end > limit)
+			return error_set(err, STATUS_SKIP,
+					 "this CPU's guests have only %s of addresses",
+					 format_size(limit).s);
 		if ((slot->backing == BACKING_GUEST_MEMFD && add_guest_memfd(vm, slot, err)) ||
 		    vm_set_slot(vm, slot, slot->address, slot->logged, err))
 			return -1;
@@ -235,12 +239,15 @@ static int add_slots(struct vm *vm, struct error *err)
 int vm_create(struct vm *vm, struct error *err)
 {
 	struct bare_board *board = &vm->board;
+	uint64_t limit = UINT64_MAX;
+	unsigned long type;
 
 	vm->vcpus = xcalloc(vm->vcpu_count + SPARE_VCPUS, sizeof(*vm->vcpus));
 	*board = (struct bare_board){ open("/dev/kvm", O_RDWR | O_CLOEXEC), .tables = TABLES,
 				      .nests = vm->nests };
+	type = native_bare_arch.vm_type ? native_bare_arch.vm_type(board->kvm, &limit) : 0;
 	/* It gives EINTR if it is interrupted while it registers its MMU notifier. */
-	board->vm = TEMP_FAILURE_RETRY(ioctl(board->kvm, KVM_CREATE_VM, native_bare_arch.vm_type));
+	board->vm = TEMP_FAILURE_RETRY(ioctl(board->kvm, KVM_CREATE_VM, type));
 	if (board->vm < 0)
 		return error_sys(err, "cannot create a VM with /dev/kvm");
 	vm->run_size = ioctl(board->kvm, KVM_GET_VCPU_MMAP_SIZE, 0);
@@ -249,7 +256,7 @@ int vm_create(struct vm *vm, struct error *err)
 	if (vm->nests && !native_bare_arch.check_nesting)
 		return error_set(err, STATUS_SKIP, "the bare guest can nest only on x86");
 	if ((vm->nests && native_bare_arch.check_nesting(board->kvm, err)) || choose_log(vm, err) ||
-	    add_own_memory(vm, err) || add_slots(vm, err))
+	    add_own_memory(vm, err) || add_slots(vm, limit, err))
 		return -1;
 	if (native_bare_arch.prepare(board))
 		return error_sys_as(err, STATUS_SKIP, "KVM lacks the MMU that a bare guest needs");
@@ -293,4 +300,12 @@ uint64_t vm_count_accesses(const struct vm *vm)
 void vcpu_add_flush_write(struct vcpu *vcpu)
 {
 	vcpu_add(vcpu, FLUSH_PAGE | BARE_WRITE, 0);
+}
+
+int vm_unmap_flush_page(struct vm *vm)
+{
+	uint8_t *page = vm->board.memory + own_size(vm);
+
+	return mprotect(page, vm->ram->page_size, PROT_READ) ?:
+		       mprotect(page, vm->ram->page_size, PROT_READ | PROT_WRITE);
 }

@@ -84,6 +84,8 @@ uint64_t vm_count_accesses(const struct vm *vm);
 
 /* For vm_flush(): adds a write to the one page of VM_FLUSH_SLOT. */
 void vcpu_add_flush_write(struct vcpu *vcpu);
+/* Has KVM unmap that page. Returns 0, or -1 with errno. */
+int vm_unmap_flush_page(struct vm *vm);
 
 /* Adds an access to the vCPU's order. @address is a page's, plus the flags of bare-abi.h. */
 static inline void vcpu_add(struct vcpu *vcpu, uint64_t address, uint64_t value)

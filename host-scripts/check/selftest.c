@@ -10,6 +10,7 @@
 #include <signal.h>
 
 #include "check/selftest-verdict.h"
+#include "common/file.h"
 #include "driver/drivers.h"
 #include "result/checks.h"
 #include "run/aging.h"
@@ -60,6 +61,8 @@ struct selftest {
 	struct target target;
 	struct text output;
 	int pipe;
+	uint64_t cgroups; /* on the host, before it started */
+	bool made_cgroup;
 };
 
 void selftest_list_usual(struct strv *names)
@@ -119,6 +122,15 @@ static bool read_output(struct selftest *test)
 	return got > 0;
 }
 
+static uint64_t count_cgroups(const struct selftest *test)
+{
+	auto_free char *text = file_read(test->run->host.cgroups->dir, "../cgroup.stat");
+	uint64_t count = 0;
+
+	keyed_number(text ?: "", "nr_descendants", &count);
+	return count;
+}
+
 static int follow(struct selftest *test, int *status, struct error *err)
 {
 	struct run *run = test->run;
@@ -127,6 +139,7 @@ static int follow(struct selftest *test, int *status, struct error *err)
 	for (uint64_t start = clock_ns(); !process_wait(test->target.pid, 0, status);) {
 		poll(&(struct pollfd){ test->pipe, POLLIN }, 1, MOMENT_MS);
 		read_output(test);
+		test->made_cgroup |= count_cgroups(test) > test->cgroups;
 		kernel_log_read(&run->log, run->record);
 		progress_tick(&run->record->progress);
 		if (interrupt_check(err) || ager_check(&run->ager, err))
@@ -166,6 +179,18 @@ static void judge(struct selftest *test, int status)
 	selftest_judge(&end, &test->findings, &test->result->notes);
 }
 
+/* access_tracking_perf_test moves into a cgroup of its own, which it ages by itself. */
+static void note_aging(struct selftest *test, const struct ager *ager)
+{
+	if (test->made_cgroup)
+		strv_addf(&test->result->notes,
+			  LEFT_OUT_NOTE "%s beside it: the test ran in a cgroup of its own",
+			  ager->driver->name);
+	else
+		strv_addf(&test->result->notes, "passes of %s beside it: %" PRIu64,
+			  ager->driver->name, ager->passes);
+}
+
 static int carry_out(struct selftest *test, struct error *err)
 {
 	struct run *run = test->run;
@@ -178,6 +203,7 @@ static int carry_out(struct selftest *test, struct error *err)
 	strv_add(&test->result->notes, line + strlen("/" SELFTEST_FOLDER));
 	if (start_ager(test, err) || process_pipe(&test->pipe, &output, err))
 		return -1;
+	test->cgroups = count_cgroups(test);
 	test->target.pid = process_spawn(
 		&(struct spawn){ &argv, NULL, output, output, .prepare = enter, .context = run },
 		err);
@@ -192,8 +218,7 @@ static int carry_out(struct selftest *test, struct error *err)
 	if (!result)
 		judge(test, status);
 	if (run->ager.driver)
-		strv_addf(&test->result->notes, "passes of %s beside it: %" PRIu64,
-			  run->ager.driver->name, run->ager.passes);
+		note_aging(test, &run->ager);
 	return result;
 }
 

@@ -145,7 +145,7 @@ static int check_config(const struct packer *packer, const struct kernel *kernel
 	    !(lab ? kconfig_check_lab(config, files, order->arch, order->scenario, packer->err) :
 		    kconfig_check_guest(config, files, packer->err)))
 		return 0;
-	error_fix(packer->err, "turn that on and run make; kvmpress's %s has all that it uses",
+	error_fix(packer->err, "build it again with that on; kvmpress build does so, from its %s",
 		  order->arch->lab.fragment);
 	return error_wrap(packer->err, "%s", kernel->name);
 }

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/sysinfo.h>
 #include <sys/wait.h>
 
 #include "check/exact/exact.h"
@@ -193,7 +194,9 @@ int exact_run(struct checker *checker, const struct check *check, struct error *
 		.vcpus = MAX(plan->scenario->guest.vcpus, LEAST_VCPUS),
 		.lru_gen = lru_gen_bits(),
 		.has_thp = !access(THP_ENABLED, F_OK),
-		.stale_entries = emulator_has(plan->facts, plan->facts->arch->lab.stale_entries),
+		.real_cpu = plan->facts->runs_on != RUNS_ON_EMULATOR,
+		.stale_entries = emulator_has(plan->facts, plan->facts->arch->lab.stale_entries) &&
+				 get_nprocs() > 1,
 		.cgroup.dir = -1,
 		.mailbox = mmap(NULL, sizeof(struct exact_mailbox), PROT_READ | PROT_WRITE,
 				MAP_SHARED | MAP_ANONYMOUS, -1, 0),

@@ -21,6 +21,7 @@ struct exact {
 	struct idset cpus;     /* all that the launcher may use */
 	unsigned long lru_gen; /* as the scenario has set it; the launcher puts it back */
 	bool has_thp;
+	bool real_cpu;	    /* the host is not emulated */
 	bool stale_entries; /* the emulator may let a CPU use an entry that another has removed */
 	struct error no_damon; /* why DAMON cannot be used, or STATUS_PASS */
 	struct cgroup cgroup;

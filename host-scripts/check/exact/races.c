@@ -212,6 +212,9 @@ static int confirm_failure(struct exact *exact, const racer_list *first, struct 
 		add_racer(&racers, &race, racer->operation, racer->index);
 	if (race_all(&race, &racers, err))
 		return -1;
+	list_for_each(racer, &racers)
+		if (racer->error.status == STATUS_FAIL)
+			exact_report(exact, "the second race", &racer->error);
 	list_for_each(racer, first) {
 		if (racer->error.status != STATUS_FAIL || has_failed(&racers))
 			continue;

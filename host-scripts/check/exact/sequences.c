@@ -8,6 +8,7 @@
 #include "check/exact/list/draw.h"
 #include "check/exact/list/list-text.h"
 #include "check/exact/list/shrink.h"
+#include "check/exact/real-cpu.h"
 #include "result/checks.h"
 
 #define LEAST_LISTS 10
@@ -28,7 +29,7 @@ static int try_list(struct search *search, struct step_list *list, enum list_rig
 	auto_free char *text = step_list_format(list);
 	uint64_t splats = exact_store_steps(exact, text, rigour == LIST_REPLAY);
 	struct list_outcome outcome = { &search->record };
-	int result = step_list_run(exact, list, rigour, &outcome, err);
+	int result = step_list_run_fairly(exact, list, rigour, &outcome, err);
 
 	search->lists++;
 	search->steps += outcome.done;

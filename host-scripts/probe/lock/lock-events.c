@@ -3,6 +3,7 @@
 #include "probe/lock/lock-events.h"
 
 #include <sys/prctl.h>
+#include <sys/utsname.h>
 #include <sys/wait.h>
 
 #include "host/kprobe.h"
@@ -40,6 +41,15 @@ static bool add_kprobe(struct lock_sources *sources, struct journal *journal, co
 	return true;
 }
 
+static const char *why_no_lock_functions(void)
+{
+	struct utsname kernel;
+
+	if (uname(&kernel) || !strstr(kernel.version, "PREEMPT_RT"))
+		return INLINED("lock");
+	return "with CONFIG_PREEMPT_RT, mmu_lock is a sleeping lock, which the probe cannot follow; build the kernel without it";
+}
+
 static void find_lock_functions(struct lock_sources *sources, const struct arch *arch,
 				struct journal *journal)
 {
@@ -50,7 +60,7 @@ static void find_lock_functions(struct lock_sources *sources, const struct arch 
 			spinlock ? "_raw_spin_lock" : "_raw_write_lock") ||
 	    (!spinlock && !add_kprobe(sources, journal, KPROBE_SYSTEM "/read_lock",
 				      LOCK_FOR_READING, "_raw_read_lock"))) {
-		sources->no_acquisitions = sources->no_holds = INLINED("lock");
+		sources->no_acquisitions = sources->no_holds = why_no_lock_functions();
 		sources->count = 0;
 		return;
 	}

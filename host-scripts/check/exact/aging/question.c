@@ -251,6 +251,9 @@ static int judge(struct model *model, const bool *chosen, const int *due, const 
 				  model->pages[page].last_touch);
 		else if (where)
 			wrong_add(&wrong, &model->ram, page, "%s, was idle, but is young", where);
+		model->ages.missed |= where && due[page];
+		if (where && !due[page] && !model->ages.stray)
+			model->ages.stray = page + 1;
 		model->tally[TALLY_ANSWERS] += !where;
 	}
 	return wrong_check(&wrong, err, "not exactly the touched pages are young") ?

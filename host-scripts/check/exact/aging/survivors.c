@@ -31,6 +31,7 @@ int survivors_expect_all(struct model *model, const bool *chosen, struct error *
 			wrong_add(&wrong, &model->ram, page, "%s, had just been read, but is old",
 				  where);
 	}
+	model->ages.missed = wrong.count;
 	return wrong_check(&wrong, err, "young pages are evicted");
 }
 

@@ -98,6 +98,7 @@ int step_list_run(struct exact *exact, const struct step_list *list, enum list_r
 	result = guest_start(&model, exact, &list->guest, room, err) ?:
 			 run_steps(&model, list, rigour, outcome, err);
 	memcpy(outcome->tally, model.tally, sizeof(model.tally));
+	outcome->ages = model.ages;
 	questions_drop(&model);
 	guest_stop(&model);
 	return result;

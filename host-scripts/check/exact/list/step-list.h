@@ -45,6 +45,7 @@ struct list_outcome {
 	size_t reached;		    /* the steps that were begun */
 	size_t done;		    /* those that had an effect */
 	uint64_t tally[TALLIES];
+	struct wrong_ages ages;
 };
 
 /* Runs it on a new guest. An error from a step says which that was, and what came before. */

@@ -88,6 +88,12 @@ enum tally {
 	TALLIES,
 };
 
+/* What was wrong with the accessed bits, if that is why a step has failed. */
+struct wrong_ages {
+	bool missed;  /* a touched page was old */
+	size_t stray; /* 1 more than the first idle page that was young, or 0 */
+};
+
 struct aging_method;
 
 /* It must not move. */
@@ -119,6 +125,7 @@ struct model {
 		uint64_t address;
 	} last_record;
 	uint64_t tally[TALLIES];
+	struct wrong_ages ages;
 };
 
 /* A new array of zeroes. */

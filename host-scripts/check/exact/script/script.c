@@ -3,6 +3,7 @@
 #include "check/exact/script/script.h"
 
 #include "check/exact/list/list-text.h"
+#include "check/exact/real-cpu.h"
 
 #define ATTEMPTS 3
 
@@ -121,7 +122,7 @@ static int run_undisturbed(struct script *script, struct list_outcome *outcome, 
 {
 	for (int attempt = 1;; attempt++) {
 		*outcome = (struct list_outcome){};
-		if (!step_list_run(script->exact, &script->list, LIST_STRICT, outcome, err))
+		if (!step_list_run_fairly(script->exact, &script->list, LIST_STRICT, outcome, err))
 			return 0;
 		if (err->status != STATUS_INVALID || attempt == ATTEMPTS)
 			return -1;

@@ -95,6 +95,7 @@ static int run(struct model *model, const struct step *step, bool *chosen, struc
 	if (LEAST_PREFERENCE * pressure.refaults * pressure.idle_count <=
 	    pressure.evicted * pressure.hot_count)
 		return 0;
+	model->ages.missed = true;
 	return error_set(err, STATUS_FAIL, "kswapd takes the guest's hot pages like its idle ones");
 }
 

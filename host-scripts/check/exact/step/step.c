@@ -125,6 +125,7 @@ int step_run(struct model *model, const struct step *step, struct error *err)
 	bool gentle = step->form->gentle && step->busy < 0;
 	int result;
 
+	model->ages = (struct wrong_ages){};
 	if ((step->kind->check && step->kind->check(model, step, err)) ||
 	    (step->busy >= 0 && busy_check(model->exact, err)) || choose(model, step, chosen, err))
 		return -1;
