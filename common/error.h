@@ -8,6 +8,9 @@
 #include "common/status.h"
 #include "common/util.h"
 
+/* Starts the reason for a skip that no option or setting can mend. */
+#define NOT_APPLICABLE "it does not apply: "
+
 /* Travels up to main(), gathering context. A function that fills one in returns -1. */
 struct error {
 	enum status status;

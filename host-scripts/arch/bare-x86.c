@@ -149,6 +149,7 @@ static int check_nesting(int kvm, struct error *err)
 	if (leaf(kvm, 1).ecx & CPUID_VMX)
 		return error_set(
 			err, STATUS_SKIP,
+			NOT_APPLICABLE
 			"the bare guest can nest with AMD's SVM, but not with Intel's VMX");
 	if (leaf(kvm, 0x80000001).ecx & CPUID_SVM)
 		return 0;

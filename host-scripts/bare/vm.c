@@ -254,7 +254,8 @@ int vm_create(struct vm *vm, struct error *err)
 	vm->has_smm = vm->aliases && native_bare_arch.enter_smm &&
 		      ioctl(board->vm, KVM_CHECK_EXTENSION, KVM_CAP_X86_SMM) > 0;
 	if (vm->nests && !native_bare_arch.check_nesting)
-		return error_set(err, STATUS_SKIP, "the bare guest can nest only on x86");
+		return error_set(err, STATUS_SKIP,
+				 NOT_APPLICABLE "the bare guest can nest only on x86");
 	if ((vm->nests && native_bare_arch.check_nesting(board->kvm, err)) || choose_log(vm, err) ||
 	    add_own_memory(vm, err) || add_slots(vm, limit, err))
 		return -1;

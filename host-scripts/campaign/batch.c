@@ -183,8 +183,7 @@ static enum status be_child(const struct run_spec *spec, int channel)
 	enum status code = broke ? replace_by_error(result, &err) : result->verdict.status;
 	auto_json json_t *json = NULL;
 
-	if (spec->fail_if_skipped)
-		checks_refuse_skips(result);
+	checks_refuse_skips(result, spec_refused_skips(spec));
 	json = schema_write(&result_schema, result);
 	json_dumpfd(json, channel, 0);
 	return code;

@@ -91,7 +91,7 @@ static char *folder_of(const struct arch_work *work, size_t index, size_t number
 	return index ? xasprintf("%s-mmu%zu", first, index + 1) : xstrdup(first);
 }
 
-/* In the mode @index. What probe.require names may be a function that the patches add. */
+/* In the mode @index. The patches may add what probe.require names, or what a check needs. */
 static int check(struct arch_work *work, size_t index, struct series_step *step, struct error *err)
 {
 	auto_free char *folder = folder_of(work, index, step->number);
@@ -107,6 +107,7 @@ static int check(struct arch_work *work, size_t index, struct series_step *step,
 	if (append)
 		overrides_replace(&overrides, append);
 	spec.overrides = overrides;
+	spec.fail_if_mendable &= is_tip;
 	spec.arch = work->arch->name;
 	spec.kernel = counts ? work->measurement.kernel : step->kernel;
 	spec.counters = counts ? work->measurement.root : NULL;

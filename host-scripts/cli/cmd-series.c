@@ -74,6 +74,8 @@ static int write_files(const struct series_result *result, const struct series_p
 	return output_write_in(root, FILE_COVER, xstrdup(pages->cover), err) ||
 	       output_write_in(root, FILE_MARKED, xstrdup(pages->marked), err) ||
 	       output_write_in(root, FILE_LCOV, lines_lcov(&result->coverage), err) ||
+	       output_write_in(root, FILE_GITHUB, lines_for_github(&result->coverage), err) ||
+	       output_write_in(root, FILE_GITLAB, lines_for_gitlab(&result->coverage), err) ||
 	       output_write_in(root, HTML_PAGE, report_html_of_series(pages), err) ||
 	       (warnings.length &&
 		output_write_in(root, FILE_WARNINGS, make_printable(text_steal(&warnings)), err));
@@ -127,8 +129,8 @@ static int conclude(const struct arguments *arguments, const struct series_resul
 /* No page of an earlier command may stand beside these runs. */
 static void remove_pages(const char *root)
 {
-	for_each_entry(name,
-		       STRINGS(FILE_COVER, HTML_PAGE, FILE_MARKED, FILE_LCOV, FILE_WARNINGS)) {
+	for_each_entry(name, STRINGS(FILE_COVER, HTML_PAGE, FILE_MARKED, FILE_LCOV, FILE_GITHUB,
+				     FILE_GITLAB, FILE_WARNINGS)) {
 		auto_free char *path = xasprintf("%s/%s", root, name);
 
 		unlink(path);
@@ -200,6 +202,6 @@ const struct command series_command = {
 	.example = "kvmpress series ~/linux HEAD~3..HEAD --each -o v2",
 	.words = A_SOURCE_AND_RANGE,
 	.flags = FLAGS_BUILD FLAGS_CI
-	"arch... each tier only seed duration set matrix runs no-cost no-reclaim fail-if-worse min-coverage output",
+	"arch... each tier only seed duration set matrix kvm runs no-cost no-reclaim fail-if-worse fail-if-mendable min-coverage output",
 	.run = series,
 };

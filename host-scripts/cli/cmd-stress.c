@@ -61,6 +61,6 @@ const struct command stress_command = {
 	.summary = "Check that the host ages a guest's pages correctly and safely, as KTAP",
 	.example = "kvmpress stress --kernel ~/linux --set probe.require=kvm_age_gfn",
 	.flags = FLAGS_WHERE FLAGS_CI FLAGS_DEBUG
-	"kernel label output dry-run duration image only tier seed replay fail-if-skipped list matrix coverage",
+	"kernel label output dry-run duration image only tier seed replay fail-if-skipped fail-if-mendable list matrix coverage",
 	.run = stress,
 };

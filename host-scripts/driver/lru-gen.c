@@ -26,6 +26,7 @@ static int check(const char *cgroup, struct error *err)
 	if (!(bits & LRU_GEN_WALK))
 		return error_set(
 			err, STATUS_SKIP,
+			NOT_APPLICABLE
 			"MGLRU walks no page tables here (lru_gen reads 0x%04lx), so only eviction asks KVM",
 			bits);
 	if (text)

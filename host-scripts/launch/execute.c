@@ -92,7 +92,7 @@ static int carry_out(const struct run_spec *spec, struct record *record, struct 
 	replace_string(&result->label, spec->label ?: result->scenario.variant);
 	replace_string(&result->sweep, spec->sweep);
 	add_checks(result, &setup->checks);
-	record->fail_if_skipped = spec->fail_if_skipped;
+	record->refused_skips = spec_refused_skips(spec);
 	broke = (spec->native ? run_native : run_in_lab)(setup, record, err);
 	progress_end(&record->progress);
 	if (broke && err->status == STATUS_USAGE)

@@ -83,6 +83,7 @@ static char *write_inner_spec(const struct setup *setup, const char *label)
 		.term = setup->spec->term,
 		.native = true,
 		.fail_if_skipped = setup->spec->fail_if_skipped,
+		.fail_if_mendable = setup->spec->fail_if_mendable,
 		.own_boot = true,
 	};
 	auto_json json_t *json = NULL;

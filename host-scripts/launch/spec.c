@@ -17,7 +17,7 @@ const struct schema spec_schema =
 	       OWN(export_to), OWN(duration), OWN(sweep), OWN(label), OWN(output), OWN(overrides),
 	       OWN(tier), OWN(seed), OWN(only), OWN(command), OWN(counters), OWN(lab_files),
 	       OWN(term), OWN(native), OWN(fit), OWN(gdb), OWN(fail_if_skipped), OWN(own_boot),
-	       OWN(replay), OWN(steps), OWN(shrink));
+	       OWN(replay), OWN(steps), OWN(shrink), OWN(fail_if_mendable));
 
 void spec_copy(struct run_spec *copy, const struct run_spec *spec)
 {
@@ -28,6 +28,13 @@ void spec_copy(struct run_spec *copy, const struct run_spec *spec)
 void spec_free(struct run_spec *copy)
 {
 	schema_free(&spec_schema, copy);
+}
+
+enum refused_skips spec_refused_skips(const struct run_spec *spec)
+{
+	if (spec->fail_if_skipped)
+		return REFUSE_ALL;
+	return spec->fail_if_mendable ? REFUSE_MENDABLE : REFUSE_NONE;
 }
 
 static void add_flag(struct strv *argv, const char *flag, const char *value)
@@ -46,6 +53,8 @@ void spec_add_flags(const struct run_spec *spec, struct strv *argv)
 		add_flag(argv, "--only", name);
 	if (spec->fail_if_skipped)
 		strv_add(argv, "--fail-if-skipped");
+	if (spec->fail_if_mendable)
+		strv_add(argv, "--fail-if-mendable");
 	strv_for_each(override, &spec->overrides)
 		add_flag(argv, "--set", override);
 }

@@ -7,6 +7,7 @@
 #define LAUNCH_SPEC_H
 
 #include "common/schema.h"
+#include "result/checks.h"
 #include "scenario/scenario.h"
 
 struct facts;
@@ -49,7 +50,7 @@ struct run_spec {
 	const char *counters;  /* where the kernel was built, if gcov's are to be saved */
 	struct strv lab_files; /* more arguments for pack-image */
 	const char *term;      /* the type of the user's terminal, if a shell is to have one */
-	bool native, fit, gdb, fail_if_skipped;
+	bool native, fit, gdb, fail_if_skipped, fail_if_mendable;
 	bool shrink;   /* the steps have crashed a lab, and a shorter list is wanted */
 	bool own_boot; /* this machine was booted for the run, as the keys in [lab] say */
 };
@@ -58,6 +59,8 @@ static inline bool spec_has_tier(const struct run_spec *spec, const char *tier)
 {
 	return spec->tier && !strcasecmp(spec->tier, tier);
 }
+
+enum refused_skips spec_refused_skips(const struct run_spec *spec);
 
 /* It covers all but the task. */
 extern const struct schema spec_schema;

@@ -100,24 +100,34 @@ bool check_was_not_reached(const struct check_result *check)
 	return strv_contains(&check->verdict.reasons, NOT_REACHED);
 }
 
-static void refuse_skip(struct result *result, struct check_result *check)
+static void refuse_skip(struct result *result, struct check_result *check, enum refused_skips which)
 {
 	auto_free char *why = verdict_headline(&check->verdict);
 
+	if (which == REFUSE_MENDABLE && strstr(why, NOT_APPLICABLE))
+		return;
 	verdict_free(&check->verdict);
 	check->verdict = (struct verdict){};
-	verdict_add(
-		&check->verdict, STATUS_INVALID,
-		"--fail-if-skipped: this host cannot do %s\n  %s\n  to accept that, name the others with --only",
-		check->name, why);
+	if (which == REFUSE_MENDABLE)
+		verdict_add(
+			&check->verdict, STATUS_INVALID,
+			"--fail-if-mendable: %s is skipped, as %s\n  mend that, or name the others with --only",
+			check->name, why);
+	else
+		verdict_add(
+			&check->verdict, STATUS_INVALID,
+			"--fail-if-skipped: this host cannot do %s\n  %s\n  to accept that, name the others with --only",
+			check->name, why);
 	verdict_fold(&result->verdict, NULL, &check->verdict);
 }
 
-void checks_refuse_skips(struct result *result)
+void checks_refuse_skips(struct result *result, enum refused_skips which)
 {
+	if (which == REFUSE_NONE)
+		return;
 	list_for_each(check, &result->checks)
 		if (check->verdict.status == STATUS_SKIP && !check_was_not_reached(check))
-			refuse_skip(result, check);
+			refuse_skip(result, check, which);
 	if (result->verdict.status == STATUS_SKIP)
 		result->verdict.status = STATUS_INVALID;
 }

@@ -42,8 +42,14 @@ void check_require_figures(const struct check_result *check, struct verdict *fin
  */
 void checks_close(struct result *result);
 
-/* For --fail-if-skipped: makes each skip so far invalid, also that of the whole run. */
-void checks_refuse_skips(struct result *result);
+enum refused_skips {
+	REFUSE_NONE,
+	REFUSE_MENDABLE, /* all whose reason lacks NOT_APPLICABLE */
+	REFUSE_ALL,
+};
+
+/* Makes each such skip so far invalid, also that of the whole run. */
+void checks_refuse_skips(struct result *result, enum refused_skips which);
 
 /* Whether the run broke off before it, so that its skip says nothing about the kernel. */
 bool check_was_not_reached(const struct check_result *check);

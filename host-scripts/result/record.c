@@ -56,8 +56,7 @@ int record_check(const struct record *record, struct error *err)
 
 int record_save(struct record *record, struct error *err)
 {
-	if (record->fail_if_skipped)
-		checks_refuse_skips(&record->result);
+	checks_refuse_skips(&record->result, record->refused_skips);
 	if (!record->ops->save(record, err))
 		return 0;
 	record->failed = true;

@@ -3,7 +3,7 @@
 #ifndef RESULT_RECORD_H
 #define RESULT_RECORD_H
 
-#include "result/result.h"
+#include "result/checks.h"
 #include "support/progress.h"
 
 /* docs/results.md describes them. */
@@ -40,7 +40,7 @@ struct record {
 	const struct record_ops *ops;
 	struct progress progress;
 	struct result result;
-	bool fail_if_skipped;
+	enum refused_skips refused_skips;
 	bool failed; /* something could not be written, and @failure says what */
 	struct error failure;
 };

@@ -106,6 +106,8 @@ def stress(mood, spec, result):
             sys.exit()
         if mood == "unfit" or (mood == "skipping" and check["name"] != CHECKS[-1]):
             end(result, check, "skip", "it cannot")
+        elif (mood, check["name"]) in (("thpless", "huge-pages"), ("flat", "nested")):
+            end(result, check, "skip", "it does not apply: " * (mood == "flat") + "it cannot")
         elif check["name"] == "discard" and (mood == "broken" or (
                 mood == "shadowy" and "npt=0" in argument("-append"))):
             end(result, check, "fail", "a page is wrong")

@@ -84,6 +84,13 @@ class Build(ToyCase):
         self.assertEqual(self.build("--rev", "HEAD"), first)
         self.assertEqual((first / "vmlinux").read_bytes(), image)
 
+    def test_a_cache_that_is_restored_from_an_archive_compiles_only_what_changed(self):
+        self.build()
+        self.assertExit(run("sh", "-c", "tar --posix -cf saved cache && mv cache old && tar -xf saved",
+                            cwd=self.tmp), 0)
+        self.toy.edit("mm/age.c", "first", "second")
+        self.assertEqual((self.build() / "System.map").read_text().split()[2:], ["mm/age.c"])
+
     def test_patches_as_people_save_them(self):
         self.commit_two()
         folder = self.tmp / "patches"

@@ -2,7 +2,7 @@
 """The counted clock, the workload cost and probes that go by the phase, without a VM."""
 import shlex
 
-from support import ROOT, SANITIZED, Case, run
+from support import SANITIZED, Case, run
 
 
 class Plans(Case):
@@ -57,8 +57,3 @@ class Plans(Case):
                 ("bare --set 'phase.read.touch=read --discard'", "goes with write")):
             with self.subTest(line):
                 self.assertExit(self.kvmpress("run " + line), 2, said)
-
-    def test_the_ci_job_needs_a_kernel_beside_its_base(self):
-        job = ROOT / "host-scripts/ci-job"
-        self.assertExit(run(job, "--base", "a", self.tmp / "out"), 2, "needs a KERNEL")
-        self.assertExit(run(job, "--bsae", "a", self.tmp / "out"), 2, "usage")

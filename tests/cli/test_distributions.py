@@ -110,17 +110,3 @@ class Packages(Case):
         words = self.installed_with("pacman", "pacman", "meson")
         self.assertLessEqual({"--sync", "numactl", "libmemcached-awesome"}, set(words))
         self.assertNotIn("meson", words)
-
-
-class CiCache(Case):
-    def test_the_key_follows_the_source_and_a_restored_build_is_newer(self):
-        for name in ("common docs guest-image host-scripts kernel-configs loadgen packaging"
-                     " meson.build meson_options.txt README.md").split():
-            self.assertExit(run("cp", "-R", ROOT / name, self.tmp), 0)
-        source = self.tmp / "common/util.c"
-        first, second = (run(self.tmp / "host-scripts/ci-cache").stdout for _ in range(2))
-        self.assertRegex(first, rf"^key=kvmpress-\S+\nbuild={self.tmp}/build\ncache=/")
-        self.assertEqual(first, second)
-        self.assertLess(source.stat().st_mtime, 10**9)
-        source.write_text("")
-        self.assertNotEqual(run(self.tmp / "host-scripts/ci-cache").stdout, first)

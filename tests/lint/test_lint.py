@@ -66,7 +66,9 @@ class Lint(Case):
         shutil.copytree(ROOT / ".github", self.tmp / ".github")
         (self.tmp / ".git").mkdir()
         (self.tmp / "kvmpress").symlink_to(ROOT)
-        shutil.copy(ROOT / "docs/examples/github.yml", self.tmp / ".github/workflows")
+        (self.tmp / ".github/workflows/example.yml").write_text(
+            (ROOT / "docs/examples/github.yml").read_text().replace("OWNER/kvmpress@main",
+                                                                    "./kvmpress"))
         self.assertExit(run("actionlint", cwd=self.tmp), 0)
 
     def test_flake8(self):

@@ -71,7 +71,7 @@ static enum status draw_run(struct result *result, struct text *streamed, struct
 
 		end_check(result, result->checks.items[i], status);
 		if (strict)
-			checks_refuse_skips(result);
+			checks_refuse_skips(result, REFUSE_ALL);
 		lines = ktap_next(ktap, result);
 		text_addf(streamed, "%s", lines);
 		worst = worse(worst, strict && status == STATUS_SKIP ? STATUS_INVALID : status);

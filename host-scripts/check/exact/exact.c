@@ -135,7 +135,8 @@ int exact_needs_any_thp(const struct exact *exact, struct error *err)
 			err, STATUS_SKIP,
 			"this host lacks CONFIG_TRANSPARENT_HUGEPAGE, or its MMU has no huge pages");
 	if (huge_page_size() > LARGEST_THP)
-		return error_set(err, STATUS_SKIP, "this host's THPs have %s, and the most is %s",
+		return error_set(err, STATUS_SKIP,
+				 NOT_APPLICABLE "this host's THPs have %s, and the most is %s",
 				 format_size(huge_page_size()).s, format_size(LARGEST_THP).s);
 	return 0;
 }

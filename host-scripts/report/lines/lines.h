@@ -10,9 +10,15 @@
 /* In the folder of a result. */
 #define FILE_LCOV "coverage.info"
 #define FILE_MARKED "coverage.txt"
+#define FILE_GITHUB "annotations-github.txt"
+#define FILE_GITLAB "annotations-gitlab.json"
 
 /* An lcov tracefile, with paths from the top of the source. It leaves out the unknown lines. */
 char *lines_lcov(const struct coverage *coverage);
+/* The lines that never ran, as GitHub's workflow commands and as GitLab's report on code quality.
+ */
+char *lines_for_github(const struct coverage *coverage);
+char *lines_for_gitlab(const struct coverage *coverage);
 
 /* Names the changed lines that did not run, for a mail. @all is that of every lab. */
 void lines_summary(struct text *out, const char *arch, const struct coverage *coverage,
