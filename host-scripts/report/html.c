@@ -72,6 +72,7 @@ static void add_grid(struct text *out, const struct grid *grid)
 
 static void list_observations(struct grids *grids, const struct view *view)
 {
+	tabulate_published(grids, view);
 	tabulate_probes(grids, view);
 	list_for_each(point, &view->comparison->samples->points) {
 		tabulate_refaults(grids, view, point->sweep);

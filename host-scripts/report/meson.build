@@ -6,5 +6,5 @@ launcher_sources += files(
   'plot/miss-plots.c', 'plot/plots.c', 'plot/svg-plots.c', 'plot/sweep-plots.c',
   'summary/cost-summary.c', 'summary/ktap.c', 'summary/matrix-report.c', 'summary/summary.c',
   'table/figures.c', 'table/grid.c', 'table/lock-table.c', 'table/os-tables.c', 'table/probed.c',
-  'table/profile-table.c', 'table/refault-table.c', 'table/view.c',
+  'table/profile-table.c', 'table/published-table.c', 'table/refault-table.c', 'table/view.c',
 )

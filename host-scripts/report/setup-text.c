@@ -164,6 +164,18 @@ static void add_limits(const struct comparison *comparison, struct strv *lines)
 		strv_addf(lines, "The set-up is given for %s.", first->sweep);
 }
 
+/* Those of the last label, whose kernel is the one with the patches. */
+static void add_differences(const struct comparison *comparison, struct strv *lines)
+{
+	const struct label *last;
+
+	if (!comparison->labels.count)
+		return;
+	last = comparison->labels.items[comparison->labels.count - 1];
+	strv_for_each(line, &label_first_run(last, NULL)->result.differences)
+		strv_addf(lines, "Unlike the published set-up, %s", line);
+}
+
 void setup_section(const struct comparison *comparison, const char *section, struct strv *lines)
 {
 	if (streq(section, "Findings") && is_told_in_full(comparison))
@@ -179,6 +191,8 @@ void setup_section(const struct comparison *comparison, const char *section, str
 			add_fact(comparison, lines, fact->title, fact_of, fact->path);
 	if (streq(section, "Software"))
 		add_settings(comparison, lines);
-	if (streq(section, "Notes"))
+	if (streq(section, "Notes")) {
+		add_differences(comparison, lines);
 		words_caveats(comparison, lines);
+	}
 }

@@ -51,14 +51,17 @@ static void add_row(struct text *out, const struct row *row)
 	text_addf(out, "\n");
 }
 
-static void add_profiles(struct text *out, const struct comparison *comparison)
+static void add_observations(struct text *out, const struct comparison *comparison)
 {
 	auto_grids struct grids grids = {};
 
-	for_each_view(view, comparison)
+	if (comparison->options.patterns)
+		return;
+	for_each_view(view, comparison) {
 		list_for_each(point, &comparison->samples->points)
-			if (!comparison->options.patterns)
-				tabulate_profiles(&grids, &view, point->sweep, ALL_FUNCTIONS);
+			tabulate_profiles(&grids, &view, point->sweep, ALL_FUNCTIONS);
+		tabulate_published(&grids, &view);
+	}
 	grids_to_text(out, &grids, TERMINAL_WIDTH);
 }
 
@@ -79,7 +82,7 @@ static char *long_form(const struct comparison *comparison)
 	if (varying.length || constant.length)
 		text_addf(&out, "Shown, not judged\n\n%s%s\n", text_str(&varying),
 			  text_str(&constant));
-	add_profiles(&out, comparison);
+	add_observations(&out, comparison);
 	if (judged.length)
 		text_addf(&out, "Judged\n\n%s", judged.data);
 	words_omissions(comparison, &lines);

@@ -86,8 +86,8 @@ class Build(ToyCase):
 
     def test_a_cache_that_is_restored_from_an_archive_compiles_only_what_changed(self):
         self.build()
-        self.assertExit(run("sh", "-c", "tar --posix -cf saved cache && mv cache old && tar -xf saved",
-                            cwd=self.tmp), 0)
+        restore = "tar --posix -cf saved cache && mv cache old && tar -xf saved"
+        self.assertExit(run("sh", "-c", restore, cwd=self.tmp), 0)
         self.toy.edit("mm/age.c", "first", "second")
         self.assertEqual((self.build() / "System.map").read_text().split()[2:], ["mm/age.c"])
 

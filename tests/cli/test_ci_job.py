@@ -125,15 +125,16 @@ class Job(CiJobCase):
         self.open_pull_request()
         self.job(0, "--source", "", "--range", "", "--base", "", "out", "")
         summary = " ".join((self.tmp / "summary").read_text().split())
-        self.assertRegex(summary, "series: pass, but 2 of 3 changed lines never ran .* 1/2 Be second"
-                         " .* Cost on .* Refaults on .* --fail-if-worse 3")
+        self.assertRegex(summary, "series: pass, but 2 of 3 changed lines never ran"
+                         " .* 1/2 Be second .* Cost on .* Refaults on .* --fail-if-worse 3")
         lines = self.done.stdout.splitlines()
         end = f"::{lines[0].removeprefix('::stop-commands::')}::"
         [warning] = lines[lines.index(end) + 1:]
         self.assertRegex(warning, "^::warning file=mm/evict.c,line=6,endLine=9,title=kvmpress::"
                          "These lines never ran during the checks")
         [finding] = json.loads((self.checkout / "out/annotations-gitlab.json").read_text())
-        self.assertEqual(finding["location"], {"path": "mm/evict.c", "lines": {"begin": 6, "end": 9}})
+        self.assertEqual(finding["location"],
+                         {"path": "mm/evict.c", "lines": {"begin": 6, "end": 9}})
 
     def test_github_gets_no_more_annotations_than_it_shows(self):
         self.toy.edit("mm/evict.c", "}\n", "}\n" + "".join(

@@ -105,4 +105,5 @@ void tabulate_observations(struct grids *grids, const struct view *view)
 	tabulate_refaults(grids, view, last);
 	tabulate_locks(grids, view, last);
 	tabulate_profiles(grids, view, last, FEW_FUNCTIONS);
+	tabulate_published(grids, view);
 }

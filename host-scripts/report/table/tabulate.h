@@ -27,7 +27,10 @@ void tabulate_profiles(struct grids *grids, const struct view *view, const char 
 /* The phases that replay a list, at one point. */
 void tabulate_refaults(struct grids *grids, const struct view *view, const char *sweep);
 
-/* All four; of a sweep, the last three only at its last point. With --metric, nothing. */
+/* The published result, if both labels repeat that experiment. */
+void tabulate_published(struct grids *grids, const struct view *view);
+
+/* All five; of a sweep, those for one point only at its last. With --metric, nothing. */
 void tabulate_observations(struct grids *grids, const struct view *view);
 
 #endif
