@@ -20,6 +20,7 @@ launcher_sources += files(
   'exact/race/duel.c', 'exact/race/preemption.c', 'exact/race/race-host.c',
   'exact/race/race-vcpu.c',
   'exact/script/layout.c', 'exact/script/parts.c', 'exact/script/script.c',
+  'exact/script/script-report.c',
   'exact/step/folio-sizes.c', 'exact/step/mremap.c', 'exact/step/step-age.c',
   'exact/step/step-allocate.c', 'exact/step/step-ask.c', 'exact/step/step-clear.c',
   'exact/step/step-cold.c', 'exact/step/step-collapse.c', 'exact/step/step-collect.c',

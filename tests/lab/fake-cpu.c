@@ -80,6 +80,7 @@ static uint64_t guess(const struct bare_order *order)
 static int run(int fd)
 {
 	static struct bare_access hits[BARE_MAX_ACCESSES];
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr): KVM takes the address as a number */
 	struct bare_order *order = (struct bare_order *)(own.userspace_addr + orders[fd]);
 	uint64_t count = order->count, guessed = guess(order);
 	bool guesses = find_entry(guessed), *entry;

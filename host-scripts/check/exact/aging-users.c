@@ -6,6 +6,7 @@
  */
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 #define KSWAPD_BYTES (48 * MIB)
 #define HOT_SHARE 4

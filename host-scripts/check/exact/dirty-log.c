@@ -5,6 +5,7 @@
  * starting at a random one. The host ages all pages before and after the guest writes.
  */
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 #define PLAIN_ROUNDS 2
 

@@ -6,6 +6,7 @@
  */
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 #define DISCARD "write all; discard range; read all; age; write all; read vmm all"
 

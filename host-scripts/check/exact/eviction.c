@@ -5,6 +5,7 @@
  */
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 #define IN_PART "write all; evict range; read all;"
 #define ALL_THE_WAY "write all; evict every; drop every; read all;"

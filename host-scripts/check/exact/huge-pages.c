@@ -7,6 +7,7 @@
  */
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 enum touch {
 	IDLE,

@@ -9,6 +9,7 @@
 
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 #include "check/exact/step/folio-sizes.h"
 
 #define MOST_FOLIOS 128

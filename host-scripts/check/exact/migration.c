@@ -4,6 +4,7 @@
  * values, and the VMM must see what the guest writes next.
  */
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 #define FOLLOW ";read all; write all; read vmm all"
 #define SPARE_SIZE (16 * MIB)

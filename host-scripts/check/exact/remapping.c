@@ -2,6 +2,7 @@
 /* Does the guest lose a page that the VMM unmaps, moves, cuts off or finds poisoned? */
 #include "check/exact/model/folios.h"
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 #define AROUND(step) "write all;" step "; read all; write all; read vmm all"
 

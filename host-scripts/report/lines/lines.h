@@ -15,8 +15,7 @@
 
 /* An lcov tracefile, with paths from the top of the source. It leaves out the unknown lines. */
 char *lines_lcov(const struct coverage *coverage);
-/* The lines that never ran, as GitHub's workflow commands and as GitLab's report on code quality.
- */
+/* Lines that never ran, as GitHub's workflow commands and GitLab's report on code quality. */
 char *lines_for_github(const struct coverage *coverage);
 char *lines_for_gitlab(const struct coverage *coverage);
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Writes the script of each part, and has it run. */
 #include "check/exact/script/parts.h"
+#include "check/exact/script/script-report.h"
 
 /* Whether this kernel's DAMON can be held to one sample shows only when it is set up. */
 static const struct aging_method *find_quick_method(struct exact *exact)

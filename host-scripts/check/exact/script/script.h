@@ -46,10 +46,4 @@ void script_add(struct script *script, const char *steps);
 /* "read nested". It adds nothing if there is no page. */
 void script_add_on(struct script *script, const bool *pages, const char *format, ...) PRINTF(3, 4);
 
-/*
- * Runs it as the @part of a check, and reports the outcome. If it passes, that is its count of
- * @tally. Returns the part's verdict.
- */
-enum status script_report(struct script *script, const char *part, enum tally tally);
-
 #endif
