@@ -82,6 +82,15 @@ class OwnKernel(KernelCase):
         self.env["KVMPRESS_MIRROR"] = f"file:{self.archive}"
         self.assertExit(self.image("apt:6.12"), 5, "is not signed")
 
+    def test_the_power_lab_is_debian_12s_on_a_later_debian_too(self):
+        """The archive is empty, so the error names the release."""
+        write(self.machine / "etc/os-release", b"ID=debian\nVERSION_CODENAME=trixie\n")
+        write(self.tmp / "sources.list", f"deb file:{self.archive} trixie main\n".encode())
+        for arch, release in (("ppc64el", "bookworm"), ("arm64", "trixie")):
+            for script, *more in (["fetch-sysroot"], ["fetch-kernel", arch, "apt:6.12"]):
+                done = run(SANITIZED / script, self.tmp / "cache", arch, *more, env=self.env)
+                self.assertExit(done, 5, f"the list of packages in {release}")
+
     def test_a_mirror_makes_debians_the_default(self):
         plan = run(SANITIZED / "kvmpress", "run", "--dry-run",
                    env={**os.environ, "KVMPRESS_MIRROR": "file:/nowhere"})
