@@ -77,6 +77,8 @@ class Mails(PatchCase):
                                  + mail(3, "[PATCH 3/3] c", OTHER, 1), "third", "first"),
             "an old one twice": (2 * mail(1, "[PATCH] a", OTHER) + mail(2, "[PATCH v2] a", ONE),
                                  "second", "first"),
+            "a resend": (ALONE + mail(2, "[PATCH RESEND] a", ONE), "second", "first"),
+            "a series resent": (FIRST + SECOND + newer.replace("v2", "RESEND"), "third", "first"),
             "a mail twice": (FIRST + FIRST + SECOND, "third", "first")})
         self.assertIn("a second copy, so left out: [PATCH 1/2] a", self.done.stderr)
         self.assertEqual(list(home.iterdir()), [])
