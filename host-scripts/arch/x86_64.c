@@ -167,8 +167,11 @@ const struct arch x86_64_arch = {
 	.guest.largest_page = 4 * KIB,
 
 	.lab.machine = "q35",
-	/* TCG is slow at five-level walks, and at the "rep movsb" that ERMS makes Linux use. */
-	.lab.cpu = "max,la57=off,erms=off",
+	/*
+	 * TCG is slow at five-level walks, and at the "rep movsb" that ERMS makes Linux use. With
+	 * FSRM but no ERMS, which no real CPU has, Linux 6.1 hangs at boot.
+	 */
+	.lab.cpu = "max,la57=off,erms=off,fsrm=off",
 	/* On AMD's CPUs, Linux sees threads only by a feature and a leaf that TCG omits. */
 	.lab.smt_features = "topoext=on,x-force-features=on,min-xlevel=0x8000001e",
 	/* TCG emulates AMD's virtualisation, and not Intel's. */

@@ -14,7 +14,7 @@ SLOW_CASES = "checks:tlb checks:stuck-tlb checks:prefetcher exact_tier"
 class RealCpuCase(ScriptCase):
     script = "real-cpu-cases"
     arguments = [*copy_in(PLAIN / "tests/fake-cpu.so"),
-                 "--set=lab.cpu=max,la57=off,erms=off,tcg-cpuid=off"]
+                 "--set=lab.cpu=max,la57=off,erms=off,fsrm=off,tcg-cpuid=off"]
 
 
 class RealCpu(RealCpuCase):
