@@ -38,7 +38,8 @@ class CostCase(ResultCase):
         self.assertNotIn("small-512.mmu_lock.contentions", result["metrics"])
         # It makes 15 passes of lru_gen, and the guest faults each page in four times.
         self.assertGreaterEqual(self.locked(result, "aging.write"), 15 * 512)
-        self.assertAlmostEqual(self.locked(result, "fault.read"), 4 * 512, delta=50)
+        # Each of a dozen flushes unmaps a page of the guest's own, which costs three more faults.
+        self.assertAlmostEqual(self.locked(result, "fault.read"), 4 * 512 + 12 * 3, delta=50)
         self.assertEqual(self.value(result, "locks.mmu_lock.contentions"), 0)
         held = self.value(result, "locks.mmu_lock.aging.write.held_instructions")
         self.assertTrue(50 < held / self.locked(result, "aging.write")

@@ -73,7 +73,7 @@ class Native(ScriptCase):
         result = self.case("lru_gen_off", 0, "pass")
         self.assertGreater(self.value(result, "read.aging.passes"), 0)
         self.assertEqual(result["unmeasured"]["read.lru_gen.gen0_pages"], "MGLRU is off")
-        self.case("no_walk", 4, "skip", "aging.driver = lru_gen: MGLRU walks no page tables")
+        self.case("no_walk", 4, "skip", "aging.driver = lru_gen: it does not apply: MGLRU walks no")
 
     @full_only
     def test_damon_as_the_driver_has_a_cost_and_no_passes(self):

@@ -209,7 +209,7 @@ static void add_access(struct draw *draw, bool gentle)
 static void add_questions(struct draw *draw, const struct step_kind *clear)
 {
 	const struct form *methods[] = { draw_form(draw, clear), draw_form(draw, clear) };
-	size_t count = 1 + chance(draw, 3);
+	size_t count = chance(draw, 3) ? 2 : 1;
 
 	add_named(draw, chance(draw, 2) ? "read" : "write", draw->focus);
 	for (size_t i = 0; i < count; i++) {
