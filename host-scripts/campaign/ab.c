@@ -270,7 +270,8 @@ int schedule_run_with(struct schedule *schedule, const struct runner *runner, st
 			continue;
 		if (check_inputs(schedule, i, err))
 			return -1;
-		code = runner->run(runner->context, spec, &result, err);
+		code = runner->run ? runner->run(runner->context, spec, &result, err) :
+				     (int)batch_run_child(spec, &result);
 		runner->ended(&result);
 		if (!kernel_had_its_say(code))
 			verdict_copy(&schedule->stop, &result.verdict);
@@ -291,18 +292,9 @@ int schedule_open(struct schedule *schedule, struct error *err)
 	return schedule->mark ? resume_open(&schedule->batch, AB_MARK, schedule->mark, err) : -1;
 }
 
-static int run_here(void *unused, const struct run_spec *spec, struct result *result,
-		    struct error *err)
-{
-	return batch_run_child(spec, result);
-}
-
-int schedule_run(struct schedule *schedule, void (*ended)(const struct result *result),
-		 struct error *err)
+int schedule_run(struct schedule *schedule, const struct runner *runner, struct error *err)
 {
 	auto_close int lock = schedule_open(schedule, err);
 
-	return lock < 0 ?
-		       -1 :
-		       schedule_run_with(schedule, &(struct runner){ run_here, NULL, ended }, err);
+	return lock < 0 ? -1 : schedule_run_with(schedule, runner, err);
 }

@@ -52,18 +52,16 @@ int schedule_check_keys(const struct schedule *schedule, struct error *err);
 /* Every run as a command of @program. @joint stands between those of a block. */
 char *schedule_commands(const struct schedule *schedule, const char *program, const char *joint);
 
-/* Does the runs that its folder still lacks. Returns 0, -1, or the exit code of one that broke. */
-int schedule_run(struct schedule *schedule, void (*ended)(const struct result *result),
-		 struct error *err);
-
 struct runner {
-	/* Returns the run's exit code, or -1. */
+	/* Returns the run's exit code, or -1. NULL stands for batch_run_child(). */
 	int (*run)(void *context, const struct run_spec *spec, struct result *result,
 		   struct error *err);
 	void *context;
 	void (*ended)(const struct result *result);
 };
 
+/* Does the runs that its folder still lacks. Returns 0, -1, or the exit code of one that broke. */
+int schedule_run(struct schedule *schedule, const struct runner *runner, struct error *err);
 /* The same in two halves. The first returns a descriptor that keeps other commands out, or -1. */
 int schedule_open(struct schedule *schedule, struct error *err);
 int schedule_run_with(struct schedule *schedule, const struct runner *runner, struct error *err);

@@ -84,6 +84,7 @@ static int add_lab(struct listing *listing)
 	struct images images = {};
 	int result = requirements_check(images_requirements(order), order->arch, listing->err) ||
 		     images_prepare(&images, order, &listing->progress, listing->err) ||
+		     add_program(listing, images.lab.qemu) ||
 		     add(listing, images.lab.kernel, "the kernel", name) ||
 		     add(listing, images.lab.initrd,
 			 "a module or program that goes with the kernel", name);

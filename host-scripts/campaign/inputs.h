@@ -8,7 +8,7 @@
 
 #include "launch/spec.h"
 
-/* Adds those that @lines lacks: the kernel under test, the images, and all of the next. */
+/* Adds those that @lines lacks: the kernel under test, the images, QEMU, and all of the next. */
 int inputs_list(const struct run_spec *spec, struct strv *lines, struct error *err);
 /* Only the files that the scenario names: a guest's kernel, programs, QEMU and disks. */
 int inputs_list_named(const struct run_spec *spec, struct strv *lines, struct error *err);

@@ -8,6 +8,7 @@
 #include <fnmatch.h>
 
 #include "campaign/resume.h"
+#include "campaign/reuse.h"
 #include "campaign/series-files.h"
 #include "check/checks-table.h"
 #include "coverage/chosen-lines.h"
@@ -66,7 +67,7 @@ static int find_done(const struct series_mode *mode, struct series_step *step,
 static int run_once(struct series_work *all, const struct series_mode *mode,
 		    struct series_step *step, const struct run_spec *spec, struct error *err)
 {
-	enum status status;
+	int status;
 	bool done;
 
 	if (find_done(mode, step, spec, &done, err))
@@ -75,7 +76,11 @@ static int run_once(struct series_work *all, const struct series_mode *mode,
 	fprintf(stderr, "checks: %s%s\n", spec->output, done ? " is done already" : "");
 	if (done)
 		return 0;
-	status = batch_run_child(spec, &step->result);
+	status = all->reuse_base && !step->number ?
+			 reuse_or_run(spec, all->checks.output, &step->result, err) :
+			 (int)batch_run_child(spec, &step->result);
+	if (status < 0)
+		return -1;
 	all->ended(&step->result);
 	return kernel_had_its_say(status) && !interrupt_signal() ?
 		       0 :

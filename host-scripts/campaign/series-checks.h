@@ -12,7 +12,7 @@ struct series_work {
 	struct kernel_source *source;
 	struct series_result *result;
 	void (*ended)(const struct result *result);
-	bool each, every_mode;
+	bool each, every_mode, reuse_base;
 	struct run_spec checks;
 	struct strv planned; /* the names of the architectures */
 	struct progress progress;

@@ -5,6 +5,7 @@
 #include "campaign/cells.h"
 #include "campaign/inputs.h"
 #include "campaign/resume.h"
+#include "campaign/reuse.h"
 #include "campaign/series-checks.h"
 #include "launch/setup.h"
 #include "scenario/overrides.h"
@@ -119,8 +120,9 @@ static int read_source(struct series *series, struct error *err)
 	result->base = source->steps.items[0]->title;
 	for (size_t i = 1; i < source->steps.count; i++)
 		strv_add(&result->titles, source->steps.items[i]->title);
-	/* Every step gets the same choices, and so does a run that is resumed. */
-	seed = xasprintf("%.6s", source_tip(source)->tree);
+	/* Every step gets the same choices, and so does a run that is resumed or reused. */
+	seed = xasprintf("%.6s", series->order->reuse_base ? source->steps.items[0]->tree :
+							     source_tip(source)->tree);
 	if (!series->work.checks.seed)
 		series->work.checks.seed = xasprintf("%lu", strtoul(seed, NULL, 16));
 	result->command = write_command(series);
@@ -137,12 +139,23 @@ static void choose_overrides(const struct strv *all, struct strv *chosen)
 				strv_add(chosen, setting);
 }
 
+static int run_side(void *context, const struct run_spec *spec, struct result *result,
+		    struct error *err)
+{
+	const struct series_work *work = context;
+
+	if (work->reuse_base && streq(spec->label, BASE_LABEL))
+		return reuse_or_run(spec, work->checks.output, result, err);
+	return batch_run_child(spec, result);
+}
+
 static int compare(struct series *series, struct series_arch *arch, enum series_comparison which,
 		   struct error *err)
 {
 	struct run_spec spec = { &phases_task, comparisons[which].scenario, .arch = arch->name };
 	struct ab_order ab = { .rounds = series->order->cost_runs, .more = series->order->more };
 	const struct series_mode *mode = series_first_mode(arch);
+	const struct runner runner = { run_side, &series->work, series->work.ended };
 	struct schedule schedule = {};
 	int code;
 
@@ -152,8 +165,7 @@ static int compare(struct series *series, struct series_arch *arch, enum series_
 	choose_overrides(&series->work.checks.overrides, &spec.overrides);
 	strv_add_all(&ab.kernels, mode->steps.items[0]->kernel, series_tip(mode)->kernel);
 	strv_add_all(&ab.labels, BASE_LABEL, TIP_LABEL);
-	code = schedule_make(&schedule, &spec, &ab, err) ?:
-		       schedule_run(&schedule, series->work.ended, err);
+	code = schedule_make(&schedule, &spec, &ab, err) ?: schedule_run(&schedule, &runner, err);
 	if (code > 0)
 		code = series_stopped(&schedule.stop, code, err);
 	schedule_free(&schedule);
@@ -220,7 +232,9 @@ int series_run(const struct series_order *order, struct kernel_source *source,
 	       struct series_result *result, void (*ended)(const struct result *result),
 	       struct error *err)
 {
-	struct series series = { order, { source, result, ended, order->each, order->every_mode } };
+	struct series series = {
+		order, { source, result, ended, order->each, order->every_mode, order->reuse_base }
+	};
 	int code;
 
 	spec_copy(&series.work.checks, &order->checks);

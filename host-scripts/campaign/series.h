@@ -20,7 +20,7 @@ struct series_order {
 	bool each;
 	const char *gate; /* --fail-if-worse, to be shown; may be NULL */
 	bool every_mode;  /* --matrix mmu */
-	bool no_reclaim;
+	bool no_reclaim, reuse_base;
 	struct more_rounds more;
 };
 

@@ -61,6 +61,8 @@ static const struct flag flags[] = {
 	{ "no-cost", 0, NULL, "only check, and leave out both comparisons", INTO(no_cost) },
 	{ "no-reclaim", 0, NULL, "leave out the comparison of refaults", INTO(no_reclaim),
 	  .newer = true },
+	{ "reuse-base", 0, NULL, "take the base's runs from an earlier command with this flag",
+	  INTO(reuse_base), .newer = true },
 	{ "min-coverage", 0, "PERCENT", "exit 3 if fewer of the changed lines ran",
 	  INTO(min_coverage) },
 	{ "coverage", 0, "PATTERN",

@@ -27,7 +27,7 @@ struct arguments {
 	struct build_order build;
 	struct strv arches; /* the spec has the first */
 	struct strv matrix, traced, copied, metrics, covered;
-	bool each, no_cost, no_reclaim, all, report, kvm, kexec;
+	bool each, no_cost, no_reclaim, reuse_base, all, report, kvm, kexec;
 	struct command_line line; /* its words are the inputs, for a command that takes those */
 	const char *base, *fail_if_worse, *min_coverage, *junit, *markdown, *html, *better;
 	bool lab, list, dry_run, print_jobs, json, mail, csv, benchmark_json, bisect, help, version;

@@ -61,7 +61,7 @@ static int run_and_compare(const struct arguments *arguments, struct schedule *s
 	interrupt_catch();
 	code = arguments->kexec ?
 		       schedule_run_by_kexec(schedule, announce_verdict, &rebooting, err) :
-		       schedule_run(schedule, announce_verdict, err);
+		       schedule_run(schedule, &(struct runner){ .ended = announce_verdict }, err);
 	if (code > 0 && !rebooting)
 		announce_resumable(batch->root);
 	if (code && !has_failed_already(schedule, code, err))

@@ -171,7 +171,8 @@ static int series(struct arguments *arguments, struct error *err)
 	struct series_order order = { arguments->build,	       arguments->spec,
 				      arguments->arches,       count_cost_runs(arguments),
 				      arguments->each,	       arguments->fail_if_worse,
-				      arguments->matrix.count, arguments->no_reclaim };
+				      arguments->matrix.count, arguments->no_reclaim,
+				      arguments->reuse_base };
 	auto_source struct kernel_source source = {};
 	struct series_result result = {};
 	double gate = -1;
@@ -202,6 +203,6 @@ const struct command series_command = {
 	.example = "kvmpress series ~/linux HEAD~3..HEAD --each -o v2",
 	.words = A_SOURCE_AND_RANGE,
 	.flags = FLAGS_BUILD FLAGS_CI
-	"arch... each tier only seed duration set matrix kvm runs no-cost no-reclaim fail-if-worse fail-if-mendable min-coverage output",
+	"arch... each tier only seed duration set matrix kvm runs no-cost no-reclaim reuse-base fail-if-worse fail-if-mendable min-coverage output",
 	.run = series,
 };

@@ -108,6 +108,31 @@ class Series(Scripted):
         self.assertEqual(self.junit(), {})
         self.assertRegex((self.tmp / "m.md").read_text(), "^### kvmpress series: pass, and 1 of 1")
 
+    def boots_of_a_push(self, code, word, *args, base="HEAD~1"):
+        """Returns the page, and how often the base was booted."""
+        (self.tmp / "boots").write_text("")
+        self.commit(word)
+        page = self.kvmpress(code, "series", "linux", f"{base}..", "--reuse-base", GATE, *args)
+        return page, sum(mood != word for mood in self.boots())
+
+    def test_the_bases_runs_are_reused_only_with_the_same_inputs(self):
+        self.assertEqual(self.boots_of_a_push(0, "second")[1], 5)
+        page, boots = self.boots_of_a_push(1, "slow", base="HEAD~2")
+        self.assertEqual((boots, len(self.boots())), (0, 5))
+        self.assertIn("+50.00%", page)
+        self.assertEqual(self.boots_of_a_push(0, "third", "--seed=1", base="HEAD~3")[1], 1)
+        self.assertEqual(self.boots_of_a_push(0, "fourth", "--no-reclaim")[1], 3)
+        with open(shutil.which("qemu-system-x86_64", path=self.env["PATH"]), "a") as qemu:
+            qemu.write("\n")
+        self.assertEqual(self.boots_of_a_push(0, "fifth", "--no-reclaim", base="HEAD~2")[1], 3)
+
+    def test_a_base_that_has_failed_is_not_reused(self):
+        (self.tmp / "once-first").write_text("broken")
+        self.boots_of_a_push(0, "second", "--no-reclaim")
+        page, boots = self.boots_of_a_push(0, "third", "--no-reclaim", base="HEAD~2")
+        self.assertEqual(boots, 1)
+        self.assertNotIn("fix", page)
+
     def test_more_refaults_are_on_the_page_and_fail_the_gate(self):
         self.commit("blind")
         page = self.series(1, GATE, "--junit=j.xml")
