@@ -209,7 +209,8 @@ class Lab(ResultCase):
     @full_only
     def test_a_guest_keeps_its_registers_on_a_cpu_without_avx_or_protection_keys(self):
         self.assertSmokePassed(self.passing(
-            "--set=lab.cpu=max,la57=off,erms=off,fsrm=off,pku=off,pks=off,avx=off,avx2=off,xsaveopt=off"))
+            "--set=lab.cpu=max,la57=off,erms=off,fsrm=off,pku=off,pks=off,"
+            "avx=off,avx2=off,xsaveopt=off"))
 
     @full_only
     def test_no_pressure_is_invalid(self):
