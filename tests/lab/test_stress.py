@@ -255,7 +255,7 @@ class Stress(ResultCase):
     def test_power9_skips_what_needs_a_walk(self):
         self.assertEqual(self.stress(0, "--arch", "ppc64le")["skip"],
                          ["nested"] + NEED_A_WALK)
-        self.assertIn("SKIP MGLRU walks no page tables here", self.done.stdout)
+        self.assertIn("SKIP it does not apply: MGLRU walks no page tables here", self.done.stdout)
 
     @full_only
     def test_shadow_paging_on_one_cpu_for_longer(self):
