@@ -18,15 +18,14 @@ static bool counts_refaults(const struct scenario *scenario)
 	       !pressure_is_by_node(scenario) && !has_aging_driver(scenario);
 }
 
+static bool is_counted(const struct scenario *scenario)
+{
+	return lab_is_counted(scenario) || counts_refaults(scenario);
+}
+
 bool spec_is_counted(const struct run_spec *spec)
 {
-	struct scenario scenario;
-	struct error ignored;
-	bool counted = !spec_read_scenario(spec, &scenario, &ignored) &&
-		       (lab_is_counted(&scenario) || counts_refaults(&scenario));
-
-	scenario_free(&scenario);
-	return counted && !spec->native;
+	return !spec->native && spec_scenario_is(spec, is_counted);
 }
 
 static bool chooses_variant(const struct strv *settings)
@@ -270,8 +269,7 @@ int schedule_run_with(struct schedule *schedule, const struct runner *runner, st
 			continue;
 		if (check_inputs(schedule, i, err))
 			return -1;
-		code = runner->run ? runner->run(runner->context, spec, &result, err) :
-				     (int)batch_run_child(spec, &result);
+		code = runner->run(runner->context, spec, &result, err);
 		runner->ended(&result);
 		if (!kernel_had_its_say(code))
 			verdict_copy(&schedule->stop, &result.verdict);

@@ -53,7 +53,7 @@ int schedule_check_keys(const struct schedule *schedule, struct error *err);
 char *schedule_commands(const struct schedule *schedule, const char *program, const char *joint);
 
 struct runner {
-	/* Returns the run's exit code, or -1. NULL stands for batch_run_child(). */
+	/* Returns the run's exit code, or -1. */
 	int (*run)(void *context, const struct run_spec *spec, struct result *result,
 		   struct error *err);
 	void *context;

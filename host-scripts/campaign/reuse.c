@@ -12,14 +12,9 @@
 #define CACHE BUILD_CACHE "/runs"
 
 /* Under KVM the CPU has a say, and the next job may get another. */
-static bool is_emulated(const struct run_spec *spec)
+static bool is_emulated(const struct scenario *scenario)
 {
-	struct scenario scenario;
-	struct error ignored;
-	bool emulated = !spec_read_scenario(spec, &scenario, &ignored) && !lab_uses_kvm(&scenario);
-
-	scenario_free(&scenario);
-	return emulated;
+	return !lab_uses_kvm(scenario);
 }
 
 /* The place tells the rounds of a comparison apart. */
@@ -43,14 +38,25 @@ static char *ask_cache(const char *order, const struct run_spec *spec, const cha
 			       err);
 }
 
+/* Without it, the next command only takes longer. */
+static void keep(const struct run_spec *spec, const char *description)
+{
+	struct error err = {};
+	auto_free char *kept = ask_cache("keep", spec, description, &err);
+
+	if (!kept)
+		fprintf(stderr, "kvmpress: warning: cannot keep this run in the cache: %s\n",
+			err.text);
+}
+
 int reuse_or_run(const struct run_spec *spec, const char *root, struct result *result,
 		 struct error *err)
 {
-	auto_free char *description = NULL, *taken = NULL, *kept = NULL;
+	auto_free char *description = NULL, *taken = NULL;
 	enum status status;
 	bool done = false;
 
-	if (!is_emulated(spec))
+	if (!spec_scenario_is(spec, is_emulated))
 		return batch_run_child(spec, result);
 	description = describe(spec, root, err);
 	taken = description ? ask_cache("take", spec, description, err) : NULL;
@@ -61,7 +67,7 @@ int reuse_or_run(const struct run_spec *spec, const char *root, struct result *r
 		return STATUS_PASS;
 	}
 	status = batch_run_child(spec, result);
-	if (status == STATUS_PASS && !(kept = ask_cache("keep", spec, description, err)))
-		return -1;
+	if (status == STATUS_PASS)
+		keep(spec, description);
 	return status;
 }

@@ -64,6 +64,14 @@ static int find_done(const struct series_mode *mode, struct series_step *step,
 	return resume_move_aside(spec->output, err);
 }
 
+int series_carry_out(const struct series_work *all, const struct run_spec *spec, bool is_base,
+		     struct result *result, struct error *err)
+{
+	if (all->reuse_base && is_base)
+		return reuse_or_run(spec, all->checks.output, result, err);
+	return batch_run_child(spec, result);
+}
+
 static int run_once(struct series_work *all, const struct series_mode *mode,
 		    struct series_step *step, const struct run_spec *spec, struct error *err)
 {
@@ -76,9 +84,7 @@ static int run_once(struct series_work *all, const struct series_mode *mode,
 	fprintf(stderr, "checks: %s%s\n", spec->output, done ? " is done already" : "");
 	if (done)
 		return 0;
-	status = all->reuse_base && !step->number ?
-			 reuse_or_run(spec, all->checks.output, &step->result, err) :
-			 (int)batch_run_child(spec, &step->result);
+	status = series_carry_out(all, spec, !step->number, &step->result, err);
 	if (status < 0)
 		return -1;
 	all->ended(&step->result);

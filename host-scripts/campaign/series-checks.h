@@ -29,6 +29,10 @@ struct job_of_arch {
 int series_check_arch(struct series_work *all, const struct job_of_arch *job,
 		      struct series_arch *arch, struct error *err);
 
+/* Does one run, unless it is a base's that may be reused. Returns its exit code, or -1. */
+int series_carry_out(const struct series_work *all, const struct run_spec *spec, bool is_base,
+		     struct result *result, struct error *err);
+
 /* Fails for a run that has ended with @status, and without the kernel having had its say. */
 int series_stopped(const struct verdict *verdict, enum status status, struct error *err);
 

@@ -5,7 +5,6 @@
 #include "campaign/cells.h"
 #include "campaign/inputs.h"
 #include "campaign/resume.h"
-#include "campaign/reuse.h"
 #include "campaign/series-checks.h"
 #include "launch/setup.h"
 #include "scenario/overrides.h"
@@ -142,11 +141,7 @@ static void choose_overrides(const struct strv *all, struct strv *chosen)
 static int run_side(void *context, const struct run_spec *spec, struct result *result,
 		    struct error *err)
 {
-	const struct series_work *work = context;
-
-	if (work->reuse_base && streq(spec->label, BASE_LABEL))
-		return reuse_or_run(spec, work->checks.output, result, err);
-	return batch_run_child(spec, result);
+	return series_carry_out(context, spec, streq(spec->label, BASE_LABEL), result, err);
 }
 
 static int compare(struct series *series, struct series_arch *arch, enum series_comparison which,

@@ -42,9 +42,16 @@ static bool has_failed_already(const struct schedule *schedule, int code, const 
 	       gate_has_failed_run(schedule->batch.root, schedule->labels.items[0]);
 }
 
+static int run_here(void *unused, const struct run_spec *spec, struct result *result,
+		    struct error *err)
+{
+	return batch_run_child(spec, result);
+}
+
 static int run_and_compare(const struct arguments *arguments, struct schedule *schedule,
 			   double gate, struct error *err)
 {
+	const struct runner here = { run_here, .ended = announce_verdict };
 	struct batch *batch = &schedule->batch;
 	struct comparison_options options = { schedule->labels.items[0], gate, .own_runs = true,
 					      .warnings = &batch->warnings };
@@ -61,7 +68,7 @@ static int run_and_compare(const struct arguments *arguments, struct schedule *s
 	interrupt_catch();
 	code = arguments->kexec ?
 		       schedule_run_by_kexec(schedule, announce_verdict, &rebooting, err) :
-		       schedule_run(schedule, &(struct runner){ .ended = announce_verdict }, err);
+		       schedule_run(schedule, &here, err);
 	if (code > 0 && !rebooting)
 		announce_resumable(batch->root);
 	if (code && !has_failed_already(schedule, code, err))

@@ -104,6 +104,16 @@ int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, s
 	return 0;
 }
 
+bool spec_scenario_is(const struct run_spec *spec, bool (*test)(const struct scenario *scenario))
+{
+	struct scenario scenario;
+	struct error ignored;
+	bool holds = !spec_read_scenario(spec, &scenario, &ignored) && test(&scenario);
+
+	scenario_free(&scenario);
+	return holds;
+}
+
 int spec_list_variants(const struct run_spec *spec, struct strv *names, struct error *err)
 {
 	struct scenario scenario;

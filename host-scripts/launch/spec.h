@@ -76,6 +76,8 @@ void spec_add_flags(const struct run_spec *spec, struct strv *argv);
 
 /* Its scenario, with all that it overrides. Free @scenario after a failure too. */
 int spec_read_scenario(const struct run_spec *spec, struct scenario *scenario, struct error *err);
+/* False too if its scenario cannot be read. */
+bool spec_scenario_is(const struct run_spec *spec, bool (*test)(const struct scenario *scenario));
 /* Adds the names of the scenario's variants, if @spec has not chosen one. */
 int spec_list_variants(const struct run_spec *spec, struct strv *names, struct error *err);
 

@@ -133,6 +133,11 @@ class Series(Scripted):
         self.assertEqual(boots, 1)
         self.assertNotIn("fix", page)
 
+    def test_a_run_that_cannot_be_kept_to_be_reused_still_counts(self):
+        Path(self.env["XDG_CACHE_HOME"], "kvmpress/builds/runs/lock").mkdir(parents=True)
+        self.commit("second")
+        self.series(0, "--reuse-base", "--no-cost", saying=["warning: cannot keep this run"])
+
     def test_more_refaults_are_on_the_page_and_fail_the_gate(self):
         self.commit("blind")
         page = self.series(1, GATE, "--junit=j.xml")
