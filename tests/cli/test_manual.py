@@ -33,6 +33,20 @@ class Manual(Case):
                 for word in text.split("\n", 2)[2].split("Example")[0].split():
                     self.assertIn(word.rstrip(":"), page)
 
+    def test_the_synopsis_has_the_flags_of_every_command(self):
+        synopsis = (ROOT / "docs/commands.md").read_text().split("## Synopsis")[1].split("```")[1]
+        entries = dict(re.findall(r"(?m)^(?:kvmpress )?(\w+)(.*(?:\n .*)*)", synopsis))
+
+        def flags(name):
+            groups = re.findall(r"\[([A-Z]+)\]", entries[name])
+            return set(re.findall(r"--[a-z-]+", entries[name].replace("-o DIR", "--output"))).union(
+                *(flags(group) for group in groups if group in entries))
+
+        for command in self.commands()[len(PROGRAMS):]:
+            offered = re.findall(r"(?m)^  (?:-., )?(--[a-z-]+)", self.output(*command, "--help"))
+            with self.subTest(command):
+                self.assertEqual(flags(command[1]) | {"--help", "--version"}, set(offered))
+
     def test_completion(self):
         script = ('source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1));'
                   ' _kvmpress "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"')
