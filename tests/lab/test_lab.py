@@ -166,8 +166,8 @@ class Lab(ResultCase):
     @full_only
     def test_a_host_that_panics_in_mid_run(self):
         done = run(*self.command("--set", "lab.append=sysctl.vm.panic_on_oom=2", "--set",
-                                 "pressure.knob=memory.max", "--set", "pressure.limit=256K"),
-                   timeout=RUN_SECONDS)
+                                 "pressure.knob=memory.max", "--set", "pressure.limit=256K",
+                                 "--set", "host.tuning=keep"), timeout=RUN_SECONDS)
         self.assertExit(done, 1, "the lab crashed: Kernel panic")
         self.assertEqual(self.result()["guests"][0]["placement"]["node"], 0)
 
