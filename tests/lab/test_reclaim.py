@@ -84,7 +84,8 @@ class Scenarios(RefaultCase):
 
     @full_only
     def test_guests_that_share_a_limit_repeat(self):
-        results = self.gate(0, "--kernel=apt:6.12", "--kernel=apt:6.12", scenario="reclaim-sharing")
+        results = self.gate(0, "--kernel=apt:6.12", "--kernel=apt:6.12", "--runs=5",
+                            scenario="reclaim-sharing")
         for phase in results[0]["phases"]:
             values = [self.value(result, f"{phase['name']}.guest0.refaults") for result in results]
             self.assertLess(max(values) / min(values), 1.01, (phase["name"], values))

@@ -178,6 +178,7 @@ static int play(struct player *player, struct error *err)
 		player->preemptions = 0;
 	player->preemptions += own_usage().ru_nivcsw - before;
 	player->seat->preemptions = player->preemptions;
+	turns_await_others(turns);
 	return 0;
 }
 

@@ -85,6 +85,9 @@ static void pause_for_host(struct turns *turns)
 
 	if (!board->pauses)
 		return;
+	/* A guest that waits would otherwise be scheduled in only when one of its timers is due. */
+	if (board->exclusive)
+		syscall(SYS_futex, &board->turn, FUTEX_WAKE, INT32_MAX);
 	let_others_run(turns, board->exclusive ? (clock_ns() - board->paused_at) / REST_SHARE : 0);
 	drain_lru_batches();
 	memcg_flush_by(turns->file);
@@ -140,7 +143,7 @@ static void futex_for(struct board *board, int operation, unsigned int value, ui
 		1U << turn % board->seat_count % 32);
 }
 
-bool turn_begin(struct turns *turns, uint64_t round)
+static bool await_turn(struct turns *turns, uint64_t round)
 {
 	struct board *board = turns->board;
 	unsigned int own = round * board->seat_count + turns->seat, now;
@@ -152,6 +155,12 @@ bool turn_begin(struct turns *turns, uint64_t round)
 			  &(struct timespec){ (time_t)(until / NS_PER_SEC),
 					      (long)(until % NS_PER_SEC) });
 	}
+	return !*turns->stop;
+}
+
+bool turn_begin(struct turns *turns, uint64_t round)
+{
+	await_turn(turns, round);
 	pause_for_host(turns);
 	return !*turns->stop;
 }
@@ -161,4 +170,10 @@ void turn_end(struct turns *turns)
 	struct board *board = turns->board;
 
 	futex_for(board, FUTEX_WAKE_BITSET, INT32_MAX, ++board->turn, NULL);
+}
+
+void turns_await_others(struct turns *turns)
+{
+	if (await_turn(turns, turns->board->turns))
+		turn_end(turns);
 }

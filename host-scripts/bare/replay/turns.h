@@ -31,5 +31,7 @@ bool turn_begin(struct turns *turns, uint64_t round);
 /* Within a turn. It may pause, now that @pages more have come in. */
 void turn_count_faults(struct turns *turns, uint64_t pages);
 void turn_end(struct turns *turns);
+/* After this guest's last turn, so that it is still woken in the pauses of the others'. */
+void turns_await_others(struct turns *turns);
 
 #endif
