@@ -15,8 +15,8 @@ ARCHES = ("x86_64", "aarch64", "ppc64le")
 MARKS = {"r": "ran", "o": "one way", "N": "NEVER", "A": "NO CODE", "-": ""}
 SHARED = [
     ("mm/internal.h", "\tyoung |= mmu_notifier_clear_young(vma->vm_mm, addr, addr + nr *", """\
---- \t/* A folio of 16 pages. */
-ooo \tif (folio_order(pfn_folio(pte_pfn(ptep_get(ptep)))) == 4)
+--- \t/* No folio is this large. */
+ooo \tif (folio_order(pfn_folio(pte_pfn(ptep_get(ptep)))) == 11)
 NNN \t\treturn young | mmu_notifier_clear_young(vma->vm_mm, addr,
 NNN \t\t\t\t\t\t\taddr + PAGE_SIZE);
 """),
